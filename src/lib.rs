@@ -1,0 +1,1 @@
+//! A raw-Vulkan studio for procedural materials and worlds.
