@@ -1,0 +1,69 @@
+//! Where a voxel falls in the lattice, along one axis.
+
+/// A position along one axis, in cells of one octave.
+///
+/// It stays in f64 until the cell is known, since f32 would lose the fraction far from the origin.
+#[derive(Clone, Copy)]
+pub struct Coordinate {
+    pub cell: i64,
+    position: f64,
+}
+
+impl Coordinate {
+    /// The position of a voxel in the finest octave.
+    #[inline(always)]
+    pub fn of_voxel(index: usize, scale: f64) -> Self {
+        let position = index as f64 * scale;
+        Self {
+            cell: position.floor() as i64,
+            position,
+        }
+    }
+
+    /// The same place in a coarser octave. Cells nest exactly: each covers two of the octave before.
+    #[inline(always)]
+    pub fn in_octave(self, octave: usize) -> Self {
+        Self {
+            cell: self.cell >> octave,
+            position: self.position * (1.0 / (1_u64 << octave) as f64),
+        }
+    }
+
+    /// The distance from the cell's near side, from 0 to 1.
+    #[inline(always)]
+    pub fn fraction(self) -> f64 {
+        self.position - self.cell as f64
+    }
+
+    /// The share of the cell's far side in the blend: 6t⁵ − 15t⁴ + 10t³.
+    #[inline(always)]
+    pub fn fade(self) -> f64 {
+        let t = self.fraction();
+        t * t * t * (t * (t * 6.0 - 15.0) + 10.0)
+    }
+
+    /// The weights of the cell's near and far sides, multiplied by `strength`.
+    #[inline(always)]
+    pub fn weights(self, strength: f64) -> [SideWeights<f32>; 2] {
+        let t = self.fraction();
+        let far = strength * self.fade();
+        let near = strength - far;
+        [
+            SideWeights {
+                value: near as f32,
+                slope: (near * t) as f32,
+            },
+            SideWeights {
+                value: far as f32,
+                slope: (far * (t - 1.0)) as f32,
+            },
+        ]
+    }
+}
+
+/// What one side of a cell adds to the blend, for each unit of its value and of its slope.
+#[derive(Clone, Copy)]
+pub struct SideWeights<T> {
+    pub value: T,
+    pub slope: T,
+}
