@@ -1,1 +1,33 @@
+//! GLSL to SPIR-V that is known to fit vkmarble's host.
+//!
+//! A shader makes one trip through four modules:
+//!
+//! 1. `source` expands includes and macros, and remembers where each token was written.
+//! 2. `backend` has shaderc compile the expanded text.
+//! 3. `spirv` indexes the result.
+//! 4. `check` reflects its [`Interface`], and refuses what a driver could not be given.
+//!
+//! Start at [`Compiler::compile`].
 
+mod backend;
+mod check;
+mod compiler;
+mod diagnostic;
+mod files;
+mod interface;
+mod limits;
+mod link;
+mod log;
+mod shader;
+mod source;
+mod spirv;
+
+pub use compiler::{Compiler, Prebuilt};
+pub use diagnostic::{Diagnostic, Diagnostics, Place, Severity};
+pub use files::{Files, decode};
+pub use interface::{
+    FrameBlock, Interface, Member, Sampler, Scalar, Shape, StorageImage, TexelFormat, Type,
+    Varying, Workgroup,
+};
+pub use link::{check_vertex_inputs, link};
+pub use shader::{Shader, Stage};

@@ -1,0 +1,171 @@
+//! Samplers and storage images.
+
+use rspirv::dr::Operand::{self, IdRef, LiteralBit32};
+use rspirv::spirv::{Decoration, Dim, ImageFormat, Op, Word};
+
+use super::Subject;
+use crate::spirv::{Module, Variable};
+use crate::{
+    Diagnostic, Interface, Sampler, Scalar, Shape, Stage, StorageImage, TexelFormat, limits,
+};
+
+const FORMATS: [(ImageFormat, TexelFormat); 12] = [
+    (ImageFormat::R8, TexelFormat::R8),
+    (ImageFormat::Rg8, TexelFormat::Rg8),
+    (ImageFormat::Rgba8, TexelFormat::Rgba8),
+    (ImageFormat::R16, TexelFormat::R16),
+    (ImageFormat::Rg16, TexelFormat::Rg16),
+    (ImageFormat::Rgba16, TexelFormat::Rgba16),
+    (ImageFormat::R16f, TexelFormat::R16f),
+    (ImageFormat::Rg16f, TexelFormat::Rg16f),
+    (ImageFormat::Rgba16f, TexelFormat::Rgba16f),
+    (ImageFormat::R32f, TexelFormat::R32f),
+    (ImageFormat::Rg32f, TexelFormat::Rg32f),
+    (ImageFormat::Rgba32f, TexelFormat::Rgba32f),
+];
+
+enum Image {
+    Sampled(Shape),
+    Storage(Shape, ImageFormat),
+}
+
+pub fn add(
+    subject: &Subject,
+    variable: Variable,
+    interface: &mut Interface,
+) -> Result<(), Diagnostic> {
+    let error = |problem: &str| subject.error(variable, problem);
+    let image = classify(subject.module, variable.ty).ok_or_else(|| {
+        error(
+            "has a type that the host cannot bind; use one sampler2D, sampler3D or samplerCube, \
+         or in a compute shader image2D, image3D or imageCube",
+        )
+    })?;
+    let binding = free_binding(subject, variable, interface)?;
+    let name = subject.name(variable).to_owned();
+    let used = subject.module.is_used(variable.id);
+    let place = subject.place(variable);
+    match image {
+        Image::Sampled(_) if interface.samplers.len() == limits::SAMPLERS => {
+            return Err(error(&format!(
+                "exceeds the limit of {} samplers; remove one",
+                limits::SAMPLERS
+            )));
+        }
+        Image::Sampled(shape) => interface.samplers.push(Sampler {
+            name,
+            binding,
+            shape,
+            used,
+            place,
+        }),
+        Image::Storage(..) if subject.stage != Stage::Compute => {
+            return Err(error(
+                "is a storage image, which only a compute shader may have; use a sampler",
+            ));
+        }
+        Image::Storage(..) if interface.storage_images.len() == limits::STORAGE_IMAGES => {
+            return Err(error(&format!(
+                "exceeds the limit of {} storage images; remove one",
+                limits::STORAGE_IMAGES
+            )));
+        }
+        Image::Storage(shape, format) => {
+            let &(_, format) = FORMATS
+                .iter()
+                .find(|(known, _)| *known == format)
+                .ok_or_else(|| {
+                    let names = FORMATS.map(|(_, format)| format!("{format:?}").to_lowercase());
+                    error(&format!(
+                        "needs one of these formats in its `layout`: {}",
+                        names.join(", ")
+                    ))
+                })?;
+            interface.storage_images.push(StorageImage {
+                name,
+                binding,
+                shape,
+                format,
+                used,
+                place,
+            });
+        }
+    }
+    Ok(())
+}
+
+fn classify(module: &Module, ty: Word) -> Option<Image> {
+    const NO: Operand = LiteralBit32(0);
+    const FOR_STORAGE: u32 = 2;
+    let is_sampler = module.op(ty) == Op::TypeSampledImage;
+    let image = if is_sampler {
+        module.definition(ty).operands[0].unwrap_id_ref()
+    } else {
+        ty
+    };
+    let [
+        IdRef(texel),
+        Operand::Dim(dim),
+        depth,
+        arrayed,
+        multisampled,
+        LiteralBit32(usage),
+        Operand::ImageFormat(format),
+    ] = &module.definition(image).operands[..]
+    else {
+        return None;
+    };
+    if [depth, arrayed, multisampled] != [&NO; 3]
+        || module.plain_type(*texel)?.scalar != Scalar::Float
+    {
+        return None;
+    }
+    let shape = match dim {
+        Dim::Dim2D => Shape::D2,
+        Dim::Dim3D => Shape::D3,
+        Dim::DimCube => Shape::Cube,
+        _ => return None,
+    };
+    if is_sampler {
+        Some(Image::Sampled(shape))
+    } else {
+        (*usage == FOR_STORAGE).then_some(Image::Storage(shape, *format))
+    }
+}
+
+fn free_binding(
+    subject: &Subject,
+    variable: Variable,
+    interface: &Interface,
+) -> Result<u32, Diagnostic> {
+    let binding = subject
+        .module
+        .number(variable.id, None, Decoration::Binding)
+        .unwrap_or(0);
+    if !limits::IMAGE_BINDINGS.contains(&binding) {
+        let (first, last) = limits::IMAGE_BINDINGS.into_inner();
+        let problem =
+            format!("is at binding {binding}; give an image a binding from {first} to {last}");
+        return Err(subject.error(variable, problem));
+    }
+    let samplers = interface
+        .samplers
+        .iter()
+        .map(|old| (old.binding, &old.name, &old.place));
+    let storage = interface
+        .storage_images
+        .iter()
+        .map(|old| (old.binding, &old.name, &old.place));
+    match samplers
+        .chain(storage)
+        .find(|&(taken, ..)| taken == binding)
+    {
+        None => Ok(binding),
+        Some((_, name, place)) => {
+            let problem = format!("shares binding {binding} with `{name}`; give each its own");
+            Err(subject
+                .error(variable, problem)
+                .note(place, "this is the other"))
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! Reflection and checking in one pass: whatever an [`Interface`] cannot describe is an error.
+
+mod blocks;
+mod cost;
+mod features;
+mod images;
+mod varyings;
+mod workgroup;
+
+use rspirv::spirv::{Decoration, Op, StorageClass, Word};
+
+use crate::source::Unit;
+use crate::spirv::{Module, Variable};
+use crate::{Diagnostic, Diagnostics, Interface, Place, Stage};
+
+/// The shader being checked, in both its forms.
+struct Subject<'a> {
+    module: &'a Module,
+    unit: &'a Unit,
+    stage: Stage,
+}
+
+pub fn interface(module: &Module, unit: &Unit, stage: Stage) -> Result<Interface, Diagnostics> {
+    let subject = Subject {
+        module,
+        unit,
+        stage,
+    };
+    let mut interface = Interface {
+        inputs: Vec::new(),
+        outputs: Vec::new(),
+        samplers: Vec::new(),
+        storage_images: Vec::new(),
+        frame: None,
+        push_constants: Vec::new(),
+        workgroup: (stage == Stage::Compute).then(|| workgroup::reflect(&subject)),
+        main_place: unit.main_place(),
+    };
+    let added = module
+        .globals()
+        .map(|variable| add(&subject, variable, &mut interface));
+    Diagnostics::unless_empty(added.filter_map(Result::err))?;
+
+    for varyings in [&mut interface.inputs, &mut interface.outputs] {
+        varyings.sort_by_key(|varying| (varying.location, varying.component));
+    }
+    interface.samplers.sort_by_key(|sampler| sampler.binding);
+    interface.storage_images.sort_by_key(|image| image.binding);
+
+    // These errors are vaguer than those above, and often have the same cause.
+    features::check(&subject)?;
+    cost::check(&subject)?;
+    if stage == Stage::Fragment {
+        varyings::check_color(&interface)?;
+    }
+    Ok(interface)
+}
+
+fn add(subject: &Subject, variable: Variable, interface: &mut Interface) -> Result<(), Diagnostic> {
+    let set = subject
+        .module
+        .number(variable.id, None, Decoration::DescriptorSet);
+    if let Some(set @ 1..) = set {
+        let problem =
+            format!("is in descriptor set {set}, but only set 0 exists; remove `set = {set}`");
+        return Err(subject.error(variable, problem));
+    }
+    match variable.class {
+        StorageClass::Private | StorageClass::Workgroup => {}
+        StorageClass::Input => interface
+            .inputs
+            .extend(varyings::reflect(subject, variable)?),
+        StorageClass::Output => interface
+            .outputs
+            .extend(varyings::reflect(subject, variable)?),
+        StorageClass::UniformConstant => images::add(subject, variable, interface)?,
+        StorageClass::Uniform => blocks::add_frame(subject, variable, interface)?,
+        StorageClass::PushConstant => {
+            interface.push_constants = blocks::push_constants(subject, variable)?
+        }
+        _ => {
+            let problem =
+                "is a buffer, and the host has none to give; use an image or push constants";
+            return Err(subject.error(variable, problem));
+        }
+    }
+    Ok(())
+}
+
+impl Subject<'_> {
+    /// A variable's name, or for a block the name of the block, since the instance may have none.
+    fn name(&self, variable: Variable) -> &str {
+        let ty = self.without_arrays(variable.ty);
+        let is_block = self.module.has(ty, None, Decoration::Block);
+        self.module
+            .name(if is_block { ty } else { variable.id }, None)
+    }
+
+    fn without_arrays(&self, mut ty: Word) -> Word {
+        while matches!(self.module.op(ty), Op::TypeArray | Op::TypeRuntimeArray) {
+            ty = self.module.definition(ty).operands[0].unwrap_id_ref();
+        }
+        ty
+    }
+
+    fn place(&self, variable: Variable) -> Place {
+        let name = self.name(variable);
+        self.unit
+            .global_place(name)
+            .unwrap_or_else(|| self.unit.place_of_word(|word| word == name))
+    }
+
+    fn place_of_instruction(&self, index: usize) -> Place {
+        match self.module.line(index) {
+            Some(line) => self.unit.place_of_line(line),
+            None => self.unit.main_place(),
+        }
+    }
+
+    /// An error at a variable's declaration. `problem` continues a sentence that starts with its name.
+    fn error(&self, variable: Variable, problem: impl AsRef<str>) -> Diagnostic {
+        let message = format!("`{}` {}", self.name(variable), problem.as_ref());
+        Diagnostic::error(&self.place(variable), message)
+    }
+}

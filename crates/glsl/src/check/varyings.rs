@@ -1,0 +1,144 @@
+//! A stage's inputs and outputs.
+
+use rspirv::spirv::{Decoration, Op, StorageClass, Word};
+
+use super::Subject;
+use crate::spirv::{Module, Variable};
+use crate::{Diagnostic, Interface, Varying, limits};
+
+/// `None` for a built-in variable.
+pub fn reflect(subject: &Subject, variable: Variable) -> Result<Option<Varying>, Diagnostic> {
+    let module = subject.module;
+    if module.has(variable.id, None, Decoration::BuiltIn)
+        || module.has(variable.ty, Some(0), Decoration::BuiltIn)
+    {
+        return Ok(None);
+    }
+    let error = |problem: &str| subject.error(variable, problem);
+    if subject.unit.is_shadertoy && variable.class == StorageClass::Input {
+        return Err(error(
+            "is an input, and a Shadertoy shader has none; use `fragCoord`, or write a `main`",
+        ));
+    }
+    if module
+        .number(variable.id, None, Decoration::Index)
+        .is_some_and(|index| index > 0)
+    {
+        return Err(error(
+            "is for dual-source blending, which the host does not use; remove `index`",
+        ));
+    }
+    let (location, end) =
+        span(module, variable).ok_or_else(|| error("needs a `layout(location = N)`"))?;
+    if end > limits::LOCATIONS {
+        return Err(error(&format!(
+            "reaches location {}; stay within 0 to {}",
+            end - 1,
+            limits::LOCATIONS - 1
+        )));
+    }
+    Ok(Some(Varying {
+        name: subject.name(variable).to_owned(),
+        location,
+        component: module
+            .number(variable.id, None, Decoration::Component)
+            .unwrap_or(0),
+        signature: signature(module, variable.ty)
+            .ok_or_else(|| error("cannot pass between stages; use 32-bit floats and integers"))?,
+        used: module.is_used(variable.id),
+        place: subject.place(variable),
+    }))
+}
+
+/// A fragment shader draws into one colour attachment.
+pub fn check_color(interface: &Interface) -> Result<(), Diagnostic> {
+    const DECLARATION: &str = "`layout(location = 0) out vec4 color;`";
+    let is_color = |output: &Varying| output.location == 0 && output.signature == "vec4";
+    if let Some(other) = interface.outputs.iter().find(|output| !is_color(output)) {
+        let message = format!(
+            "`{}` has nowhere to go; the one output is {DECLARATION}",
+            other.name
+        );
+        return Err(Diagnostic::error(&other.place, message));
+    }
+    match &interface.outputs[..] {
+        [] => Err(Diagnostic::error(
+            &interface.main_place,
+            format!("the shader writes no colour; declare {DECLARATION} and assign to it"),
+        )),
+        [color] if color.used => Ok(()),
+        [color] => Err(Diagnostic::error(
+            &color.place,
+            format!("`{}` is never written; assign to it", color.name),
+        )),
+        [first, second, ..] => Err(Diagnostic::error(
+            &second.place,
+            "this is a second output at location 0; keep one",
+        )
+        .note(&first.place, "this is the other")),
+    }
+}
+
+/// The first location, and the one after the last. The members of a block may have their own.
+fn span(module: &Module, variable: Variable) -> Option<(u32, u64)> {
+    let located = |(index, ty)| {
+        Some((
+            module.number(variable.ty, Some(index), Decoration::Location)?,
+            ty,
+        ))
+    };
+    let mut parts: Vec<_> = module.members(variable.ty).filter_map(located).collect();
+    if parts.is_empty() {
+        parts.push((
+            module.number(variable.id, None, Decoration::Location)?,
+            variable.ty,
+        ));
+    }
+    let ends = parts
+        .iter()
+        .map(|&(start, ty)| locations(module, ty).saturating_add(start.into()));
+    Some((parts.iter().map(|&(start, _)| start).min()?, ends.max()?))
+}
+
+fn locations(module: &Module, ty: Word) -> u64 {
+    match (module.op(ty), module.elements(ty)) {
+        (Op::TypeArray | Op::TypeMatrix, Some((element, length))) => {
+            locations(module, element).saturating_mul(length.into())
+        }
+        (Op::TypeStruct, _) => module
+            .members(ty)
+            .map(|(_, member)| locations(module, member))
+            .fold(0, u64::saturating_add),
+        _ => 1,
+    }
+}
+
+fn signature(module: &Module, ty: Word) -> Option<String> {
+    if let Some(plain) = module.plain_type(ty) {
+        return Some(plain.to_string());
+    }
+    if let Some((element, length)) = module.elements(ty) {
+        return Some(format!("{}[{length}]", signature(module, element)?));
+    }
+    let mut members = Vec::new();
+    for (index, member) in module.members(ty) {
+        let mut text = signature(module, member)?;
+        for (decoration, word) in [
+            (Decoration::Location, "location"),
+            (Decoration::Component, "component"),
+        ] {
+            text.extend(
+                module
+                    .number(ty, Some(index), decoration)
+                    .map(|value| format!(" ({word} {value})")),
+            );
+        }
+        members.push(text);
+    }
+    let keyword = if module.has(ty, None, Decoration::Block) {
+        "block"
+    } else {
+        "struct"
+    };
+    (!members.is_empty()).then(|| format!("{keyword} {{ {} }}", members.join(", ")))
+}

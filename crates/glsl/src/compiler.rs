@@ -1,0 +1,140 @@
+//! The whole trip from a file to a [`Shader`], and the two ways to skip shaderc.
+
+use std::collections::VecDeque;
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::backend::{Backend, Compiled};
+use crate::source::Unit;
+use crate::spirv::Module;
+use crate::{Diagnostic, Diagnostics, Files, Shader, Stage, check, limits, log};
+
+/// shaderc's answer for one text, recorded at build time by [`Compiler::prebuild`].
+#[derive(Clone, Debug, PartialEq)]
+pub struct Prebuilt {
+    pub stage: Stage,
+    /// The text after includes and macros. It holds no paths, so it matches in any folder.
+    pub glsl: &'static str,
+    pub spirv: &'static [u32],
+    pub log: &'static str,
+}
+
+/// The last good result for a path.
+struct Remembered {
+    glsl: String,
+    compiled: Compiled,
+    shader: Arc<Shader>,
+}
+
+pub struct Compiler {
+    backend: Backend,
+    prebuilt: &'static [Prebuilt],
+    /// The most recent first.
+    remembered: VecDeque<Remembered>,
+    compilations: u64,
+}
+
+impl Compiler {
+    /// Costs nothing: shaderc starts when it is first needed.
+    pub fn new(prebuilt: &'static [Prebuilt]) -> Self {
+        Self {
+            backend: Backend::default(),
+            prebuilt,
+            remembered: VecDeque::new(),
+            compilations: 0,
+        }
+    }
+
+    /// Has shaderc build its tables of built-in functions now, and not at the first edit.
+    pub fn warm_up(&mut self) {
+        for stage in [Stage::Fragment, Stage::Vertex, Stage::Compute] {
+            // A failure will recur in a real compile, which can report it.
+            let _ = self
+                .backend
+                .compile("#version 450\nvoid main() {}\n", stage);
+        }
+    }
+
+    /// Compiles and checks a shader. While nothing changes, it returns the same `Arc`.
+    pub fn compile(
+        &mut self,
+        path: &Path,
+        stage: Stage,
+        files: &dyn Files,
+    ) -> Result<Arc<Shader>, Diagnostics> {
+        let unit = Unit::load(path, stage, files)?;
+        let compiled = match self.recall(&unit.glsl, stage) {
+            Some(compiled) => compiled,
+            None => {
+                self.compilations += 1;
+                let result = self.backend.compile(&unit.glsl, stage);
+                result.map_err(|log| log::errors(&log, &unit))?
+            }
+        };
+        let module = Module::parse(&compiled.spirv).map_err(|error| {
+            let message = format!("cannot read the compiler's output: {error}");
+            Diagnostic::error(&unit.main_place(), message)
+        })?;
+        let shader = Shader {
+            path: path.to_owned(),
+            stage,
+            interface: check::interface(&module, &unit, stage)?,
+            spirv: module.for_driver(),
+            is_shadertoy: unit.is_shadertoy,
+            warnings: log::warnings(&compiled.log, &unit),
+        };
+        Ok(self.remember(shader, unit.glsl, compiled))
+    }
+
+    /// How many times shaderc has run, not counting [`warm_up`](Self::warm_up).
+    pub fn compilations(&self) -> u64 {
+        self.compilations
+    }
+
+    /// Compiles a shader into a Rust expression of type [`Prebuilt`], for a build script.
+    pub fn prebuild(
+        &mut self,
+        path: &Path,
+        stage: Stage,
+        files: &dyn Files,
+    ) -> Result<String, Diagnostics> {
+        self.compile(path, stage, files)?;
+        let Remembered { glsl, compiled, .. } = &self.remembered[0];
+        let Compiled { spirv, log } = compiled;
+        Ok(format!(
+            "vkmarble_glsl::Prebuilt {{ stage: vkmarble_glsl::Stage::{stage:?}, \
+             glsl: {glsl:?}, spirv: &{spirv:?}, log: {log:?} }}"
+        ))
+    }
+
+    fn recall(&self, glsl: &str, stage: Stage) -> Option<Compiled> {
+        let mut remembered = self.remembered.iter();
+        if let Some(old) = remembered.find(|old| old.shader.stage == stage && old.glsl == glsl) {
+            return Some(old.compiled.clone());
+        }
+        let mut prebuilt = self.prebuilt.iter();
+        let found = prebuilt.find(|built| built.stage == stage && built.glsl == glsl)?;
+        Some(Compiled {
+            spirv: found.spirv.into(),
+            log: found.log.into(),
+        })
+    }
+
+    fn remember(&mut self, shader: Shader, glsl: String, compiled: Compiled) -> Arc<Shader> {
+        let index = self
+            .remembered
+            .iter()
+            .position(|old| old.shader.path == shader.path);
+        let shader = match index.and_then(|index| self.remembered.remove(index)) {
+            Some(old) if *old.shader == shader => old.shader,
+            _ => Arc::new(shader),
+        };
+        self.remembered.push_front(Remembered {
+            glsl,
+            compiled,
+            shader: Arc::clone(&shader),
+        });
+        self.remembered.truncate(limits::REMEMBERED_SHADERS);
+        shader
+    }
+}

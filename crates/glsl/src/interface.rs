@@ -1,0 +1,160 @@
+//! What a shader expects of the host and of the other stage.
+//!
+//! Throughout, `used` means that `main`, or a function that it calls, mentions the item.
+
+use std::fmt;
+use std::ops::Range;
+
+use crate::Place;
+
+/// Varyings are sorted by location, images by binding, and members are in declaration order.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Interface {
+    pub inputs: Vec<Varying>,
+    pub outputs: Vec<Varying>,
+    pub samplers: Vec<Sampler>,
+    pub storage_images: Vec<StorageImage>,
+    pub frame: Option<FrameBlock>,
+    pub push_constants: Vec<Member>,
+    pub workgroup: Option<Workgroup>,
+    /// Where `main` is, for errors that concern the shader as a whole.
+    pub main_place: Place,
+}
+
+/// An `in` or `out` variable or block.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Varying {
+    pub name: String,
+    pub location: u32,
+    pub component: u32,
+    /// The type spelled out without member names, so that types which match are equal.
+    pub signature: String,
+    pub used: bool,
+    pub place: Place,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sampler {
+    pub name: String,
+    pub binding: u32,
+    pub shape: Shape,
+    pub used: bool,
+    pub place: Place,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct StorageImage {
+    pub name: String,
+    pub binding: u32,
+    pub shape: Shape,
+    pub format: TexelFormat,
+    pub used: bool,
+    pub place: Place,
+}
+
+/// The uniform block at binding 0.
+#[derive(Clone, Debug, PartialEq)]
+pub struct FrameBlock {
+    /// The name of the block, not of its instance.
+    pub name: String,
+    pub members: Vec<Member>,
+    pub place: Place,
+}
+
+/// A push constant, or a member of the frame block.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Member {
+    pub name: String,
+    pub ty: Type,
+    pub offset: u32,
+    pub used: bool,
+    /// The comment after the member, else the lines of comment above it, joined by spaces.
+    pub comment: String,
+    pub place: Place,
+}
+
+impl Member {
+    /// The bytes of its block that the member occupies.
+    pub fn bytes(&self) -> Range<u32> {
+        self.offset..self.offset.saturating_add(self.ty.size())
+    }
+
+    pub(crate) fn overlaps(&self, other: &Self) -> bool {
+        self.offset < other.bytes().end && other.offset < self.bytes().end
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Workgroup {
+    pub size: [u32; 3],
+    pub shared_bytes: u32,
+    /// The shader reads `gl_NumWorkGroups`, so it would notice a dispatch split into parts.
+    pub counts_groups: bool,
+    pub place: Place,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Shape {
+    D2,
+    D3,
+    Cube,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum TexelFormat {
+    R8,
+    Rg8,
+    Rgba8,
+    R16,
+    Rg16,
+    Rgba16,
+    R16f,
+    Rg16f,
+    Rgba16f,
+    R32f,
+    Rg32f,
+    Rgba32f,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Scalar {
+    Float,
+    Int,
+    Uint,
+    Bool,
+}
+
+/// A scalar, a vector (`rows > 1`) or a matrix (`columns > 1`).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Type {
+    pub scalar: Scalar,
+    pub rows: u8,
+    pub columns: u8,
+}
+
+impl Type {
+    /// Bytes in a block, where std140 gives each column of a matrix the room of a `vec4`.
+    pub const fn size(self) -> u32 {
+        match self.columns {
+            1 => 4 * self.rows as u32,
+            columns => 16 * columns as u32,
+        }
+    }
+}
+
+impl fmt::Display for Type {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (name, prefix) = match self.scalar {
+            Scalar::Float => ("float", ""),
+            Scalar::Int => ("int", "i"),
+            Scalar::Uint => ("uint", "u"),
+            Scalar::Bool => ("bool", "b"),
+        };
+        f.pad(&match (self.columns, self.rows) {
+            (1, 1) => name.to_owned(),
+            (1, rows) => format!("{prefix}vec{rows}"),
+            (columns, rows) if columns == rows => format!("mat{rows}"),
+            (columns, rows) => format!("mat{columns}x{rows}"),
+        })
+    }
+}

@@ -1,0 +1,51 @@
+//! Every limit, in one place. `docs/shader-errors.md` lists them for users.
+
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
+// These keep the preprocessor and shaderc within their stack, memory and time.
+
+pub const SOURCE_BYTES: usize = 2 << 20;
+pub const INCLUDE_DEPTH: usize = 32;
+/// Bytes of tokens that macro expansion may copy, intermediate results included.
+pub const MACRO_BYTES: usize = 4 << 20;
+pub const TOKENS: usize = 250_000;
+/// Of brackets, of macro calls in macro arguments, and of `#if` expressions.
+pub const NESTING: usize = 128;
+/// Operators and commas on one path through an expression. shaderc recurses for each.
+pub const EXPRESSION_DEPTH: usize = 10_000;
+pub const STRUCT_DEPTH: usize = 16;
+/// Array elements and struct fields in one variable, however they nest.
+pub const ELEMENTS: u64 = 65_536;
+/// Elements that shaderc copies as it folds constant arrays and structs.
+pub const FOLDED_ELEMENTS: u64 = 4 << 20;
+pub const FUNCTIONS: usize = 2048;
+/// A level of expression takes about 3 kB, so this is several times what the limits allow.
+pub const SHADERC_STACK_BYTES: usize = 128 << 20;
+pub const SHADERC_TIME: Duration = Duration::from_secs(30);
+
+// These are what every Vulkan 1.3 device offers, or what the host sets aside.
+
+pub const IMAGE_BINDINGS: RangeInclusive<u32> = 1..=63;
+pub const SAMPLERS: usize = 16;
+pub const STORAGE_IMAGES: usize = 4;
+pub const PUSH_CONSTANT_BYTES: u32 = 128;
+pub const LOCATIONS: u64 = 16;
+pub const TEXEL_OFFSETS: RangeInclusive<i32> = -8..=7;
+pub const FUNCTION_PARAMETERS: usize = 255;
+pub const SWITCH_CASES: usize = 16_383;
+
+// These spare the driver, which inlines every call and keeps variables on a thread's stack.
+
+pub const VARIABLE_BYTES: u64 = 64 << 10;
+pub const INLINED_VARIABLE_BYTES: u64 = 256 << 10;
+pub const INLINED_INSTRUCTIONS: u64 = 500_000;
+/// Of branches, loops and calls.
+pub const CONTROL_DEPTH: u64 = 256;
+
+// These bound the compiler's own memory and output.
+
+pub const REMEMBERED_SHADERS: usize = 128;
+pub const BLOCK_MEMBERS: u32 = 128;
+pub const LOG_LINES: usize = 500;
+pub const DIAGNOSTICS: usize = 20;

@@ -1,0 +1,37 @@
+//! The result of a compile.
+
+use std::path::{Path, PathBuf};
+
+use crate::{Diagnostic, Interface};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Stage {
+    Vertex,
+    Fragment,
+    Compute,
+}
+
+impl Stage {
+    /// The stage that `.vert`, `.frag` or `.comp` names, in any letter case.
+    pub fn of(path: &Path) -> Option<Self> {
+        match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+            "vert" => Some(Self::Vertex),
+            "frag" => Some(Self::Fragment),
+            "comp" => Some(Self::Compute),
+            _ => None,
+        }
+    }
+}
+
+/// A shader that compiled and passed the checker.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Shader {
+    pub path: PathBuf,
+    pub stage: Stage,
+    /// Holds no paths and no line numbers, so equal code gives equal words.
+    pub spirv: Vec<u32>,
+    /// The file defines `mainImage`, and was given a `main` that calls it.
+    pub is_shadertoy: bool,
+    pub warnings: Vec<Diagnostic>,
+    pub interface: Interface,
+}

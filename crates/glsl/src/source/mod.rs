@@ -1,0 +1,139 @@
+//! From files to one plain text for shaderc.
+//!
+//! shaderc has a preprocessor, but it cannot be stopped when a macro explodes, it follows an
+//! include cycle for ever, and it forgets comments. With ours, shaderc sees only ASCII of a known
+//! size and depth, and each token knows the line on which it was written.
+
+mod aggregates;
+mod comments;
+mod declarations;
+mod depth;
+mod expression;
+mod extensions;
+mod lexer;
+mod macros;
+mod preprocessor;
+mod shadertoy;
+mod sources;
+mod specialization;
+mod token;
+
+use std::path::Path;
+
+use crate::{Diagnostic, Files, Place, Stage};
+use declarations::Declaration;
+use preprocessor::Preprocessor;
+use sources::Sources;
+use token::{Origin, Token};
+
+/// A shader with everything that it includes.
+pub struct Unit {
+    /// The text for shaderc.
+    pub glsl: String,
+    pub is_shadertoy: bool,
+    sources: Sources,
+    tokens: Vec<Token>,
+    globals: Vec<Declaration>,
+    /// Where each line of `glsl` came from.
+    lines: Vec<Origin>,
+}
+
+/// What the source says about a member of a block, and SPIR-V does not.
+pub struct MemberSource {
+    pub is_bool: bool,
+    pub comment: String,
+    pub place: Place,
+}
+
+impl Unit {
+    pub fn load(path: &Path, stage: Stage, files: &dyn Files) -> Result<Self, Diagnostic> {
+        let mut sources = Sources::default();
+        let mut program = Preprocessor::new(&mut sources, files).run(path)?;
+        depth::check(&program.tokens).map_err(|fault| sources.error(fault))?;
+
+        let main_image =
+            shadertoy::entry_point(&program.tokens).filter(|_| stage == Stage::Fragment);
+        if let Some(main_image) = main_image {
+            let wrapper =
+                Preprocessor::new(&mut sources, files).run(&files.library(shadertoy::WRAPPER))?;
+            program.tokens = shadertoy::wrap(program.tokens, main_image, wrapper.tokens);
+        }
+        let tokens = specialization::freeze(&program.tokens);
+        let globals = declarations::parse(&tokens);
+        aggregates::check(&globals).map_err(|fault| sources.error(fault))?;
+
+        let (glsl, lines) = print(program.directives, &tokens);
+        Ok(Self {
+            glsl,
+            is_shadertoy: main_image.is_some(),
+            sources,
+            tokens,
+            globals,
+            lines,
+        })
+    }
+
+    /// The place behind a line of [`glsl`](Self::glsl), counted from 1.
+    pub fn place_of_line(&self, line: u32) -> Place {
+        let index = (line as usize).clamp(1, self.lines.len()) - 1;
+        self.sources.place(self.lines[index])
+    }
+
+    /// Where a global variable, a block or a function is declared.
+    pub fn global_place(&self, name: &str) -> Option<Place> {
+        self.global(name)
+            .map(|global| self.sources.place(global.name.origin))
+    }
+
+    /// The user's entry point, else the top of the file.
+    pub fn main_place(&self) -> Place {
+        let name = if self.is_shadertoy {
+            shadertoy::ENTRY_POINT
+        } else {
+            "main"
+        };
+        self.global_place(name)
+            .unwrap_or_else(|| self.sources.place(Origin::START))
+    }
+
+    /// The first token that satisfies `is_wanted`, else the entry point.
+    pub fn place_of_word(&self, is_wanted: impl Fn(&str) -> bool) -> Place {
+        match self.tokens.iter().find(|token| is_wanted(&token.text)) {
+            Some(token) => self.sources.place(token.origin),
+            None => self.main_place(),
+        }
+    }
+
+    pub fn member(&self, block: &str, name: &str) -> Option<MemberSource> {
+        let blocks = self.globals.iter().filter(|global| global.name.is(block));
+        let member = blocks
+            .flat_map(Declaration::members)
+            .find(|member| member.name.is(name))?;
+        let origin = member.name.origin;
+        Some(MemberSource {
+            is_bool: &*member.ty == "bool" || member.ty.starts_with("bvec"),
+            comment: comments::of(self.sources.tokens(origin), origin.index),
+            place: self.sources.place(origin),
+        })
+    }
+
+    /// The last declaration, since a function's prototype comes before its body.
+    fn global(&self, name: &str) -> Option<&Declaration> {
+        self.globals.iter().rfind(|global| global.name.is(name))
+    }
+}
+
+/// Starts a new line wherever the source did, so that a line number identifies a place.
+fn print(directives: Vec<(Origin, String)>, tokens: &[Token]) -> (String, Vec<Origin>) {
+    let mut glsl = String::new();
+    let mut lines = Vec::new();
+    for (origin, directive) in directives {
+        glsl.extend([&directive, "\n"]);
+        lines.push(origin);
+    }
+    for line in tokens.chunk_by(|a, b| a.origin.shares_line_with(b.origin)) {
+        glsl.extend([&token::spelled(line), "\n"]);
+        lines.push(line[0].origin);
+    }
+    (glsl, lines)
+}

@@ -1,0 +1,195 @@
+//! A SPIR-V module, indexed for the questions that the checker asks.
+
+mod rewrite;
+mod types;
+
+use std::collections::{HashMap, HashSet};
+use std::ops::Range;
+
+use rspirv::binary::{Consumer, ParseAction, ParseState};
+use rspirv::dr::{Instruction, ModuleHeader, Operand};
+use rspirv::spirv::{Decoration, Op, StorageClass, Word};
+
+/// A variable or type, or one member of a struct type.
+type Target = (Word, Option<u32>);
+
+#[derive(Default)]
+pub struct Module {
+    header: Option<ModuleHeader>,
+    pub instructions: Vec<Instruction>,
+    /// Spans of `instructions`. shaderc keeps only the functions that `main` can reach.
+    pub functions: Vec<Range<usize>>,
+    definitions: HashMap<Word, usize>,
+    names: HashMap<Target, String>,
+    /// With the decoration's operand, if it has one.
+    decorations: HashMap<(Target, Decoration), Option<Operand>>,
+    /// What the functions mention. A member of `None` stands for all of the variable.
+    uses: HashSet<Target>,
+    mentioned: HashSet<Word>,
+}
+
+/// A global variable.
+#[derive(Clone, Copy)]
+pub struct Variable {
+    pub id: Word,
+    pub class: StorageClass,
+    /// The type of the value, not of the pointer.
+    pub ty: Word,
+}
+
+impl Module {
+    pub fn parse(words: &[u32]) -> Result<Self, ParseState> {
+        let mut module = Self::default();
+        rspirv::binary::parse_words(words, &mut module)?;
+        Ok(module)
+    }
+
+    pub fn all(&self, op: Op) -> impl Iterator<Item = &Instruction> {
+        self.instructions
+            .iter()
+            .filter(move |instruction| instruction.class.opcode == op)
+    }
+
+    pub fn definition(&self, id: Word) -> &Instruction {
+        &self.instructions[self.definitions[&id]]
+    }
+
+    pub fn globals(&self) -> impl Iterator<Item = Variable> {
+        let variables = self
+            .all(Op::Variable)
+            .map(|instruction| self.variable(instruction));
+        variables.filter(|variable| variable.class != StorageClass::Function)
+    }
+
+    pub fn variable(&self, instruction: &Instruction) -> Variable {
+        Variable {
+            id: instruction.result_id.unwrap_or_default(),
+            class: instruction.operands[0].unwrap_storage_class(),
+            ty: self.pointee(instruction.result_type.unwrap_or_default()),
+        }
+    }
+
+    /// Empty for what has no name, such as the instance of an anonymous block.
+    pub fn name(&self, id: Word, member: Option<u32>) -> &str {
+        self.names.get(&(id, member)).map_or("", String::as_str)
+    }
+
+    pub fn has(&self, id: Word, member: Option<u32>, decoration: Decoration) -> bool {
+        self.decorations.contains_key(&((id, member), decoration))
+    }
+
+    pub fn decoration(
+        &self,
+        id: Word,
+        member: Option<u32>,
+        decoration: Decoration,
+    ) -> Option<&Operand> {
+        self.decorations.get(&((id, member), decoration))?.as_ref()
+    }
+
+    /// The value of a decoration such as `Binding` or `Offset`.
+    pub fn number(&self, id: Word, member: Option<u32>, decoration: Decoration) -> Option<u32> {
+        self.decoration(id, member, decoration).and_then(literal)
+    }
+
+    /// The bits of a 32-bit constant.
+    pub fn constant(&self, id: Word) -> Option<u32> {
+        let definition = &self.instructions[*self.definitions.get(&id)?];
+        let is_constant = definition.class.opcode == Op::Constant;
+        definition
+            .operands
+            .first()
+            .filter(|_| is_constant)
+            .and_then(literal)
+    }
+
+    pub fn is_used(&self, variable: Word) -> bool {
+        self.mentioned.contains(&variable)
+    }
+
+    pub fn is_member_used(&self, variable: Word, member: u32) -> bool {
+        self.uses.contains(&(variable, Some(member))) || self.uses.contains(&(variable, None))
+    }
+
+    /// The line of the expanded text that produced `instructions[index]`.
+    pub fn line(&self, index: usize) -> Option<u32> {
+        let mut earlier = self.instructions[..index].iter().rev();
+        let marker = earlier.find(|instruction| instruction.class.opcode == Op::Line)?;
+        literal(&marker.operands[1])
+    }
+
+    fn index(&mut self, instruction: &Instruction) {
+        use Operand::{Decoration, IdRef, LiteralBit32, LiteralString};
+        let position = self.instructions.len();
+        self.definitions
+            .extend(instruction.result_id.map(|id| (id, position)));
+        match (instruction.class.opcode, &instruction.operands[..]) {
+            (Op::Name, [IdRef(id), LiteralString(name)]) => {
+                self.names.insert((*id, None), name.clone());
+            }
+            (Op::MemberName, [IdRef(id), LiteralBit32(member), LiteralString(name)]) => {
+                self.names.insert((*id, Some(*member)), name.clone());
+            }
+            (Op::Decorate, [IdRef(id), Decoration(kind), rest @ ..]) => {
+                self.decorations
+                    .insert(((*id, None), *kind), rest.first().cloned());
+            }
+            (
+                Op::MemberDecorate,
+                [IdRef(id), LiteralBit32(member), Decoration(kind), rest @ ..],
+            ) => {
+                self.decorations
+                    .insert(((*id, Some(*member)), *kind), rest.first().cloned());
+            }
+            (Op::Function, _) => self.functions.push(position..position),
+            _ => {}
+        }
+        if let Some(function) = self.functions.last_mut() {
+            function.end = position + 1;
+            self.note_uses(instruction);
+        }
+    }
+
+    fn note_uses(&mut self, instruction: &Instruction) {
+        self.mentioned.extend(ids(instruction));
+        match (instruction.class.opcode, &instruction.operands[..]) {
+            (Op::AccessChain, [Operand::IdRef(base), Operand::IdRef(index), ..]) => {
+                self.uses.insert((*base, self.constant(*index)));
+            }
+            _ => self.uses.extend(ids(instruction).map(|id| (id, None))),
+        }
+    }
+}
+
+impl Consumer for Module {
+    fn initialize(&mut self) -> ParseAction {
+        ParseAction::Continue
+    }
+
+    fn finalize(&mut self) -> ParseAction {
+        ParseAction::Continue
+    }
+
+    fn consume_header(&mut self, header: ModuleHeader) -> ParseAction {
+        self.header = Some(header);
+        ParseAction::Continue
+    }
+
+    fn consume_instruction(&mut self, instruction: Instruction) -> ParseAction {
+        self.index(&instruction);
+        self.instructions.push(instruction);
+        ParseAction::Continue
+    }
+}
+
+/// The ids among an instruction's operands.
+pub fn ids(instruction: &Instruction) -> impl Iterator<Item = Word> {
+    instruction.operands.iter().filter_map(Operand::id_ref_any)
+}
+
+pub fn literal(operand: &Operand) -> Option<u32> {
+    match operand {
+        Operand::LiteralBit32(value) => Some(*value),
+        _ => None,
+    }
+}
