@@ -1,0 +1,37 @@
+//! The half of the profiler that needs no GPU: it collects timings and says what they mean.
+//!
+//! A [`Recorder`] is fed as frames are drawn. A [`Report`] reads it and writes text, JSON, CSV or a
+//! trace. To compare two scenes, draw each frame as [`side_of`] says and call [`compare`].
+//!
+//! Every time held in an `f64` is in milliseconds.
+
+mod comparison;
+mod csv;
+mod frame;
+mod histogram;
+mod json;
+mod picture;
+mod recorder;
+mod report;
+mod schedule;
+mod series;
+mod setup;
+mod terminal;
+mod trace;
+mod verdict;
+
+#[cfg(test)]
+mod fixture;
+
+pub use comparison::{MIN_COMPARED_FRAMES, Ratio, TooFewFrames, compare};
+pub use frame::{FrameId, Invocations, Span, Wait};
+pub use picture::PictureDifference;
+pub use recorder::Recorder;
+pub use report::{Against, Report};
+pub use schedule::{ROUND_FRAMES, Side, side_of};
+pub use series::{Series, SeriesName, Summary};
+pub use setup::{Cost, CostKind, DeviceInfo, GpuMemory, Setup, ValidationCounts};
+
+fn milliseconds(duration: std::time::Duration) -> f64 {
+    duration.as_nanos() as f64 / 1e6
+}
