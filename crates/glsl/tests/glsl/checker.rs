@@ -1,0 +1,282 @@
+//! Valid GLSL that does not fit the host.
+
+use rspirv::dr::Operand;
+use rspirv::spirv::{GlslStd450Op, Op};
+
+use crate::support::*;
+
+/// `declaration` is refused even though nothing uses it.
+#[track_caller]
+fn assert_declaration_refused(declaration: &str, words: &str) {
+    assert_refused(
+        "a.frag",
+        &fragment(&format!("\n{declaration} // here"), ""),
+        words,
+    );
+}
+
+#[test]
+fn only_plain_float_samplers_are_bound() {
+    for declaration in [
+        "sampler1D s",
+        "sampler2DArray s",
+        "samplerCubeArray s",
+        "sampler2DShadow s",
+        "sampler2DMS s",
+        "sampler2DRect s",
+        "isampler2D s",
+        "usampler3D s",
+        "samplerBuffer s",
+        "texture2D s",
+        "sampler s",
+        "sampler2D s[2]",
+        "layout(input_attachment_index = 0) subpassInput s",
+    ] {
+        assert_declaration_refused(
+            &format!("layout(binding = 1) uniform {declaration};"),
+            "`s` has a type that the host cannot bind",
+        );
+    }
+}
+
+#[test]
+fn bindings_follow_the_hosts_plan() {
+    let seventeen: String = (1..=17)
+        .map(|n| format!("\nlayout(binding = {n}) uniform sampler2D s{n};"))
+        .collect();
+    for (declaration, words) in [
+        (
+            "layout(set = 1, binding = 1) uniform sampler2D s;",
+            "only set 0",
+        ),
+        ("layout(binding = 0) uniform sampler2D s;", "from 1 to 63"),
+        ("layout(binding = 64) uniform sampler2D s;", "from 1 to 63"),
+        (
+            "layout(binding = 1) uniform sampler2D a;\nlayout(binding = 1) uniform sampler3D b;",
+            "shares binding 1 with `a`",
+        ),
+        (&seventeen, "16 samplers"),
+        (
+            "layout(binding = 1, r8) uniform image2D i;",
+            "only a compute shader",
+        ),
+        (
+            "layout(binding = 1) uniform Mine { float x; };",
+            "push_constant",
+        ),
+        (
+            "layout(binding = 0) uniform Many { float x; } many[2];",
+            "does not fill",
+        ),
+        (
+            "layout(binding = 0) uniform A { float a; };\nlayout(binding = 0) uniform B { float b; };",
+            "second uniform block",
+        ),
+        (
+            "layout(binding = 0) uniform Frame {\nfloat a[2]; };",
+            "not in the host's block",
+        ),
+        (
+            "layout(binding = 0, row_major) uniform Frame { mat4 m; };",
+            "not in the host's block",
+        ),
+        (
+            "layout(binding = 0) buffer Data { float x[]; };",
+            "is a buffer",
+        ),
+        ("uniform float speed;", "push_constant"),
+    ] {
+        assert_declaration_refused(declaration, words);
+    }
+}
+
+#[test]
+fn storage_images_need_a_known_format() {
+    let five: String = (1..=5)
+        .map(|n| format!("\nlayout(binding = {n}, r8) uniform image2D i{n};"))
+        .collect();
+    for (declaration, words) in [
+        (
+            "layout(binding = 1) writeonly uniform image2D i;",
+            "r8, rg8",
+        ),
+        (
+            "layout(binding = 1, rgba8_snorm) uniform image2D i;",
+            "r8, rg8",
+        ),
+        (
+            "layout(binding = 1, r32ui) uniform uimage2D i;",
+            "cannot bind",
+        ),
+        (
+            "layout(binding = 1, r8) uniform image2DArray i;",
+            "cannot bind",
+        ),
+        (&five, "4 storage images"),
+    ] {
+        assert_refused(
+            "a.comp",
+            &program(&format!("\n{declaration} // here"), ""),
+            words,
+        );
+    }
+    let atomic = program(
+        "layout(binding = 1, r32f) uniform image2D i;",
+        "imageAtomicExchange(i, ivec2(0), 1.0); // here",
+    );
+    assert_refused("a.comp", &atomic, "atomic");
+}
+
+#[test]
+fn push_constants_are_plain_and_small() {
+    for (members, words) in [
+        (
+            "vec4 a, b, c, d, e, f, g, h;\nfloat over;",
+            "`over` ends at byte 132",
+        ),
+        ("vec4 big[100];", "`big` cannot be a push constant"),
+        ("mat4 m;", "`m` cannot be a push constant"),
+        ("double d;", "`d` cannot be a push constant"),
+        ("layout(offset = 4) vec4 v;", "offset"),
+        ("vec4 a;\nlayout(offset = 8) float b;", "overlaps `a`"),
+    ] {
+        let block = format!("layout(push_constant) uniform Params {{\n{members} // here\n}};");
+        assert_refused("a.frag", &fragment(&block, ""), words);
+    }
+}
+
+#[test]
+fn a_fragment_shader_writes_one_vec4() {
+    assert_declaration_refused(
+        "layout(location = 1) out vec4 glow;",
+        "`glow` has nowhere to go",
+    );
+    assert_declaration_refused(
+        "layout(location = 0, index = 1) out vec4 second;",
+        "dual-source",
+    );
+    for ty in ["vec3", "ivec4", "vec4[1]"] {
+        assert_refused(
+            "a.frag",
+            &program(&format!("\nlayout(location = 0) out {ty} c; // here"), ""),
+            "out vec4 color",
+        );
+    }
+    assert_refused("a.frag", "\nvoid main() {} // here", "writes no colour");
+    assert_refused(
+        "a.frag",
+        &program(&format!("\n{COLOR} // here"), ""),
+        "never written",
+    );
+}
+
+#[test]
+fn varyings_stay_within_sixteen_locations() {
+    assert_declaration_refused("layout(location = 16) in float a;", "reaches location 16");
+    assert_declaration_refused("layout(location = 9) in mat4 a[2];", "reaches location 16");
+    assert_declaration_refused(
+        "in B { layout(location = 0) float a; layout(location = 20) float b; };",
+        "reaches location 20",
+    );
+    assert_declaration_refused("layout(location = 0) flat in dvec2 a;", "32-bit");
+    let last = accepted("a.frag", &fragment("layout(location = 12) in mat4 a;", ""));
+    assert_eq!(last.interface.inputs[0].location, 12);
+}
+
+#[test]
+fn optional_features_are_refused_where_they_are_used() {
+    let declarations = "layout(location = 0) in vec2 uv;\nlayout(binding = 1) uniform sampler2D s;";
+    for (statement, words) in [
+        ("double d = uv.x;", "Float64"),
+        ("color.r = float(uv.x * 2.0lf);", "Float64"),
+        ("color.r = gl_SampleID;", "SampleRateShading"),
+        ("color.r = gl_PrimitiveID;", "Geometry"),
+        ("color.r = gl_ClipDistance[0];", "ClipDistance"),
+        ("color.rg = gl_PointCoord;", "PointCoord"),
+        (
+            "color.rg = interpolateAtCentroid(uv);",
+            "InterpolationFunction",
+        ),
+        (
+            "color = textureGatherOffset(s, uv, ivec2(uv));",
+            "ImageGatherExtended",
+        ),
+        (
+            "color = textureGatherOffset(s, uv, ivec2(0, 8));",
+            "-8 to 7",
+        ),
+        (
+            "color = textureOffset(s, uv, ivec2(-9, 0));",
+            "texel offset",
+        ),
+    ] {
+        assert_refused(
+            "a.frag",
+            &fragment(declarations, &format!("{statement} // here")),
+            words,
+        );
+    }
+    assert_declaration_refused(
+        "layout(pixel_center_integer) in vec4 gl_FragCoord;",
+        "PixelCenterInteger",
+    );
+    for extension in [
+        "GL_EXT_scalar_block_layout",
+        "GL_EXT_spirv_intrinsics",
+        "all",
+    ] {
+        assert_declaration_refused(&format!("#extension {extension} : warn"), "not available");
+    }
+    let subgroup = fragment(
+        "#extension GL_KHR_shader_subgroup_basic : enable",
+        "subgroupElect(); // here",
+    );
+    assert_refused("a.frag", &subgroup, "GroupNonUniform");
+}
+
+#[test]
+fn what_every_device_has_is_accepted() {
+    let declarations = "#extension GL_EXT_debug_printf : enable
+        #extension GL_EXT_demote_to_helper_invocation : enable
+        #extension GL_EXT_control_flow_attributes : enable
+        layout(binding = 1) uniform sampler2D s;
+        layout(depth_greater) out float gl_FragDepth;";
+    let body = r#"debugPrintfEXT("x = \"%f\" // no comment", gl_FragCoord.x);
+        color = textureOffset(s, vec2(textureSize(s, 0)), ivec2(-8, 7), 9.0) + dFdxFine(color);
+        [[unroll]] for (int i = 0; i < 2; i++) if (gl_FrontFacing) discard; else demote;
+        gl_FragDepth = 0.5;"#;
+    let shader = accepted("a.frag", &fragment(declarations, body));
+    let format = Operand::from(r#"x = "%f" // no comment"#);
+    assert!(
+        instructions(&shader)
+            .iter()
+            .any(|instruction| instruction.operands.contains(&format))
+    );
+}
+
+#[test]
+fn a_variable_index_is_clamped_to_its_array() {
+    let declarations = "struct S { float pad; vec3 rows[5]; };\nshared S tile[100];";
+    let body = "uint i = gl_LocalInvocationIndex; tile[i].rows[int(i) - 9][i] = tile[3].pad;";
+    let code = instructions(&accepted("a.comp", &program(declarations, body)));
+    let definition = |id: &Operand| {
+        code.iter()
+            .find(|instruction| instruction.result_id == id.id_ref_any())
+            .unwrap()
+    };
+    let chain = code
+        .iter()
+        .rfind(|instruction| instruction.class.opcode == Op::AccessChain)
+        .unwrap();
+    let bounds: Vec<_> = chain.operands[1..]
+        .iter()
+        .map(definition)
+        .filter(|index| {
+            index
+                .operands
+                .contains(&Operand::LiteralExtInstInteger(GlslStd450Op::UMin as u32))
+        })
+        .map(|clamp| definition(&clamp.operands[3]).operands[0].unwrap_literal_bit32())
+        .collect();
+    assert_eq!(bounds, [99, 4, 2]);
+}

@@ -1,0 +1,132 @@
+use vkmarble_glsl::{Diagnostics, check_vertex_inputs, link};
+
+use crate::support::*;
+
+/// The fragment shader's declarations are on line 2, and the vertex shader's on line 1.
+fn linked(vertex: (&str, &str), (declarations, body): (&str, &str)) -> Result<(), Diagnostics> {
+    let fragment = accepted("a.frag", &fragment(&format!("\n{declarations}"), body));
+    link(&accepted("a.vert", &program(vertex.0, vertex.1)), &fragment)
+}
+
+#[track_caller]
+fn assert_conflict(outcome: Result<(), Diagnostics>, words: &str, vertex_position: &str) {
+    let error = first_error(outcome);
+    assert_error(&error, "a.frag:2", words);
+    assert_eq!(position(&error.notes[0].0), vertex_position);
+}
+
+#[test]
+fn varyings_link_exactly_when_their_types_are_equal() {
+    let declarations = [
+        "flat DIRECTION vec3 v",
+        "flat DIRECTION ivec3 v",
+        "DIRECTION vec4 v",
+        "DIRECTION vec3 v[2]",
+        "DIRECTION vec3 v[3]",
+        "DIRECTION mat3 v",
+        "DIRECTION B { vec3 a; vec2 b; } v",
+        "DIRECTION B { vec3 a; vec3 b; } v",
+        "DIRECTION B { vec3 a; layout(location = 5) vec2 b; } v",
+    ];
+    let declared = |text: &str, direction| {
+        format!(
+            "layout(location = 2) {};",
+            text.replace("DIRECTION", direction)
+        )
+    };
+    for output in declarations {
+        let write = if output.contains('{') {
+            "v.a = vec3(0);"
+        } else {
+            "v = v;"
+        };
+        for input in declarations {
+            let outcome = linked(
+                (&declared(output, "out"), write),
+                (&declared(input, "in"), ""),
+            );
+            if input == output {
+                assert_eq!(outcome, Ok(()));
+            } else {
+                assert_conflict(outcome, "give both one type", "a.vert:1");
+            }
+        }
+    }
+}
+
+#[test]
+fn an_input_must_be_written() {
+    let input = (
+        "layout(location = 1, component = 2) in float v;",
+        "color.r = v;",
+    );
+    let output = "layout(location = 1, component = 2) out float other_name;";
+    assert_eq!(linked((output, "other_name = 1.0;"), input), Ok(()));
+    assert_conflict(linked((output, ""), input), "not written", "a.vert:1");
+    assert_conflict(
+        linked(("layout(location = 1) out float v;", "v = 1.0;"), input),
+        "not written",
+        "a.vert:1",
+    );
+    assert_conflict(linked(("", ""), (input.0, "")), "not written", "a.vert:2");
+}
+
+#[test]
+fn stages_agree_on_bindings() {
+    let outcome = |sampler| {
+        linked(
+            ("layout(binding = 1) uniform sampler2D a;", ""),
+            (sampler, ""),
+        )
+    };
+    assert_eq!(outcome("layout(binding = 1) uniform sampler2D a;"), Ok(()));
+    assert_eq!(outcome("layout(binding = 2) uniform sampler2D b;"), Ok(()));
+    assert_conflict(
+        outcome("layout(binding = 1) uniform sampler2D b;"),
+        "binding 1",
+        "a.vert:1",
+    );
+    assert_conflict(
+        outcome("layout(binding = 1) uniform sampler3D a;"),
+        "binding 1",
+        "a.vert:1",
+    );
+}
+
+#[test]
+fn stages_agree_on_push_constants() {
+    let block = |members| format!("layout(push_constant) uniform P {{ {members} }};");
+    let outcome = |members| linked((&block("vec2 a;"), ""), (&block(members), ""));
+    assert_eq!(outcome("vec2 a; float b;"), Ok(()));
+    assert_eq!(outcome("layout(offset = 8) float b;"), Ok(()));
+    assert_conflict(
+        outcome("layout(offset = 8) vec2 a;"),
+        "`vec2 a` at offset 8",
+        "a.vert:1",
+    );
+    assert_conflict(
+        outcome("layout(offset = 4) float b;"),
+        "`float b` at offset 4",
+        "a.vert:1",
+    );
+}
+
+#[test]
+fn a_mesh_supplies_a_position_and_a_normal() {
+    let outcome = |inputs| check_vertex_inputs(&accepted("a.vert", &program(inputs, "")));
+    assert_eq!(
+        outcome("layout(location = 0) in vec4 p; layout(location = 1) in vec3 n;"),
+        Ok(())
+    );
+    for input in [
+        "layout(location = 2) in vec2 uv;",
+        "layout(location = 0) in ivec3 p;",
+        "layout(location = 0) in mat3 p;",
+    ] {
+        assert_error(
+            &first_error(outcome(input)),
+            "a.vert:1",
+            "`layout(location = 1) in vec3 normal`",
+        );
+    }
+}
