@@ -57,6 +57,9 @@ fn entries(log: &str, unit: &Unit, severity: Severity) -> Vec<Diagnostic> {
 
 /// The linker gives no line, but names the function at fault, as in `blur(vf2;`.
 fn place_of_link_error(log: &str, unit: &Unit) -> Place {
+    if log.contains("one push_constant block") {
+        return unit.place_of_word(|word| word == "push_constant");
+    }
     log.split_whitespace()
         .filter_map(|word| word.split_once('('))
         .find_map(|(function, _)| unit.global_place(function))
@@ -71,6 +74,10 @@ fn reworded(text: &str) -> String {
         "Vulkan has no loose uniforms; move this one into \
          `layout(push_constant) uniform Params { ... };`"
             .into()
+    } else if text.contains("'gl_FragColor'") {
+        "Vulkan has no `gl_FragColor`; declare `layout(location = 0) out vec4 color;`".into()
+    } else if text.contains("requires location") {
+        "each input and output needs a `layout(location = N)`".into()
     } else if text.contains("memory exhausted") {
         "the code nests too deeply for the compiler; split it up".into()
     } else {

@@ -1,11 +1,10 @@
 //! The parts of SPIR-V that need no device feature beyond those that the host enables.
 
 use rspirv::dr::{Instruction, Operand};
-use rspirv::spirv::{BuiltIn, Capability, ExecutionMode, ImageOperands, Op};
+use rspirv::spirv::{BuiltIn, Capability, ExecutionMode, Op};
 
 use super::Subject;
-use crate::spirv::{Module, ids};
-use crate::{Diagnostic, Stage, limits};
+use crate::{Diagnostic, Stage};
 
 const CAPABILITIES: [Capability; 6] = [
     Capability::Shader,
@@ -25,7 +24,7 @@ const EXTENSIONS: [&str; 3] = [
     "SPV_EXT_demote_to_helper_invocation",
 ];
 
-const BUILT_INS: [BuiltIn; 21] = [
+const BUILT_INS: [BuiltIn; 20] = [
     BuiltIn::Position,
     BuiltIn::PointSize,
     BuiltIn::VertexIndex,
@@ -37,7 +36,6 @@ const BUILT_INS: [BuiltIn; 21] = [
     BuiltIn::FragDepth,
     BuiltIn::FrontFacing,
     BuiltIn::HelperInvocation,
-    BuiltIn::SampleMask,
     BuiltIn::NumWorkgroups,
     BuiltIn::WorkgroupSize,
     BuiltIn::WorkgroupId,
@@ -62,7 +60,7 @@ const EXECUTION_MODES: [ExecutionMode; 8] = [
 ];
 
 pub fn check(subject: &Subject) -> Result<(), Diagnostic> {
-    for (index, instruction) in subject.module.instructions.iter().enumerate() {
+    for instruction in &subject.module.instructions {
         if let Some(feature) = instruction
             .operands
             .iter()
@@ -73,12 +71,6 @@ pub fn check(subject: &Subject) -> Result<(), Diagnostic> {
                 "this needs the feature {feature}, which the host does not enable; do without it"
             );
             return Err(Diagnostic::error(&place, message));
-        }
-        if let Some(message) = misuse(subject.module, instruction) {
-            return Err(Diagnostic::error(
-                &subject.place_of_instruction(index),
-                message,
-            ));
         }
     }
     Ok(())
@@ -121,6 +113,8 @@ fn is_cause(feature: &Operand, word: &str) -> bool {
         Operand::Capability(Capability::MultiViewport) => &["gl_ViewportIndex"],
         Operand::Capability(Capability::DrawParameters) => &["gl_Base", "gl_DrawID"],
         Operand::Capability(Capability::GroupNonUniform) => &["subgroup", "gl_Subgroup"],
+        Operand::Capability(Capability::SubgroupVoteKHR) => &["anyInvocation", "allInvocations"],
+        Operand::BuiltIn(BuiltIn::SampleMask) => &["gl_SampleMask"],
         Operand::Capability(Capability::TransformFeedback) => &["xfb_"],
         Operand::ExecutionMode(ExecutionMode::PixelCenterInteger) => &["pixel_center_integer"],
         _ => {
@@ -130,42 +124,4 @@ fn is_cause(feature: &Operand, word: &str) -> bool {
         }
     };
     prefixes.iter().any(|prefix| word.starts_with(prefix))
-}
-
-fn misuse(module: &Module, instruction: &Instruction) -> Option<String> {
-    let count = instruction.operands.len();
-    match instruction.class.opcode {
-        Op::ImageTexelPointer => {
-            Some("atomic operations on images are not available; use `imageStore`".into())
-        }
-        Op::FunctionCall if count - 1 > limits::FUNCTION_PARAMETERS => Some(format!(
-            "this call has more than {} arguments; pass a struct",
-            limits::FUNCTION_PARAMETERS
-        )),
-        Op::Switch if count / 2 - 1 > limits::SWITCH_CASES => Some(format!(
-            "this `switch` has more than {} cases; split it up",
-            limits::SWITCH_CASES
-        )),
-        _ if !texel_offsets_fit(module, instruction) => {
-            let (least, most) = limits::TEXEL_OFFSETS.into_inner();
-            Some(format!(
-                "a texel offset must be from {least} to {most}; add it to the coordinates instead"
-            ))
-        }
-        _ => None,
-    }
-}
-
-fn texel_offsets_fit(module: &Module, instruction: &Instruction) -> bool {
-    let has_offset = instruction.operands.iter().any(
-        |operand| matches!(operand, Operand::ImageOperands(flags) if flags.contains(ImageOperands::CONST_OFFSET)),
-    );
-    // Whatever could follow the offset takes a capability that is refused.
-    let offset = ids(instruction).last().filter(|_| has_offset);
-    let components = offset
-        .into_iter()
-        .flat_map(|offset| ids(module.definition(offset)));
-    components
-        .filter_map(|id| module.constant(id))
-        .all(|bits| limits::TEXEL_OFFSETS.contains(&bits.cast_signed()))
 }

@@ -4,6 +4,8 @@ mod blocks;
 mod cost;
 mod features;
 mod images;
+mod qualifiers;
+mod validity;
 mod varyings;
 mod workgroup;
 
@@ -49,6 +51,8 @@ pub fn interface(module: &Module, unit: &Unit, stage: Stage) -> Result<Interface
 
     // These errors are vaguer than those above, and often have the same cause.
     features::check(&subject)?;
+    qualifiers::check(&subject)?;
+    validity::check(&subject)?;
     cost::check(&subject)?;
     if stage == Stage::Fragment {
         varyings::check_color(&interface)?;

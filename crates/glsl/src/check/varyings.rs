@@ -4,7 +4,7 @@ use rspirv::spirv::{Decoration, Op, StorageClass, Word};
 
 use super::Subject;
 use crate::spirv::{Module, Variable};
-use crate::{Diagnostic, Interface, Varying, limits};
+use crate::{Diagnostic, Interface, Stage, Varying, limits};
 
 /// `None` for a built-in variable.
 pub fn reflect(subject: &Subject, variable: Variable) -> Result<Option<Varying>, Diagnostic> {
@@ -26,6 +26,14 @@ pub fn reflect(subject: &Subject, variable: Variable) -> Result<Option<Varying>,
     {
         return Err(error(
             "is for dual-source blending, which the host does not use; remove `index`",
+        ));
+    }
+    let is_interpolated = subject.stage == Stage::Fragment
+        && variable.class == StorageClass::Input
+        && !module.has(variable.id, None, Decoration::Flat);
+    if is_interpolated && has_smooth_integer(module, variable.ty) {
+        return Err(error(
+            "has an integer, which cannot be interpolated; make it `flat`",
         ));
     }
     let (location, end) =
@@ -110,6 +118,20 @@ fn locations(module: &Module, ty: Word) -> u64 {
             .map(|(_, member)| locations(module, member))
             .fold(0, u64::saturating_add),
         _ => 1,
+    }
+}
+
+/// shaderc looks for these everywhere but in blocks.
+fn has_smooth_integer(module: &Module, ty: Word) -> bool {
+    match module.elements(ty) {
+        Some((element, _)) => has_smooth_integer(module, element),
+        None => {
+            module.op(ty) == Op::TypeInt
+                || module.members(ty).any(|(index, member)| {
+                    !module.has(ty, Some(index), Decoration::Flat)
+                        && has_smooth_integer(module, member)
+                })
+        }
     }
 }
 

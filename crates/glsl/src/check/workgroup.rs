@@ -1,7 +1,7 @@
 //! What a compute shader asks of the device.
 
 use rspirv::dr::Operand;
-use rspirv::spirv::{BuiltIn, Decoration, ExecutionMode, StorageClass};
+use rspirv::spirv::{BuiltIn, ExecutionMode, StorageClass};
 
 use super::Subject;
 use crate::Workgroup;
@@ -15,14 +15,10 @@ pub fn reflect(subject: &Subject) -> Workgroup {
     let shared_bytes = shared
         .map(|variable| module.size(variable.ty))
         .fold(0, u64::saturating_add);
-    let group_count = Operand::BuiltIn(BuiltIn::NumWorkgroups);
     Workgroup {
         size: size(module).unwrap_or([1; 3]),
         shared_bytes: shared_bytes.try_into().unwrap_or(u32::MAX),
-        counts_groups: module.globals().any(|variable| {
-            module.is_used(variable.id)
-                && module.decoration(variable.id, None, Decoration::BuiltIn) == Some(&group_count)
-        }),
+        counts_groups: module.uses_built_in(BuiltIn::NumWorkgroups),
         place: subject
             .unit
             .place_of_word(|word| word.starts_with("local_size_")),

@@ -12,6 +12,7 @@ mod expression;
 mod extensions;
 mod lexer;
 mod macros;
+mod pitfalls;
 mod preprocessor;
 mod shadertoy;
 mod sources;
@@ -60,6 +61,7 @@ impl Unit {
         }
         let tokens = specialization::freeze(&program.tokens);
         let globals = declarations::parse(&tokens);
+        pitfalls::check(&tokens, &globals).map_err(|fault| sources.error(fault))?;
         aggregates::check(&globals).map_err(|fault| sources.error(fault))?;
 
         let (glsl, lines) = print(program.directives, &tokens);

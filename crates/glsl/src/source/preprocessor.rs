@@ -134,7 +134,9 @@ impl<'a> Preprocessor<'a> {
                         Branch::Active | Branch::Done => Branch::Done,
                     };
                 }
-                "endif" => drop(conditionals.pop().ok_or_else(|| unmatched(name))?),
+                "endif" => {
+                    conditionals.pop().ok_or_else(|| unmatched(name))?;
+                }
                 _ if is_active => self.directive(name, rest)?,
                 _ => {}
             },

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use rspirv::binary::{Consumer, ParseAction, ParseState};
 use rspirv::dr::{Instruction, ModuleHeader, Operand};
-use rspirv::spirv::{Decoration, Op, StorageClass, Word};
+use rspirv::spirv::{BuiltIn, Decoration, Op, StorageClass, Word};
 
 /// A variable or type, or one member of a struct type.
 type Target = (Word, Option<u32>);
@@ -105,6 +105,14 @@ impl Module {
 
     pub fn is_used(&self, variable: Word) -> bool {
         self.mentioned.contains(&variable)
+    }
+
+    pub fn uses_built_in(&self, built_in: BuiltIn) -> bool {
+        let wanted = Operand::BuiltIn(built_in);
+        let mut used = self.globals().filter(|variable| self.is_used(variable.id));
+        used.any(|variable| {
+            self.decoration(variable.id, None, Decoration::BuiltIn) == Some(&wanted)
+        })
     }
 
     pub fn is_member_used(&self, variable: Word, member: u32) -> bool {

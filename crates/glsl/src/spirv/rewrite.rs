@@ -3,7 +3,7 @@
 //! No device feature guards a shader's own arrays. On a software driver, an index past the end
 //! of a `shared` or local array is a write into the memory of this process.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use rspirv::binary::Assemble;
 use rspirv::dr::{Instruction, Operand};
@@ -23,9 +23,8 @@ impl Module {
             constants: Vec::new(),
             constant_ids: HashMap::new(),
         };
-        let file_name = self
-            .all(Op::Source)
-            .find_map(|source| super::ids(source).next());
+        // Of the strings, only the formats of `debugPrintfEXT` are more than debug information.
+        let formats: HashSet<Word> = self.all(Op::ExtInst).flat_map(super::ids).collect();
         let is_kept = |instruction: &&Instruction| match instruction.class.opcode {
             Op::Source
             | Op::SourceContinued
@@ -33,7 +32,9 @@ impl Module {
             | Op::ModuleProcessed
             | Op::Line
             | Op::NoLine => false,
-            Op::String => instruction.result_id != file_name,
+            Op::String => instruction
+                .result_id
+                .is_some_and(|id| formats.contains(&id)),
             _ => true,
         };
         let first_function = self.functions.first().map_or(0, |function| function.start);

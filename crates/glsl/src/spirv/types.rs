@@ -1,7 +1,7 @@
 //! Questions about SPIR-V's types.
 
-use rspirv::dr::Operand::{IdRef, LiteralBit32};
-use rspirv::spirv::{Op, Word};
+use rspirv::dr::Operand::{self, IdRef, LiteralBit32};
+use rspirv::spirv::{Op, StorageClass, Word};
 
 use super::{Module, ids};
 use crate::{Scalar, Type};
@@ -13,6 +13,15 @@ impl Module {
 
     pub fn pointee(&self, pointer_type: Word) -> Word {
         self.definition(pointer_type).operands[1].unwrap_id_ref()
+    }
+
+    /// What a variable or a parameter points into. A plain value points nowhere.
+    pub fn storage_class(&self, id: Word) -> Option<StorageClass> {
+        let ty = self.instructions[*self.definitions.get(&id)?].result_type?;
+        match self.definition(ty).operands.first()? {
+            Operand::StorageClass(class) => Some(*class),
+            _ => None,
+        }
     }
 
     /// The types of a struct's members, with their indices. Any other type has none.

@@ -45,6 +45,7 @@ fn headers_and_names_of_the_user_do_not_disturb_the_wrapper() {
         "#version 330 core",
         "#ifdef GL_ES\nprecision mediump float;\n#endif",
         "// void main() {}",
+        "float buffer, sampler, shared;",
         "vec3 srgb_to_linear(vec3 c) { return c; } float frag_coord, linear_output, write_output;",
         "#include <vkmarble/color.glsl>",
         "#define shown 1\n#define vec3 oops\nfloat clamp;",
