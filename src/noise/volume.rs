@@ -121,3 +121,14 @@ impl Volume {
         Ok(voxels)
     }
 }
+
+/// The textbook volume.
+impl Default for Volume {
+    fn default() -> Self {
+        Self {
+            size: [256; 3],
+            scale: [0.1; 3],
+            octaves: 3,
+        }
+    }
+}
