@@ -234,6 +234,19 @@ fn volumes_of_many_tiles_match_the_plain_version() {
 }
 
 #[test]
+fn low_and_deep_volumes_match_the_plain_version() {
+    for size in [[70, 2, 90], [5, 31, 63], [300, 1, 40]] {
+        for scale in [[0.31, 0.17, 0.43], [0.6, 3.3, -0.21]] {
+            assert_matches_plain(&Volume {
+                size,
+                scale,
+                octaves: 3,
+            });
+        }
+    }
+}
+
+#[test]
 fn the_longest_sides_and_extreme_scales_match_the_plain_version() {
     let long = Volume::MAX_SIDE;
     for size in [[long, 1, 1], [1, long, 1], [1, 1, long]] {

@@ -1,5 +1,18 @@
 //! Where a voxel falls in the lattice, along one axis.
 
+use super::Volume;
+
+/// 1 / 2ⁱ for octave i.
+pub const FREQUENCIES: [f64; Volume::MAX_OCTAVES as usize] = {
+    let mut frequencies = [1.0; _];
+    let mut octave = 1;
+    while octave < frequencies.len() {
+        frequencies[octave] = frequencies[octave - 1] / 2.0;
+        octave += 1;
+    }
+    frequencies
+};
+
 /// A position along one axis, in cells of one octave.
 ///
 /// It stays in f64 until the cell is known, since f32 would lose the fraction far from the origin.
@@ -14,10 +27,10 @@ impl Coordinate {
     #[inline(always)]
     pub fn of_voxel(index: usize, scale: f64) -> Self {
         let position = index as f64 * scale;
-        Self {
-            cell: position.floor() as i64,
-            position,
-        }
+        // Adding 1.5 · 2⁵² leaves a whole number in the low bits. Unlike `as`, this vectorises.
+        const SHIFTER: f64 = (3_u64 << 51) as f64;
+        let cell = (position.floor() + SHIFTER).to_bits() as i64 - SHIFTER.to_bits() as i64;
+        Self { cell, position }
     }
 
     /// The same place in a coarser octave. Cells nest exactly: each covers two of the octave before.
@@ -25,7 +38,7 @@ impl Coordinate {
     pub fn in_octave(self, octave: usize) -> Self {
         Self {
             cell: self.cell >> octave,
-            position: self.position * (1.0 / (1_u64 << octave) as f64),
+            position: self.position * FREQUENCIES[octave],
         }
     }
 

@@ -2,7 +2,10 @@
 
 use std::ops::Range;
 
-use super::axis::Coordinate;
+use super::axis::{Coordinate, FREQUENCIES};
+
+/// The most rows that are summed at once.
+pub const MAX_RUN: usize = 4;
 
 /// An octave moving into another cell along y.
 pub struct Crossing {
@@ -15,25 +18,27 @@ pub struct Crossing {
     pub start_in_parent: f32,
 }
 
-/// One row of voxels.
-pub struct Row {
-    /// The crossings made on reaching the row, the coarsest octave first.
+/// A few rows of voxels that lie in the same cell of every octave.
+pub struct Run {
+    /// The crossings made on reaching the first row, the coarsest octave first.
     pub crossings: Range<usize>,
-    /// The fraction in the finest octave.
-    pub t: f32,
+    pub rows: usize,
 }
 
-/// One octave's `fade(t)` and `fade(t) * t` on one row.
-pub struct Fades {
-    pub fade: f32,
-    pub fade_t: f32,
+/// One octave's `t`, `fade(t)` and `fade(t) * t` on each row of a run.
+#[derive(Clone, Copy, Default)]
+pub struct RunWeights {
+    pub t: [f32; MAX_RUN],
+    pub fade: [f32; MAX_RUN],
+    pub fade_t: [f32; MAX_RUN],
 }
 
 pub struct Band {
-    pub rows: Vec<Row>,
+    pub first_y: usize,
+    pub runs: Vec<Run>,
     pub crossings: Vec<Crossing>,
-    /// For each row and octave.
-    pub fades: Vec<Fades>,
+    /// For each run and octave.
+    pub weights: Vec<RunWeights>,
     /// For each octave, the whole y values that the rows lie between, in the order of use.
     pub lattice_rows: Vec<Vec<i64>>,
 }
@@ -43,34 +48,47 @@ impl Band {
     pub fn lattice_rows_per_row(scale: f64, octaves: usize) -> f64 {
         // Walking backwards, no cell is adjacent to the last in the sense of `Crossing`.
         let finest = scale.abs() * if scale < 0.0 { 2.0 } else { 1.0 };
-        (0..octaves)
-            .map(|octave| (finest / (1_u64 << octave) as f64).min(2.0))
+        FREQUENCIES[..octaves]
+            .iter()
+            .map(|frequency| (finest * frequency).min(2.0))
             .sum()
     }
 
     #[inline(always)]
-    pub fn new(ys: Range<usize>, scale: f64, octaves: usize) -> Self {
+    pub fn new(ys: Range<usize>, scale: f64, octaves: usize, longest_run: usize) -> Self {
         let mut band = Self {
-            rows: Vec::with_capacity(ys.len()),
+            first_y: ys.start,
+            runs: Vec::with_capacity(ys.len()),
             crossings: Vec::with_capacity(ys.len() + octaves),
-            fades: Vec::with_capacity(ys.len() * octaves),
-            lattice_rows: vec![Vec::new(); octaves],
+            weights: Vec::with_capacity(ys.len() * octaves),
+            lattice_rows: (0..octaves)
+                .map(|_| Vec::with_capacity(ys.len() + 1))
+                .collect(),
         };
-        let mut previous = None;
-        for y in ys {
-            let y = Coordinate::of_voxel(y, scale);
-            band.push_row(y, previous);
-            previous = Some(y);
+        let mut previous_cell = None;
+        let mut y = ys.start;
+        while y < ys.end {
+            let first = Coordinate::of_voxel(y, scale);
+            let crossings = band.push_crossings(previous_cell.replace(first.cell), first.cell);
+            let most_rows = longest_run.min(ys.end - y);
+            let mut rows = 1;
+            while rows < most_rows && Coordinate::of_voxel(y + rows, scale).cell == first.cell {
+                rows += 1;
+            }
+            band.push_weights(y, scale);
+            band.runs.push(Run { crossings, rows });
+            y += rows;
         }
         band
     }
 
+    /// Records the move between two cells of the finest octave.
     #[inline(always)]
-    fn push_row(&mut self, y: Coordinate, previous: Option<Coordinate>) {
-        let first_crossing = self.crossings.len();
+    fn push_crossings(&mut self, from: Option<i64>, to: i64) -> Range<usize> {
+        let first = self.crossings.len();
         for (octave, lattice_rows) in self.lattice_rows.iter_mut().enumerate().rev() {
-            let cell = y.in_octave(octave).cell;
-            if previous.is_some_and(|previous| previous.in_octave(octave).cell == cell) {
+            let cell = to >> octave;
+            if from.is_some_and(|from| from >> octave == cell) {
                 continue;
             }
             let is_adjacent = lattice_rows.last() == Some(&cell);
@@ -85,16 +103,20 @@ impl Band {
                 start_in_parent: (cell & 1) as f32 * 0.5,
             });
         }
+        first..self.crossings.len()
+    }
+
+    #[inline(always)]
+    fn push_weights(&mut self, first_y: usize, scale: f64) {
         for octave in 0..self.lattice_rows.len() {
-            let y = y.in_octave(octave);
-            self.fades.push(Fades {
-                fade: y.fade() as f32,
-                fade_t: (y.fade() * y.fraction()) as f32,
-            });
+            let mut weights = RunWeights::default();
+            for row in 0..MAX_RUN {
+                let y = Coordinate::of_voxel(first_y + row, scale).in_octave(octave);
+                weights.t[row] = y.fraction() as f32;
+                weights.fade[row] = y.fade() as f32;
+                weights.fade_t[row] = (y.fade() * y.fraction()) as f32;
+            }
+            self.weights.push(weights);
         }
-        self.rows.push(Row {
-            crossings: first_crossing..self.crossings.len(),
-            t: y.fraction() as f32,
-        });
     }
 }

@@ -1,4 +1,4 @@
-//! The unit of SIMD work: as many neighbours along x as fill one register once they are bytes.
+//! The unit of SIMD work: a few vectors of voxels that are neighbours along x.
 //!
 //! Everything that touches a vector is `#[inline(always)]`, closures too. Only code inlined into
 //! `dispatch!` is compiled for the chosen instruction set.
@@ -8,28 +8,38 @@ use std::ops::{Add, Mul, Sub};
 use fearless_simd::prelude::*;
 
 /// An f32 is four bytes, so four vectors of floats pack into one of bytes.
-pub const VECTORS: usize = 4;
+pub const MAX_VECTORS: usize = 4;
+/// The voxels in the largest block of the widest instruction set.
+pub const MAX_LEN: usize = 64;
 
-/// One f32 for each of [`Block::LEN`] voxels.
+/// One f32 for each of [`Block::LEN`] voxels, in `V` vectors.
 #[derive(Clone, Copy)]
-pub struct Block<S: Simd>([S::f32s; VECTORS]);
+pub struct Block<S: Simd, const V: usize>([S::f32s; V]);
 
-impl<S: Simd> Block<S> {
-    pub const LEN: usize = S::u8s::LEN;
+impl<S: Simd, const V: usize> Block<S, V> {
+    pub const LEN: usize = V * S::f32s::LEN;
 
     #[inline(always)]
     pub fn from_fn(vector: impl Fn(usize) -> S::f32s) -> Self {
-        Self([vector(0), vector(1), vector(2), vector(3)])
+        let mut vectors = [vector(0); V];
+        for (index, slot) in vectors.iter_mut().enumerate().skip(1) {
+            *slot = vector(index);
+        }
+        Self(vectors)
     }
 
     #[inline(always)]
     pub fn splat(simd: S, value: f32) -> Self {
-        Self([S::f32s::splat(simd, value); VECTORS])
+        Self([S::f32s::splat(simd, value); V])
     }
 
     #[inline(always)]
-    pub fn set(&mut self, voxel: usize, value: f32) {
-        self.0[voxel / S::f32s::LEN][voxel % S::f32s::LEN] = value;
+    pub fn load(simd: S, values: &[f32; MAX_LEN]) -> Self {
+        let lanes = S::f32s::LEN;
+        Self::from_fn(
+            #[inline(always)]
+            |v| S::f32s::from_slice(simd, &values[v * lanes..][..lanes]),
+        )
     }
 
     /// `self * factor + addend`, fused where the processor can.
@@ -41,10 +51,21 @@ impl<S: Simd> Block<S> {
         )
     }
 
-    /// Rounds down and clamps to 0..=255.
+    /// Rounds down, clamps to 0..=255, and writes the block, or a row that is shorter.
     #[inline(always)]
-    pub fn to_bytes(self) -> S::u8s {
-        let [a, b, c, d] = self.0;
+    pub fn store(self, bytes: &mut [u8], row_len: usize) {
+        let packed = self.to_bytes();
+        // Only a block of one vector can be longer than a row.
+        if V == 1 && row_len < Self::LEN {
+            bytes[..row_len].copy_from_slice(&packed.as_slice()[..row_len]);
+        } else {
+            bytes[..Self::LEN].copy_from_slice(&packed.as_slice()[..Self::LEN]);
+        }
+    }
+
+    #[inline(always)]
+    fn to_bytes(self) -> S::u8s {
+        let [a, b, c, d] = [self.0[0], self.0[1 % V], self.0[2 % V], self.0[3 % V]];
         let low = a.to_int::<S::i32s>().saturating_narrow(b.to_int());
         let high = c.to_int::<S::i32s>().saturating_narrow(d.to_int());
         // Narrowing clamps to −128..=127, so go to that range and back.
@@ -55,7 +76,7 @@ impl<S: Simd> Block<S> {
 
 macro_rules! lane_wise {
     ($operator:ident, $method:ident) => {
-        impl<S: Simd> $operator for Block<S> {
+        impl<S: Simd, const V: usize> $operator for Block<S, V> {
             type Output = Self;
 
             #[inline(always)]

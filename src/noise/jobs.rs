@@ -1,23 +1,15 @@
-//! Shares a bake among threads.
-
-use std::ops::Range;
+//! Shares a bake among threads, in jobs of some whole slices or some rows of one slice.
 
 use fearless_simd::dispatch;
 use rayon::prelude::*;
 
-use super::{SimdLevel, Volume, tile};
+use super::grid::Grid;
+use super::{SimdLevel, Volume, tiling};
 
 /// Less than this is baked sooner than another thread wakes.
 const MIN_JOB_VOXELS: usize = 1 << 16;
 /// A few jobs a thread even out the load. Each more repeats the set-up of every tile.
 const JOBS_PER_THREAD: usize = 4;
-
-/// A contiguous part of the volume: some whole slices, or some rows of one slice.
-pub struct Job<'a> {
-    pub slices: Range<usize>,
-    pub rows: Range<usize>,
-    pub bytes: &'a mut [u8],
-}
 
 /// Bakes one or more whole slices of a volume that has passed its checks.
 pub fn bake(volume: &Volume, level: SimdLevel, first_slice: usize, bytes: &mut [u8]) {
@@ -25,12 +17,10 @@ pub fn bake(volume: &Volume, level: SimdLevel, first_slice: usize, bytes: &mut [
     let slice_len = width * height;
     let depth = bytes.len() / slice_len;
     let run = |z: usize, y: usize, bytes: &mut [u8]| {
-        let job = Job {
-            slices: z..z + bytes.len().div_ceil(slice_len),
-            rows: y..y + height.min(bytes.len() / width),
-            bytes,
-        };
-        dispatch!(level.level, simd => tile::bake_job(simd, volume, job));
+        let ys = y..y + height.min(bytes.len() / width);
+        let zs = z..z + bytes.len().div_ceil(slice_len);
+        let grid = Grid::new(volume, ys, zs);
+        dispatch!(level.level, simd => tiling::bake_job(simd, &grid, bytes));
     };
 
     let jobs = job_count(bytes.len());

@@ -2,7 +2,8 @@
 
 use fearless_simd::{prelude::*, u8x64};
 
-use super::block::{Block, VECTORS};
+use super::block::{Block, MAX_VECTORS};
+use super::grid::Orientation;
 
 #[rustfmt::skip]
 const PERMUTATION: [u8; 256] = [
@@ -42,16 +43,22 @@ const BITS_ABOVE_BYTE: [u8; 4] = u32::from_be_bytes([0, 8, 16, 24]).to_ne_bytes(
 
 /// The last round of the hash and the choice of gradient in one table: two bits for each of x, y
 /// and z, from the top of the byte down.
-const PACKED_GRADIENTS: [u8; 256] = {
+const PACKED_GRADIENTS: [u8; 256] = packed_gradients(Orientation::Upright);
+const TRANSPOSED_GRADIENTS: [u8; 256] = packed_gradients(Orientation::Transposed);
+
+const fn packed_gradients(orientation: Orientation) -> [u8; 256] {
     let mut table = [0; 256];
     let mut index = 0;
     while index < table.len() {
         let [x, y, z] = GRADIENTS[PERMUTATION[index] as usize % GRADIENTS.len()];
-        table[index] = pack(x) | pack(y) >> 2 | pack(z) >> 4;
+        table[index] = match orientation {
+            Orientation::Upright => pack(x) | pack(y) >> 2 | pack(z) >> 4,
+            Orientation::Transposed => pack(x) | pack(z) >> 2 | pack(y) >> 4,
+        };
         index += 1;
     }
     table
-};
+}
 
 const fn pack(component: i8) -> u8 {
     (component as f32 * GRADIENT_GAIN as f32).to_be_bytes()[0]
@@ -77,7 +84,7 @@ impl<S: Simd> Hashes<S> {
     pub fn of_x(simd: S, cells: &[u8], side: u8) -> Self {
         let mut bytes = S::u8s::splat(simd, 0);
         for (index, byte) in bytes.as_mut_slice().iter_mut().enumerate() {
-            *byte = cells[index % VECTORS * S::f32s::LEN + index / VECTORS];
+            *byte = cells[index % MAX_VECTORS * S::f32s::LEN + index / MAX_VECTORS];
         }
         Self(look_up::<S>(&PERMUTATION, bytes + side))
     }
@@ -93,6 +100,12 @@ impl<S: Simd> Hashes<S> {
     pub fn gradients(self, z: i64) -> Gradients<S> {
         Gradients(look_up::<S>(&PACKED_GRADIENTS, self.0 + z as u8).bitcast())
     }
+
+    /// [`gradients`](Self::gradients) with their y and z components swapped.
+    #[inline(always)]
+    pub fn transposed_gradients(self, z: i64) -> Gradients<S> {
+        Gradients(look_up::<S>(&TRANSPOSED_GRADIENTS, self.0 + z as u8).bitcast())
+    }
 }
 
 /// One packed gradient for each voxel of a block.
@@ -102,7 +115,7 @@ pub struct Gradients<S: Simd>(S::u32s);
 impl<S: Simd> Gradients<S> {
     /// One component of each gradient, multiplied by [`GRADIENT_GAIN`].
     #[inline(always)]
-    pub fn along(self, axis: Axis) -> Block<S> {
+    pub fn along<const V: usize>(self, axis: Axis) -> Block<S, V> {
         Block::from_fn(
             #[inline(always)]
             |vector| {

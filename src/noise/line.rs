@@ -3,48 +3,93 @@
 use fearless_simd::prelude::*;
 
 use super::axis::{Coordinate, SideWeights};
-use super::block::Block;
-use super::lattice::{Axis, Gradients, Hashes};
+use super::block::{Block, MAX_LEN};
+use super::grid::Orientation;
+use super::lattice::{Axis, Hashes};
 
 /// One octave's view of a block's x coordinates: the near and far side of each voxel's cell.
-pub struct Column<S: Simd> {
-    pub hashes: [Hashes<S>; 2],
-    weights: [SideWeights<Block<S>>; 2],
+pub struct Column<S: Simd, const V: usize> {
+    hashes: [Hashes<S>; 2],
+    weights: [SideWeights<Block<S, V>>; 2],
+}
+
+/// As much of the hashing for a column and a whole y as is the same in every plane.
+pub struct LineSeed<S: Simd> {
+    hashes: [Hashes<S>; 2],
+    y: i64,
 }
 
 /// The noise on a lattice line, and its slopes away from the line.
 #[derive(Clone, Copy)]
-pub struct Line<S: Simd> {
-    pub value: Block<S>,
-    pub slope_y: Block<S>,
-    pub slope_z: Block<S>,
+pub struct Line<S: Simd, const V: usize> {
+    pub value: Block<S, V>,
+    pub slope_y: Block<S, V>,
+    pub slope_z: Block<S, V>,
 }
 
-impl<S: Simd> Column<S> {
+impl<S: Simd, const V: usize> Line<S, V> {
+    #[inline(always)]
+    pub fn zero(simd: S) -> Self {
+        let zero = Block::splat(simd, 0.0);
+        Self {
+            value: zero,
+            slope_y: zero,
+            slope_z: zero,
+        }
+    }
+}
+
+impl<S: Simd, const V: usize> Column<S, V> {
     #[inline(always)]
     pub fn new(simd: S, first_x: usize, scale: f64, octave: usize) -> Self {
-        let zero = Block::splat(simd, 0.0);
-        let mut weights = [SideWeights {
-            value: zero,
-            slope: zero,
-        }; 2];
-        let mut cells = S::u8s::splat(simd, 0);
-        for voxel in 0..Block::<S>::LEN {
+        // Plain arrays, so that the compiler vectorises the loop.
+        let mut cells = [0; MAX_LEN];
+        let mut values = [[0.0; MAX_LEN]; 2];
+        let mut slopes = [[0.0; MAX_LEN]; 2];
+        for voxel in 0..Block::<S, V>::LEN {
             let x = Coordinate::of_voxel(first_x + voxel, scale).in_octave(octave);
+            let [near, far] = x.weights(1.0);
             cells[voxel] = x.cell as u8;
-            for (block, side) in weights.iter_mut().zip(x.weights(1.0)) {
-                block.value.set(voxel, side.value);
-                block.slope.set(voxel, side.slope);
-            }
+            [values[0][voxel], values[1][voxel]] = [near.value, far.value];
+            [slopes[0][voxel], slopes[1][voxel]] = [near.slope, far.slope];
         }
+        let weights = [
+            SideWeights {
+                value: Block::load(simd, &values[0]),
+                slope: Block::load(simd, &slopes[0]),
+            },
+            SideWeights {
+                value: Block::load(simd, &values[1]),
+                slope: Block::load(simd, &slopes[1]),
+            },
+        ];
         let cells = cells.as_slice();
         let hashes = [Hashes::of_x(simd, cells, 0), Hashes::of_x(simd, cells, 1)];
         Self { hashes, weights }
     }
 
-    /// Blends the gradients at the lattice points on either side of each voxel.
     #[inline(always)]
-    pub fn line(&self, near: Gradients<S>, far: Gradients<S>) -> Line<S> {
+    pub fn seed(&self, orientation: Orientation, y: i64) -> LineSeed<S> {
+        let [near, far] = self.hashes;
+        let hashes = match orientation {
+            Orientation::Upright => [near.with_y(y), far.with_y(y)],
+            // This y is the volume's z, which the hash takes last.
+            Orientation::Transposed => [near, far],
+        };
+        LineSeed { hashes, y }
+    }
+
+    /// Blends the gradients at the lattice points on either side of each voxel, in the plane `z`.
+    #[inline(always)]
+    pub fn line(&self, orientation: Orientation, seed: &LineSeed<S>, z: i64) -> Line<S, V> {
+        let [near, far] = seed.hashes;
+        let (near, far) = match orientation {
+            Orientation::Upright => (near.gradients(z), far.gradients(z)),
+            Orientation::Transposed => (
+                near.with_y(z).transposed_gradients(seed.y),
+                far.with_y(z).transposed_gradients(seed.y),
+            ),
+        };
         let [to_near, to_far] = &self.weights;
         Line {
             value: near

@@ -14,13 +14,14 @@
 //! ```
 
 // On a regular grid the eight corners of a cell can be blended one axis at a time, and many voxels
-// reuse the result of each step. To follow a bake, read `jobs` and `tile`, then the three steps:
+// reuse the result of each step. To follow a bake, read `jobs`, `tiling` and `tile`, then the three steps:
 // `line` blends along x, `octave` along z, and `span` along y.
 
 mod axis;
 mod band;
 mod block;
 mod error;
+mod grid;
 mod jobs;
 mod lattice;
 mod line;
@@ -28,6 +29,7 @@ mod octave;
 mod simd_level;
 mod span;
 mod tile;
+mod tiling;
 mod volume;
 
 pub use error::VolumeError;

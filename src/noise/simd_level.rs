@@ -2,9 +2,7 @@
 
 use std::fmt;
 
-use fearless_simd::{Level, dispatch, prelude::*};
-
-use super::block::Block;
+use fearless_simd::Level;
 
 /// An instruction set that this processor has. It displays as its name, such as `AVX2`.
 #[derive(Clone, Copy, Debug)]
@@ -36,22 +34,11 @@ impl SimdLevel {
         })
     }
 
-    /// The widest level, unless a narrower one covers a whole row in one block: lanes past the end
-    /// of a row are wasted work.
-    pub(super) fn for_width(width: u32) -> Self {
+    /// The level that a bake uses unless told otherwise.
+    pub fn best() -> Self {
         Self::available()
-            .reduce(|wide, next| {
-                let covers_row = (width as usize..wide.block_len()).contains(&next.block_len());
-                if covers_row { next } else { wide }
-            })
+            .next()
             .expect("every processor has a baseline")
-    }
-
-    fn block_len(self) -> usize {
-        fn of<S: Simd>(_: S) -> usize {
-            Block::<S>::LEN
-        }
-        dispatch!(self.level, simd => of(simd))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::band::Fades;
+use super::band::RunWeights;
 use super::block::Block;
 use super::octave::{Edge, MID_LEVEL};
 
@@ -11,16 +11,16 @@ use super::octave::{Edge, MID_LEVEL};
 /// A sum of straight lines is a straight line, so `a` and `b` also carry the straight parts of all
 /// coarser octaves. That leaves two multiply-adds an octave for each voxel.
 #[derive(Clone, Copy)]
-pub struct Span<S: Simd> {
-    a: Block<S>,
-    b: Block<S>,
-    c: Block<S>,
-    d: Block<S>,
+pub struct Span<S: Simd, const V: usize> {
+    a: Block<S, V>,
+    b: Block<S, V>,
+    c: Block<S, V>,
+    d: Block<S, V>,
     /// Kept to be the near edge of the next cell.
-    pub far: Edge<S>,
+    pub far: Edge<S, V>,
 }
 
-impl<S: Simd> Span<S> {
+impl<S: Simd, const V: usize> Span<S, V> {
     /// Zero noise: the parent of the coarsest octave.
     #[inline(always)]
     pub fn flat(simd: S) -> Self {
@@ -30,10 +30,7 @@ impl<S: Simd> Span<S> {
             b: zero,
             c: zero,
             d: zero,
-            far: Edge {
-                value: zero,
-                slope: zero,
-            },
+            far: Edge::zero(simd),
         }
     }
 
@@ -41,8 +38,8 @@ impl<S: Simd> Span<S> {
     #[inline(always)]
     pub fn between(
         simd: S,
-        near: Edge<S>,
-        far: Edge<S>,
+        near: Edge<S, V>,
+        far: Edge<S, V>,
         parent: &Self,
         start_in_parent: f32,
     ) -> Self {
@@ -58,14 +55,34 @@ impl<S: Simd> Span<S> {
         }
     }
 
-    /// The sum of all octaves, given from the finest on, at the finest one's fraction `t`.
+    /// The sum of all octaves on the `ROWS` rows of a run. Both lists begin with the finest octave.
+    ///
+    /// The sums stay in registers, and each coefficient is loaded once for all rows: loads, not
+    /// arithmetic, would otherwise set the pace.
     #[inline(always)]
-    pub fn sum(simd: S, spans: &[Self], t: f32, fades: &[Fades]) -> Block<S> {
-        let mut sum = spans[0].b.mul_add(Block::splat(simd, t), spans[0].a);
-        for (span, fades) in spans.iter().zip(fades) {
-            sum = span.c.mul_add(Block::splat(simd, fades.fade), sum);
-            sum = span.d.mul_add(Block::splat(simd, fades.fade_t), sum);
+    pub fn sum<const ROWS: usize>(
+        simd: S,
+        spans: &[Self],
+        weights: &[RunWeights],
+    ) -> [Block<S, V>; ROWS] {
+        let mut sums = [spans[0].a; ROWS];
+        add_weighted(simd, &mut sums, spans[0].b, &weights[0].t);
+        for (span, weights) in spans.iter().zip(weights) {
+            add_weighted(simd, &mut sums, span.c, &weights.fade);
+            add_weighted(simd, &mut sums, span.d, &weights.fade_t);
         }
-        sum
+        sums
+    }
+}
+
+#[inline(always)]
+fn add_weighted<S: Simd, const V: usize>(
+    simd: S,
+    sums: &mut [Block<S, V>],
+    term: Block<S, V>,
+    weights: &[f32],
+) {
+    for (sum, &weight) in sums.iter_mut().zip(weights) {
+        *sum = term.mul_add(Block::splat(simd, weight), *sum);
     }
 }

@@ -1,151 +1,149 @@
-//! Bakes one job, in tiles whose working data stays in the cache.
-
-use std::ops::Range;
+//! Bakes a rectangle of one slice, walking down its rows.
 
 use fearless_simd::prelude::*;
 
-use super::Volume;
 use super::axis::Coordinate;
-use super::band::{Band, Crossing};
+use super::band::{Band, Crossing, MAX_RUN, RunWeights};
 use super::block::Block;
-use super::jobs::Job;
+use super::grid::Grid;
 use super::octave::Octave;
 use super::span::Span;
 
-/// Keeps the spans in the first-level cache.
-const MAX_TILE_WIDTH: usize = 256;
-const MAX_TILE_HEIGHT: usize = 512;
-/// Keeps the lattice lines in the second-level cache.
-const LATTICE_BYTES: usize = 384 << 10;
+/// How many rows ahead the output is fetched into the cache.
+const PREFETCH_ROWS: usize = 12;
 
-/// Cuts the job's rows into tiles, and takes each tile through all the job's slices.
-#[inline(always)]
-pub fn bake_job<S: Simd>(simd: S, volume: &Volume, job: Job) {
-    let width = volume.size[0] as usize;
-    let [scale_x, scale_y, scale_z] = volume.scale;
-    let octaves = volume.octaves as usize;
-    let tile_width = even_step(width, MAX_TILE_WIDTH).next_multiple_of(Block::<S>::LEN);
-    let row_bytes = tile_width / Block::<S>::LEN * Octave::<S>::BYTES_PER_EDGE;
-    let affordable_rows =
-        (LATTICE_BYTES / row_bytes) as f64 / Band::lattice_rows_per_row(scale_y, octaves);
-    let tile_height = even_step(
-        job.rows.len(),
-        (affordable_rows as usize).clamp(1, MAX_TILE_HEIGHT),
-    );
-
-    let mut tile = Tile::new(simd, volume);
-    // Right to left, because the last block of a row spills into the start of the next row.
-    for xs in steps(0..width, tile_width).rev() {
-        tile.set_columns(xs.clone(), scale_x);
-        for ys in steps(job.rows.clone(), tile_height) {
-            let band = Band::new(ys.clone(), scale_y, octaves);
-            tile.set_band(&band);
-            let start = (ys.start - job.rows.start) * width + xs.start;
-            let end = (ys.end - job.rows.start) * width;
-            let slices = job.bytes.chunks_exact_mut(job.rows.len() * width);
-            for (z, slice) in job.slices.clone().zip(slices) {
-                let z = Coordinate::of_voxel(z, scale_z);
-                tile.bake_slice(z, &band, width, &mut slice[start..end]);
-            }
-        }
-    }
-}
-
-/// The step that cuts `len` into the fewest equal parts of at most `limit`.
-fn even_step(len: usize, limit: usize) -> usize {
-    len.div_ceil(len.div_ceil(limit))
-}
-
-fn steps(range: Range<usize>, step: usize) -> impl DoubleEndedIterator<Item = Range<usize>> {
-    let end = range.end;
-    range
-        .step_by(step)
-        .map(move |start| start..end.min(start + step))
-}
-
-struct Tile<S: Simd> {
+/// The working data for a few blocks across and one band of rows down.
+pub struct Tile<'a, S: Simd, const V: usize> {
     simd: S,
-    octaves: Vec<Octave<S>>,
-    /// For each block across the tile: a span for each octave, and then a flat one.
-    spans: Vec<Span<S>>,
+    grid: &'a Grid,
+    block_starts: &'a [usize],
+    octaves: Vec<Octave<S, V>>,
+    /// For each block: a span for each octave, and then a flat one.
+    spans: Vec<Span<S, V>>,
 }
 
-impl<S: Simd> Tile<S> {
-    #[inline(always)]
-    fn new(simd: S, volume: &Volume) -> Self {
-        let octaves = (0..volume.octaves as usize).map(|index| Octave::new(volume, index));
+impl<'a, S: Simd, const V: usize> Tile<'a, S, V> {
+    /// The sums of a run may take half of the registers: 16 with AVX-512, and otherwise 8.
+    pub const LONGEST_RUN: usize = if S::f32s::LEN == 16 || V <= 2 {
+        MAX_RUN
+    } else {
+        2
+    };
+
+    pub fn new(simd: S, grid: &'a Grid) -> Self {
         Self {
             simd,
-            octaves: octaves.collect(),
+            grid,
+            block_starts: &[],
+            octaves: (0..grid.octaves)
+                .map(|index| Octave::new(grid, index))
+                .collect(),
             spans: Vec::new(),
         }
     }
 
     #[inline(always)]
-    fn set_columns(&mut self, xs: Range<usize>, scale: f64) {
+    pub fn set_columns(&mut self, block_starts: &'a [usize], scale: f64) {
+        self.block_starts = block_starts;
         for octave in &mut self.octaves {
-            octave.set_columns(self.simd, xs.clone(), scale);
+            octave.set_columns(self.simd, block_starts, scale);
         }
-        let blocks = xs.len().div_ceil(Block::<S>::LEN);
-        self.spans
-            .resize(blocks * (self.octaves.len() + 1), Span::flat(self.simd));
+        let spans = block_starts.len() * (self.octaves.len() + 1);
+        self.spans.resize(spans, Span::flat(self.simd));
     }
 
     #[inline(always)]
-    fn set_band(&mut self, band: &Band) {
+    pub fn set_band(&mut self, band: &Band) {
         for (octave, lattice_rows) in self.octaves.iter_mut().zip(&band.lattice_rows) {
             octave.set_lattice_rows(self.simd, lattice_rows);
         }
     }
 
-    /// Fills the tile in one slice. `bytes` runs from its first voxel to the end of its last row.
+    /// Fills the tile in the slice at `z`. `bytes` begins with the band's first row.
     #[inline(always)]
-    fn bake_slice(&mut self, z: Coordinate, band: &Band, row_len: usize, bytes: &mut [u8]) {
+    pub fn bake_slice(&mut self, z: Coordinate, band: &Band, bytes: &mut [u8]) {
         for octave in &mut self.octaves {
             octave.set_slice(z);
         }
-        let octaves = self.octaves.len();
-        for (y, row) in band.rows.iter().enumerate() {
-            for crossing in &band.crossings[row.crossings.clone()] {
-                self.cross(crossing);
+        self.walk(band, bytes);
+    }
+
+    /// Not inlined, so that the hot loops have the registers to themselves. `vectorize` restores
+    /// the instruction set.
+    #[inline(never)]
+    fn walk(&mut self, band: &Band, bytes: &mut [u8]) {
+        self.simd.vectorize(
+            #[inline(always)]
+            || {
+                let octaves = self.octaves.len();
+                let mut offset = 0;
+                for (index, run) in band.runs.iter().enumerate() {
+                    for crossing in &band.crossings[run.crossings.clone()] {
+                        match self.octaves[crossing.octave].keeps_lines() {
+                            true => self.cross::<true>(crossing),
+                            false => self.cross::<false>(crossing),
+                        }
+                    }
+                    let weights = &band.weights[index * octaves..][..octaves];
+                    let bytes = &mut bytes[offset..];
+                    // `min` lets the compiler drop the arms that this level never takes.
+                    match run.rows.min(Self::LONGEST_RUN) {
+                        1 => self.bake_run::<1>(weights, bytes),
+                        2 => self.bake_run::<2>(weights, bytes),
+                        3 => self.bake_run::<3>(weights, bytes),
+                        _ => self.bake_run::<MAX_RUN>(weights, bytes),
+                    }
+                    offset += run.rows * self.grid.row_stride;
+                }
+            },
+        );
+    }
+
+    /// Replaces one octave's spans with those of the cell that it enters.
+    #[inline(always)]
+    fn cross<const KEEPS_LINES: bool>(&mut self, crossing: &Crossing) {
+        let simd = self.simd;
+        let octave = &self.octaves[crossing.octave];
+        for (block, spans) in self.spans.chunks_mut(self.octaves.len() + 1).enumerate() {
+            let [span, parent, ..] = &mut spans[crossing.octave..] else {
+                unreachable!("the flat span follows the coarsest octave's");
+            };
+            if !crossing.is_adjacent {
+                span.far = octave.edge::<KEEPS_LINES>(simd, crossing.far_row - 1, block);
             }
-            let fades = &band.fades[y * octaves..][..octaves];
-            let mut spans = self.spans.as_slice();
-            let mut offset = y * row_len;
-            while let Some((of_block, rest)) = spans.split_at_checked(octaves + 1) {
-                let block = Span::sum(self.simd, of_block, row.t, fades);
-                store::<S>(block.to_bytes(), &mut bytes[offset..]);
-                spans = rest;
-                offset += Block::<S>::LEN;
-            }
+            let far = octave.edge::<KEEPS_LINES>(simd, crossing.far_row, block);
+            *span = Span::between(simd, span.far, far, parent, crossing.start_in_parent);
         }
     }
 
     #[inline(always)]
-    fn cross(&mut self, crossing: &Crossing) {
-        let simd = self.simd;
-        let octave = &self.octaves[crossing.octave];
-        let stride = self.octaves.len() + 1;
-        let (mut block, mut index) = (0, crossing.octave);
-        while let Some([span, parent]) = self.spans.get_mut(index..index + 2) {
-            let near = if crossing.is_adjacent {
-                span.far
-            } else {
-                octave.edge(simd, crossing.far_row - 1, block)
-            };
-            let far = octave.edge(simd, crossing.far_row, block);
-            *span = Span::between(simd, near, far, parent, crossing.start_in_parent);
-            block += 1;
-            index += stride;
+    fn bake_run<const ROWS: usize>(&self, weights: &[RunWeights], bytes: &mut [u8]) {
+        let Grid {
+            width, row_stride, ..
+        } = *self.grid;
+        let mut spans = self.spans.as_slice();
+        for &x in self.block_starts {
+            let of_block;
+            (of_block, spans) = spans.split_at(weights.len() + 1);
+            let sums: [Block<S, V>; ROWS] = Span::sum(self.simd, of_block, weights);
+            for (row, sum) in sums.iter().enumerate() {
+                let voxels = &mut bytes[row * row_stride + x..];
+                prefetch(voxels.as_ptr().wrapping_add(PREFETCH_ROWS * row_stride));
+                sum.store(voxels, width);
+            }
         }
     }
 }
 
-/// Writes as much of the block as fits.
+/// Hints that `address` is about to be written. The processor ignores it on write-combined memory.
 #[inline(always)]
-fn store<S: Simd>(block: S::u8s, bytes: &mut [u8]) {
-    match bytes.get_mut(..S::u8s::LEN) {
-        Some(whole) => block.store_slice(whole),
-        None => bytes.copy_from_slice(&block.to_array().as_ref()[..bytes.len()]),
+fn prefetch(address: *const u8) {
+    #[cfg(target_arch = "x86_64")]
+    {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        // SAFETY: every x86-64 processor has SSE, and a prefetch cannot fault at any address.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(address.cast()) }
     }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = address;
 }

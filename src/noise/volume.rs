@@ -67,7 +67,7 @@ impl Volume {
     /// # Ok::<(), vkmarble::noise::VolumeError>(())
     /// ```
     pub fn bake_slices_into(&self, first_slice: u32, bytes: &mut [u8]) -> Result<(), VolumeError> {
-        self.bake_slices_with(SimdLevel::for_width(self.size[0]), first_slice, bytes)
+        self.bake_slices_with(SimdLevel::best(), first_slice, bytes)
     }
 
     /// [`bake_slices_into`](Self::bake_slices_into) with a chosen instruction set, for tests and
