@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::axis::{Coordinate, FREQUENCIES};
 
 /// The most rows that are summed at once.
-pub const MAX_RUN: usize = 4;
+pub const MAX_RUN: usize = 5;
 
 /// An octave moving into another cell along y.
 pub struct Crossing {

@@ -57,7 +57,7 @@ impl<S: Simd, const V: usize> Block<S, V> {
         let packed = self.to_bytes();
         // Only a block of one vector can be longer than a row.
         if V == 1 && row_len < Self::LEN {
-            bytes[..row_len].copy_from_slice(&packed.as_slice()[..row_len]);
+            store_short::<S>(packed, &mut bytes[..row_len]);
         } else {
             bytes[..Self::LEN].copy_from_slice(&packed.as_slice()[..Self::LEN]);
         }
@@ -72,6 +72,12 @@ impl<S: Simd, const V: usize> Block<S, V> {
         let signed = (low - 128).saturating_narrow(high - 128);
         signed.bitcast::<S::u8s>() ^ 128
     }
+}
+
+/// Not inlined, or the compiler merges it with the usual store into one slow copy of any length.
+#[inline(never)]
+fn store_short<S: Simd>(packed: S::u8s, row: &mut [u8]) {
+    row.copy_from_slice(&packed.as_slice()[..row.len()]);
 }
 
 macro_rules! lane_wise {

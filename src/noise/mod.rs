@@ -14,8 +14,8 @@
 //! ```
 
 // On a regular grid the eight corners of a cell can be blended one axis at a time, and many voxels
-// reuse the result of each step. To follow a bake, read `jobs`, `tiling` and `tile`, then the three steps:
-// `line` blends along x, `octave` along z, and `span` along y.
+// reuse the result of each step. To follow a bake, read `jobs`, `tiling` and `tile`, and then the
+// three steps: `line` blends along x, `octave` along z, and `span` along y.
 
 mod axis;
 mod band;

@@ -4,12 +4,12 @@ use fearless_simd::prelude::*;
 
 use super::axis::Coordinate;
 use super::band::{Band, Crossing, MAX_RUN, RunWeights};
-use super::block::Block;
+use super::block::{Block, MAX_VECTORS};
 use super::grid::Grid;
 use super::octave::Octave;
 use super::span::Span;
 
-/// How many rows ahead the output is fetched into the cache.
+/// How many rows ahead the output is fetched into the cache, if rows are long.
 const PREFETCH_ROWS: usize = 12;
 
 /// The working data for a few blocks across and one band of rows down.
@@ -23,7 +23,7 @@ pub struct Tile<'a, S: Simd, const V: usize> {
 }
 
 impl<'a, S: Simd, const V: usize> Tile<'a, S, V> {
-    /// The sums of a run may take half of the registers: 16 with AVX-512, and otherwise 8.
+    /// The sums of a run must fit in registers. AVX-512 has 32, and the other x86 levels 16.
     pub const LONGEST_RUN: usize = if S::f32s::LEN == 16 || V <= 2 {
         MAX_RUN
     } else {
@@ -91,6 +91,7 @@ impl<'a, S: Simd, const V: usize> Tile<'a, S, V> {
                         1 => self.bake_run::<1>(weights, bytes),
                         2 => self.bake_run::<2>(weights, bytes),
                         3 => self.bake_run::<3>(weights, bytes),
+                        4 => self.bake_run::<4>(weights, bytes),
                         _ => self.bake_run::<MAX_RUN>(weights, bytes),
                     }
                     offset += run.rows * self.grid.row_stride;
@@ -128,7 +129,9 @@ impl<'a, S: Simd, const V: usize> Tile<'a, S, V> {
             let sums: [Block<S, V>; ROWS] = Span::sum(self.simd, of_block, weights);
             for (row, sum) in sums.iter().enumerate() {
                 let voxels = &mut bytes[row * row_stride + x..];
-                prefetch(voxels.as_ptr().wrapping_add(PREFETCH_ROWS * row_stride));
+                if V == MAX_VECTORS {
+                    prefetch(voxels.as_ptr().wrapping_add(PREFETCH_ROWS * row_stride));
+                }
                 sum.store(voxels, width);
             }
         }
