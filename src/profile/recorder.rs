@@ -129,7 +129,12 @@ impl Recorder {
 
     /// `frame`, `cpu`, `wait`, `gpu` and a series for each span, oldest frame first.
     pub fn series(&self) -> Vec<Series> {
-        self.series_of(self.frames.iter())
+        self.latest_series(self.frames.len())
+    }
+
+    /// The same for the last `count` frames alone.
+    pub fn latest_series(&self, count: usize) -> Vec<Series> {
+        self.series_of(self.frames.range(self.frames.len().saturating_sub(count)..))
     }
 
     /// The `gpu` time of `frame`, if it has arrived and the frame is still held.

@@ -1,0 +1,174 @@
+//! The mouse and the keyboard.
+
+use glam::{Quat, Vec2, Vec3, Vec4, vec2};
+use winit::event::{ElementState, KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
+use winit::keyboard::{Key, ModifiersState, NamedKey};
+
+use crate::scene::Camera;
+
+const ARROW_DEGREES: f32 = 5.0;
+const ZOOM_A_NOTCH: f32 = 0.9;
+const TOUCHPAD_PIXELS_A_NOTCH: f32 = 40.0;
+
+/// The list that the overlay shows.
+pub const KEYS: [(&str, &str); 10] = [
+    ("Drag, arrows", "turn"),
+    ("Wheel, + and -", "zoom"),
+    ("R", "reset the view"),
+    ("Space", "pause the clock"),
+    ("H", "hold, to compare"),
+    ("Ctrl+S", "save the values"),
+    ("Tab", "hide the overlay"),
+    ("F12", "screenshot"),
+    ("F11", "full screen"),
+    ("Escape", "quit"),
+];
+
+/// What the user asks for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Action {
+    Turn(Quat),
+    /// Notches toward the model.
+    Zoom(f32),
+    /// Only Shadertoy's `iMouse` has changed.
+    Point,
+    ResetView,
+    Pause,
+    Hold,
+    Save,
+    ToggleOverlay,
+    Screenshot,
+    FullScreen,
+    Quit,
+}
+
+/// Turns events into actions.
+#[derive(Default)]
+pub struct Controls {
+    /// In pixels from the top left.
+    pub pointer: Vec2,
+    /// As Shadertoy has it, from the bottom left: xy follows a drag, and zw is where it began. z is
+    /// negative once the button is up, and w once the frame of the click is over.
+    pub mouse: Vec4,
+    is_dragging: bool,
+    modifiers: ModifiersState,
+}
+
+impl Controls {
+    /// `is_taken` says that the overlay has the pointer or the keyboard, whichever the event is from.
+    pub fn hear(
+        &mut self,
+        event: &WindowEvent,
+        [width, height]: [u32; 2],
+        is_taken: bool,
+    ) -> Option<Action> {
+        let size = vec2(width as f32, height as f32).max(Vec2::ONE);
+        let from_bottom = |pointer: Vec2| vec2(pointer.x, size.y - pointer.y);
+        match event {
+            WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
+            WindowEvent::CursorMoved { position, .. } => {
+                let from = std::mem::replace(
+                    &mut self.pointer,
+                    vec2(position.x as f32, position.y as f32),
+                );
+                if self.is_dragging {
+                    [self.mouse.x, self.mouse.y] = from_bottom(self.pointer).into();
+                    let [from, to] = [from, self.pointer]
+                        .map(|pointer| on_trackball(from_bottom(pointer), size));
+                    return Some(Action::Turn(Quat::from_rotation_arc(from, to)));
+                }
+            }
+            WindowEvent::MouseInput {
+                button: MouseButton::Left,
+                state,
+                ..
+            } => {
+                self.is_dragging = state.is_pressed() && !is_taken;
+                let at = from_bottom(self.pointer);
+                self.mouse = if self.is_dragging {
+                    Vec4::from((at, at))
+                } else {
+                    self.mouse.with_z(-self.mouse.z.abs())
+                };
+                return Some(Action::Point);
+            }
+            WindowEvent::MouseWheel { delta, .. } if !is_taken => {
+                return Some(Action::Zoom(match delta {
+                    MouseScrollDelta::LineDelta(_, notches) => *notches,
+                    MouseScrollDelta::PixelDelta(pixels) => {
+                        pixels.y as f32 / TOUCHPAD_PIXELS_A_NOTCH
+                    }
+                }));
+            }
+            WindowEvent::PinchGesture { delta, .. } if delta.is_finite() => {
+                return Some(Action::Zoom(*delta as f32 * 10.0));
+            }
+            // X11 replays the keys that are down when the focus arrives, such as the Tab of Alt+Tab.
+            WindowEvent::KeyboardInput {
+                event,
+                is_synthetic: false,
+                ..
+            } if !is_taken => return self.key(event),
+            _ => {}
+        }
+        None
+    }
+
+    /// Says whether that changed `mouse`.
+    pub fn end_frame(&mut self) -> bool {
+        let was_clicked = self.mouse.w > 0.0;
+        self.mouse.w = -self.mouse.w.abs();
+        was_clicked
+    }
+
+    fn key(&self, event: &KeyEvent) -> Option<Action> {
+        if event.state != ElementState::Pressed || self.modifiers.alt_key() {
+            return None;
+        }
+        let turn =
+            |axis: Vec3| Action::Turn(Quat::from_axis_angle(axis, ARROW_DEGREES.to_radians()));
+        let is_command = self.modifiers.control_key() || self.modifiers.super_key();
+        Some(match event.logical_key.as_ref() {
+            Key::Named(NamedKey::ArrowLeft) => turn(Vec3::NEG_Y),
+            Key::Named(NamedKey::ArrowRight) => turn(Vec3::Y),
+            Key::Named(NamedKey::ArrowUp) => turn(Vec3::NEG_X),
+            Key::Named(NamedKey::ArrowDown) => turn(Vec3::X),
+            Key::Character("+" | "=") => Action::Zoom(1.0),
+            Key::Character("-") => Action::Zoom(-1.0),
+            _ if event.repeat => return None,
+            Key::Character("s" | "S") if is_command => Action::Save,
+            _ if is_command => return None,
+            Key::Character("r" | "R") => Action::ResetView,
+            Key::Character("h" | "H") => Action::Hold,
+            Key::Named(NamedKey::Space) => Action::Pause,
+            Key::Named(NamedKey::Tab) => Action::ToggleOverlay,
+            Key::Named(NamedKey::F12) => Action::Screenshot,
+            Key::Named(NamedKey::F11) => Action::FullScreen,
+            Key::Named(NamedKey::Escape) => Action::Quit,
+            _ => return None,
+        })
+    }
+}
+
+/// Turns the model about the camera's axes.
+pub fn turn(camera: &mut Camera, by: Quat) {
+    camera.rotation = (by * camera.rotation).normalize();
+}
+
+pub fn zoom(camera: &mut Camera, notches: f32) {
+    let (nearest, farthest) = Camera::DISTANCES.into_inner();
+    camera.distance = (camera.distance * ZOOM_A_NOTCH.powf(notches)).clamp(nearest, farthest);
+}
+
+/// Gavin Bell's trackball: a sphere in the middle of the window, which runs out into a hyperbola
+/// so that there is no edge to jump at.
+fn on_trackball(pointer: Vec2, size: Vec2) -> Vec3 {
+    let flat = (2.0 * pointer - size) / size.min_element();
+    let squared = flat.length_squared();
+    flat.extend(if squared <= 0.5 {
+        (1.0 - squared).sqrt()
+    } else {
+        0.5 / squared.sqrt()
+    })
+    .normalize()
+}

@@ -1,0 +1,136 @@
+//! A viewer for the scene's images, with the settings of those that are Perlin volumes.
+
+use egui::{
+    Color32, ColorImage, ComboBox, DragValue, Grid, Slider, SliderClamping, TextureHandle, Ui,
+};
+
+use crate::app::session::Session;
+use crate::noise::Volume;
+use crate::scene::{Recipe, Scene};
+use crate::texels::{Shape, Texels, encode_srgba};
+
+const VIEWER_SIDE: f32 = 200.0;
+const CUBE_FACES: [&str; 6] = ["+X", "-X", "+Y", "-Y", "+Z", "-Z"];
+
+/// A drag stops here, at 1 GiB. The manifest can ask for more.
+const LARGEST_DRAGGED_SIDE: u32 = 1024;
+
+#[derive(Default)]
+pub struct Images {
+    chosen: String,
+    slice: u32,
+    /// The last slice that arrived, and the range of its values.
+    shown: Option<(TextureHandle, [f32; 2])>,
+}
+
+impl Images {
+    pub fn show(&mut self, ui: &mut Ui, scene: &Scene, session: &mut Session) {
+        let Some((name, in_file)) = scene
+            .images
+            .get_key_value(&self.chosen)
+            .or(scene.images.first())
+        else {
+            return;
+        };
+        let image = in_file.with_volume(session.choices.volumes.get(name));
+        let ([width, height, slices], shape) = (image.layout.size, image.layout.shape);
+        ui.horizontal(|ui| {
+            ComboBox::from_id_salt("image")
+                .selected_text(name)
+                .show_ui(ui, |ui| {
+                    for name in scene.images.keys() {
+                        ui.selectable_value(&mut self.chosen, name.clone(), name);
+                    }
+                });
+            ui.weak(if shape == Shape::D2 {
+                format!("{width} × {height}")
+            } else {
+                format!("{width} × {height} × {slices}")
+            });
+        });
+
+        if let Recipe::Perlin(old) = image.recipe {
+            let mut volume = old;
+            settings(ui, &mut volume, if shape == Shape::D2 { 2 } else { 3 });
+            if volume != old {
+                session.choices.volumes.insert(name.clone(), volume);
+            }
+            if session.choices.volumes.contains_key(name) && ui.button("Reset").clicked() {
+                session.choices.volumes.shift_remove(name);
+            }
+        }
+
+        self.slice = self.slice.min(slices - 1);
+        if slices > 1 {
+            let label = if shape == Shape::Cube {
+                format!("face {}", CUBE_FACES[self.slice as usize])
+            } else {
+                "slice".into()
+            };
+            ui.add(Slider::new(&mut self.slice, 0..=slices - 1).text(label));
+        }
+        session.viewed = Some((name.clone(), self.slice));
+        if let Some(texels) = session.slice.take() {
+            let range = texels.range();
+            self.shown = Some((
+                ui.ctx()
+                    .load_texture("slice", to_colors(&texels, range), Default::default()),
+                range,
+            ));
+        }
+        if let Some((texture, [low, high])) = &self.shown {
+            ui.image((
+                texture.id(),
+                texture.resolution_vec2() * VIEWER_SIDE / texture.resolution_vec2().max_elem(),
+            ));
+            ui.weak(format!("values from {low:.3} to {high:.3}"));
+        }
+    }
+}
+
+fn settings(ui: &mut Ui, volume: &mut Volume, axes: usize) {
+    Grid::new("volume").show(ui, |ui| {
+        ui.label("size");
+        ui.horizontal(|ui| {
+            for side in &mut volume.size[..axes] {
+                ui.add(
+                    DragValue::new(side)
+                        .range(1..=LARGEST_DRAGGED_SIDE)
+                        .clamp_existing_to_range(false)
+                        .update_while_editing(false),
+                );
+            }
+        });
+        ui.end_row();
+        ui.label("scale");
+        ui.horizontal(|ui| {
+            for scale in &mut volume.scale[..axes] {
+                ui.add(
+                    DragValue::new(scale)
+                        .speed(0.005)
+                        .range(0.0..=Volume::MAX_SCALE)
+                        .clamp_existing_to_range(false),
+                );
+            }
+        });
+        ui.end_row();
+        ui.label("octaves");
+        ui.add(Slider::new(&mut volume.octaves, 1..=12).clamping(SliderClamping::Edits));
+        ui.end_row();
+    });
+}
+
+/// Colours as they are, and one channel as grey. Values beyond 0..1 are squeezed into it.
+fn to_colors(texels: &Texels, [low, high]: [f32; 2]) -> ColorImage {
+    let (low, high) = (low.min(0.0), high.max(1.0));
+    let color = |texel: [f32; 4]| {
+        let [r, g, b, _] = texel.map(|value| (value - low) / (high - low));
+        if texels.layout.format.channels() == 1 {
+            return Color32::from_gray((r * 255.0).round() as u8);
+        }
+        let [r, g, b, _] = encode_srgba([r, g, b, 1.0]);
+        Color32::from_rgb(r, g, b)
+    };
+    let [width, height, _] = texels.layout.size.map(|side| side as usize);
+    ColorImage::new([width, height], texels.values().map(color).collect())
+}

@@ -1,0 +1,14 @@
+//! The overlay. `surface` connects egui to the window and to Vulkan, and the rest are its panels.
+
+mod graphs;
+mod images;
+mod messages;
+mod panels;
+mod parameters;
+mod saving;
+mod surface;
+mod wipe;
+
+pub use graphs::graphs_alone;
+pub use panels::Panels;
+pub use surface::Overlay;

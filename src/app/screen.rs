@@ -1,0 +1,150 @@
+//! A window with its device: where pictures are drawn, and then shown.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Result;
+use winit::dpi::{LogicalSize, PhysicalSize, Size};
+use winit::event::WindowEvent;
+use winit::window::{Fullscreen, Window, WindowAttributes};
+
+use crate::gpu::{PresentMode, Rect};
+use crate::render::{DEFAULT_SIZE, Gpu, GpuChoices, Layer, Meter, Presenter, Renderer};
+
+/// What the user asks of the window.
+#[derive(Clone)]
+pub struct WindowChoices {
+    pub gpu: GpuChoices,
+    /// In pixels. The default grows with the display's scale.
+    pub size: Option<[u32; 2]>,
+    /// The first that the window has is used.
+    pub present_modes: Vec<PresentMode>,
+    pub shows_overlay: bool,
+}
+
+impl WindowChoices {
+    pub(super) fn attributes(&self, title: &str) -> WindowAttributes {
+        let size: Size = match self.size {
+            Some(pixels) => PhysicalSize::<u32>::from(pixels).into(),
+            None => LogicalSize::<u32>::from(DEFAULT_SIZE).into(),
+        };
+        Window::default_attributes()
+            .with_title(title)
+            .with_inner_size(size)
+    }
+}
+
+pub(super) struct Screen {
+    pub renderer: Renderer,
+    /// For the version that the wipe compares with.
+    pub held_renderer: Renderer,
+    pub presenter: Presenter,
+    pub gpu: Gpu,
+    pub window: Arc<Window>,
+    /// Kept from events, because asking the window system takes a round trip.
+    window_size: [u32; 2],
+    is_covered: bool,
+    is_focused: bool,
+}
+
+impl Screen {
+    pub fn new(window: Arc<Window>, choices: &WindowChoices, meter: &Meter) -> Result<Self> {
+        let (gpu, surface) = choices.gpu.open_for(window.clone())?;
+        Ok(Self {
+            renderer: Renderer::new(&gpu, "scene", meter)?,
+            held_renderer: Renderer::new(&gpu, "held scene", &Meter::off())?,
+            presenter: Presenter::new(&gpu, &surface, &choices.present_modes, meter)?,
+            gpu,
+            window_size: window.inner_size().into(),
+            window,
+            is_covered: false,
+            is_focused: false,
+        })
+    }
+
+    /// Follows the window's state, and says whether it needs drawing again.
+    pub fn hear(&mut self, event: &WindowEvent) -> bool {
+        match *event {
+            WindowEvent::Resized(size) => self.window_size = size.into(),
+            WindowEvent::ScaleFactorChanged { .. } => {
+                self.window_size = self.window.inner_size().into()
+            }
+            WindowEvent::Occluded(is_covered) => self.is_covered = is_covered,
+            WindowEvent::Focused(is_focused) => self.is_focused = is_focused,
+            _ => return false,
+        }
+        true
+    }
+
+    /// Whether nobody could see a frame.
+    pub fn is_hidden(&self) -> bool {
+        // X11 has no event for minimising, but a minimised window never has the focus.
+        self.is_covered || (!self.is_focused && self.window.is_minimized() == Some(true))
+    }
+
+    /// The size to draw at, or `None` while the window has no area.
+    pub fn fit(&mut self) -> Result<Option<[u32; 2]>> {
+        self.presenter.fit(self.window_size)
+    }
+
+    /// Shows the last picture drawn, with the held one on the left of `wipe`, a share of the
+    /// width. `false` means: try again later.
+    pub fn present(
+        &mut self,
+        wipe: Option<f32>,
+        overlay: Option<&Layer>,
+        meter: &mut Meter,
+    ) -> Result<bool> {
+        // On Wayland this holds back the next draw until the compositor wants one. Otherwise, a
+        // covered window would block in its next present for as long as it stays covered.
+        let is_paced = self.has_vsync();
+        let before_present = || {
+            if is_paced {
+                self.window.pre_present_notify();
+            }
+        };
+        let Some(picture) = self.renderer.picture() else {
+            return self.presenter.present(&[], overlay, meter, before_present);
+        };
+        let [width, height] = picture.size();
+        let held = self.held_renderer.picture().unwrap_or(picture);
+        let split = (wipe.unwrap_or(0.0) * width as f32).round() as u32;
+        let parts = [
+            (held, Rect::of_size([split, height])),
+            (
+                picture,
+                Rect {
+                    min: [split, 0],
+                    max: [width, height],
+                },
+            ),
+        ];
+        self.presenter
+            .present(&parts, overlay, meter, before_present)
+    }
+
+    /// The least time between the frames of an animation. A software driver's vsync does not wait.
+    pub fn frame_interval(&self) -> Duration {
+        const ONE_REFRESH: Duration = Duration::from_micros(16_667);
+        if self.has_vsync() && self.gpu.device.is_software() {
+            ONE_REFRESH
+        } else {
+            Duration::ZERO
+        }
+    }
+
+    pub fn toggle_full_screen(&self) {
+        self.window.set_fullscreen(
+            self.window
+                .fullscreen()
+                .xor(Some(Fullscreen::Borderless(None))),
+        );
+    }
+
+    fn has_vsync(&self) -> bool {
+        matches!(
+            self.presenter.mode,
+            PresentMode::Fifo | PresentMode::FifoRelaxed
+        )
+    }
+}

@@ -1,0 +1,168 @@
+//! The options that mean the same in every command that has them.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use clap::Args;
+
+use super::values;
+use crate::gpu::{DeviceChoice, MessageLog, Severity, Validation};
+use crate::render::GpuChoices;
+use crate::scene::{
+    CLOCK, CameraChoices, Choices, DEFAULT_SCENE, Literal, Loader, Scene, Source, WrongChoice,
+};
+
+#[derive(Args)]
+pub struct SceneArgument {
+    /// A built-in scene, a folder, a scene.toml, or a fragment shader
+    #[arg(default_value = DEFAULT_SCENE)]
+    scene: PathBuf,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Scene")]
+pub struct ValueOptions {
+    /// Set a parameter: a number, a choice, a vector as 1,2,3, or a colour as #rrggbb
+    #[arg(long, value_name = "NAME=VALUE", value_parser = values::assignment)]
+    set: Vec<(String, Literal)>,
+    /// Start from one of the scene's presets
+    #[arg(long, value_name = "NAME")]
+    preset: Option<String>,
+    /// Show one of the scene's views
+    #[arg(long, value_name = "NAME")]
+    view: Option<String>,
+    /// Start the clock here [default: 0]
+    #[arg(long, value_name = "SECONDS", value_parser = values::time, allow_negative_numbers = true)]
+    time: Option<f64>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Picture")]
+pub struct PictureOptions {
+    /// In pixels [default: 1280x720]
+    #[arg(long, value_name = "WxH", value_parser = values::picture_size)]
+    pub size: Option<[u32; 2]>,
+    /// Turn the model about the fixed X, then Y, then Z axis, in degrees
+    #[arg(long, value_name = "X,Y,Z", value_parser = values::angles, allow_hyphen_values = true)]
+    rotate: Option<[f32; 3]>,
+    /// From the camera to the origin
+    #[arg(long, value_name = "D", allow_negative_numbers = true)]
+    distance: Option<f32>,
+    /// Keep turning the model about its own Y axis
+    #[arg(long, value_name = "DEGREES_PER_SECOND", allow_negative_numbers = true)]
+    spin: Option<f32>,
+    /// Samples a pixel; 1 turns MSAA off [default: 4]
+    #[arg(long, value_name = "N", value_parser = values::samples)]
+    pub msaa: Option<u32>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Device")]
+pub struct DeviceOptions {
+    /// A number from `vkmarble devices`, or part of a name [default: the fastest kind]
+    #[arg(long, value_name = "INDEX_OR_NAME")]
+    device: Option<DeviceChoice>,
+    /// Turn on the validation layer. An error from it makes the exit status 1
+    #[arg(long, value_name = "MODE", num_args = 0..=1, require_equals = true, default_missing_value = "sync")]
+    validate: Option<Validation>,
+    /// Leave out a barrier on purpose, to see that the layer reports it
+    #[arg(long, requires = "validate")]
+    plant_hazard: bool,
+    /// Take a frame or a bake for endless after this long for each million pixels [default: 5]
+    #[arg(long, value_name = "SECONDS", value_parser = values::seconds)]
+    timeout: Option<Duration>,
+}
+
+impl SceneArgument {
+    pub fn find(&self) -> Result<Source> {
+        Source::find(&self.scene)
+    }
+}
+
+impl ValueOptions {
+    pub fn choices(&self) -> Choices {
+        let values = self
+            .set
+            .iter()
+            .filter(|(name, _)| name != CLOCK)
+            .cloned()
+            .collect();
+        Choices {
+            preset: self.preset.clone(),
+            view: self.view.clone(),
+            values,
+            ..Choices::default()
+        }
+    }
+
+    /// `--time`, which `--set time=…` also means.
+    pub fn time(&self) -> Result<f64> {
+        match self.set.iter().rfind(|(name, _)| name == CLOCK) {
+            Some((_, Literal(text))) => {
+                Ok(values::time(text)
+                    .map_err(|error| WrongChoice(format!("`{CLOCK}`: {error}")))?)
+            }
+            None => Ok(self.time.unwrap_or(0.0)),
+        }
+    }
+
+    /// Loads a scene that these options fit, and prints its warnings.
+    pub fn load(&self, loader: &mut Loader, source: &Source) -> Result<Arc<Scene>> {
+        let scene = loader.load(source, &|_| {})?;
+        scene.warnings.iter().for_each(|warning| say!("{warning}"));
+        scene.check(&self.choices())?;
+        Ok(Arc::new(scene))
+    }
+
+    /// Checks that these options fit a scene that is about to be watched. One that does not load
+    /// passes, because the user may be about to mend it.
+    pub fn check_if_it_loads(&self, loader: &mut Loader, source: &Source) -> Result<()> {
+        Ok(loader
+            .load(source, &|_| {})
+            .map_or(Ok(()), |scene| scene.check(&self.choices()))?)
+    }
+}
+
+impl PictureOptions {
+    pub fn camera(&self) -> Result<CameraChoices> {
+        let camera = CameraChoices {
+            rotate: self.rotate,
+            distance: self.distance,
+            spin: self.spin,
+        };
+        camera
+            .check()
+            .map_err(|error| WrongChoice(error.to_string()))?;
+        Ok(camera)
+    }
+}
+
+impl DeviceOptions {
+    /// Runs `work`, and then sums up what the validation layer said. By then `work` has destroyed
+    /// its device, so leaks count too.
+    pub fn validating(
+        &self,
+        samples: Option<u32>,
+        work: impl FnOnce(GpuChoices) -> Result<()>,
+    ) -> Result<()> {
+        let log = self.validate.map(MessageLog::new);
+        let timeout = self.timeout.unwrap_or(GpuChoices::default().timeout);
+        work(GpuChoices {
+            device: self.device.clone(),
+            samples,
+            log: log.clone(),
+            plants_hazard: self.plant_hazard,
+            timeout,
+        })?;
+        if let Some(log) = log {
+            say!("{log}");
+            ensure!(
+                log.count(Severity::Error) == 0,
+                "the validation layer found errors"
+            );
+        }
+        Ok(())
+    }
+}

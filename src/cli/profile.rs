@@ -1,0 +1,247 @@
+//! `vkmarble profile`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use clap::{Args, value_parser};
+
+use super::options::{DeviceOptions, PictureOptions, SceneArgument, ValueOptions};
+use crate::app::{Display, Finished, WindowChoices};
+use crate::gpu::{PresentMode, Severity};
+use crate::output;
+use crate::profile::{
+    self, Against, Cost, CostKind, DeviceInfo, GpuMemory, MIN_COMPARED_FRAMES, PictureDifference,
+    Report, Setup, ValidationCounts,
+};
+use crate::render::{
+    Builder, DEFAULT_SIZE, Gpu, GpuChoices, Length, Meter, Order, Renderer, Subject, Trial,
+};
+use crate::scene::{Loader, Moment, Scene, Source, WrongChoice};
+
+const DEFAULT_FRAMES: usize = 300;
+const MAX_FRAMES: i64 = 1_000_000;
+
+/// With its start and its warm-up, a comparison then ends within about five seconds.
+const DEFAULT_COMPARISON: Duration = Duration::from_millis(3500);
+
+#[derive(Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    scene: SceneArgument,
+    /// Frames to time, after a warm-up [default: 300; with --against, as many as fit in 3.5 s]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=MAX_FRAMES))]
+    frames: Option<u32>,
+    /// Alternate with another scene or shader, and say which is faster
+    #[arg(long, value_name = "OTHER")]
+    against: Option<PathBuf>,
+    /// Print the report as JSON
+    #[arg(long)]
+    json: bool,
+    /// Write a row for each frame
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+    /// Write a Chrome trace, which Perfetto opens
+    #[arg(long, value_name = "FILE")]
+    trace: Option<PathBuf>,
+    /// Open no window, even if there is a display
+    #[arg(long, conflicts_with_all = ["overlay", "present_mode"])]
+    headless: bool,
+    /// Draw the live graphs, and time them too
+    #[arg(long, overrides_with = "no_overlay")]
+    overlay: bool,
+    /// Draw the scene alone, which is the default
+    #[arg(long)]
+    no_overlay: bool,
+    /// When a finished picture reaches the screen [default: one without vsync]
+    #[arg(long, value_name = "MODE")]
+    present_mode: Option<PresentMode>,
+    #[command(flatten)]
+    values: ValueOptions,
+    #[command(flatten)]
+    picture: PictureOptions,
+    #[command(flatten)]
+    device: DeviceOptions,
+}
+
+impl Arguments {
+    pub fn run(self) -> Result<()> {
+        let length = self.length()?;
+        let mut loader = Loader::new();
+        let scene = self.values.load(&mut loader, &self.scene.find()?)?;
+        let compiles = loader.costs.clone();
+        let other = self
+            .against
+            .as_deref()
+            .map(|other| self.values.load(&mut loader, &Source::find(other)?))
+            .transpose()?;
+        let prepare = |gpu: &Gpu| {
+            let other = other
+                .as_ref()
+                .map(|other| self.subject(gpu, other))
+                .transpose()?;
+            Ok(Trial::new(
+                self.subject(gpu, &scene)?,
+                other,
+                length,
+                self.values.time()?,
+            ))
+        };
+
+        self.device.validating(self.picture.msaa, |gpu| {
+            let mut meter = Meter::new(length.most_frames());
+            let finished = self.draw(&gpu, &mut meter, prepare)?;
+            let against = finished
+                .trial
+                .other
+                .as_ref()
+                .map(|other| self.compare(&finished, other, &meter))
+                .transpose()?;
+            let setup = setup(finished, compiles, &gpu);
+            self.write(&Report::new(setup, &meter.recorder, against))
+        })
+    }
+
+    fn length(&self) -> Result<Length, WrongChoice> {
+        match (self.frames.map(|frames| frames as usize), &self.against) {
+            (Some(frames), Some(_)) if frames < MIN_COMPARED_FRAMES => Err(WrongChoice(format!(
+                "--against needs at least {MIN_COMPARED_FRAMES} frames"
+            ))),
+            (Some(frames), _) => Ok(Length::Frames(frames)),
+            (None, Some(_)) => Ok(Length::Time(DEFAULT_COMPARISON)),
+            (None, None) => Ok(Length::Frames(DEFAULT_FRAMES)),
+        }
+    }
+
+    fn subject(&self, gpu: &Gpu, scene: &Arc<Scene>) -> Result<Subject> {
+        let choices = self.values.choices();
+        let built = Builder::new(gpu)?.build(&Order::new(
+            scene,
+            &choices,
+            Moment::at(self.values.time()?),
+        ))?;
+        Ok(Subject {
+            values: scene.values(&choices),
+            camera: self.picture.camera()?.over(built.camera),
+            built,
+        })
+    }
+
+    fn draw(
+        &self,
+        gpu: &GpuChoices,
+        meter: &mut Meter,
+        prepare: impl FnOnce(&Gpu) -> Result<Trial>,
+    ) -> Result<Finished> {
+        if let Some(display) = (!self.headless).then(Display::connect).and_then(Result::ok) {
+            let without_vsync = vec![
+                PresentMode::Immediate,
+                PresentMode::Mailbox,
+                PresentMode::Fifo,
+            ];
+            let present_modes = self.present_mode.map_or(without_vsync, |mode| vec![mode]);
+            let window = WindowChoices {
+                gpu: gpu.clone(),
+                size: self.picture.size,
+                present_modes,
+                shows_overlay: self.overlay,
+            };
+            return display.profile(&window, meter, prepare);
+        }
+        let (gpu, size) = (gpu.open()?, self.picture.size.unwrap_or(DEFAULT_SIZE));
+        let (mut trial, mut renderer) = (prepare(&gpu)?, Renderer::new(&gpu, "scene", meter)?);
+        trial
+            .run_headless(&mut renderer, size, meter)
+            .with_context(|| trial.subject.built.failure())?;
+        Ok(Finished {
+            memory: gpu.device.memory(),
+            trial,
+            gpu,
+            size,
+            present_mode: None,
+        })
+    }
+
+    fn compare(&self, finished: &Finished, other: &Subject, meter: &Meter) -> Result<Against> {
+        let (mut renderer, moment) = (
+            Renderer::new(&finished.gpu, "comparison", &Meter::off())?,
+            Moment::at(self.values.time()?),
+        );
+        let mut picture = |subject: &Subject| {
+            renderer
+                .photograph(&subject.shot(finished.size, moment))
+                .map(|picture| picture.into_srgba())
+        };
+        Ok(Against {
+            other: other.built.scene.source.to_string(),
+            ratio: profile::compare(&meter.recorder.gpu_times())
+                .context("cannot compare the GPU times")?,
+            pictures: PictureDifference::between(
+                &picture(&finished.trial.subject)?,
+                &picture(other)?,
+            ),
+        })
+    }
+
+    fn write(&self, report: &Report) -> Result<()> {
+        // The report comes first, so that a file that cannot be written does not cost the run.
+        let printed = match self.json {
+            true => report.write_json(io::stdout().lock()),
+            false => write!(io::stdout(), "{report}"),
+        };
+        if let Some(path) = &self.csv {
+            output::replace(path, |file| Ok(report.write_csv(file)?))?;
+        }
+        if let Some(path) = &self.trace {
+            output::replace(path, |file| Ok(report.write_trace(file)?))?;
+        }
+        Ok(printed?)
+    }
+}
+
+fn setup(finished: Finished, compiles: Vec<Cost>, choices: &GpuChoices) -> Setup {
+    let Finished {
+        trial,
+        gpu,
+        size,
+        present_mode,
+        memory: (used, reserved),
+    } = finished;
+    let (adapter, built) = (&gpu.device.adapter, &trial.subject.built);
+    let opening = Cost {
+        kind: CostKind::Device,
+        name: adapter.name.clone(),
+        duration: gpu.took_to_open,
+    };
+    let first_frame = trial.first_frame.map(|duration| Cost {
+        kind: CostKind::FirstFrame,
+        name: built.scene.source.name(),
+        duration,
+    });
+    let count = |severity| choices.log.as_ref().map_or(0, |log| log.count(severity));
+    Setup {
+        scene: built.scene.source.to_string(),
+        device: DeviceInfo {
+            name: adapter.name.clone(),
+            driver: adapter.driver.clone(),
+            is_software: gpu.device.is_software(),
+        },
+        size,
+        samples: built.samples,
+        present_mode: present_mode.map(|mode| mode.to_string()),
+        validation: ValidationCounts {
+            enabled: choices.log.is_some(),
+            errors: count(Severity::Error),
+            warnings: count(Severity::Warning),
+        },
+        gpu_memory: GpuMemory { used, reserved },
+        costs: [opening]
+            .into_iter()
+            .chain(compiles)
+            .chain(built.costs.iter().cloned())
+            .chain(first_frame)
+            .collect(),
+    }
+}

@@ -1,0 +1,214 @@
+//! `vkmarble render`.
+
+use std::io::{self, Write};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, mpsc};
+use std::thread;
+
+use anyhow::Result;
+use clap::Args;
+
+use super::options::{DeviceOptions, PictureOptions, SceneArgument, ValueOptions};
+use super::pattern::Pattern;
+use super::values;
+use crate::export::{self, Alpha, FileKind};
+use crate::gpu::{Stalled, is_device_lost};
+use crate::live::{Explained, Live, Request, Update};
+use crate::render::{
+    Builder, Built, DEFAULT_SIZE, Gpu, GpuChoices, Meter, Order, Quality, Renderer, Shot,
+};
+use crate::scene::{CameraChoices, Choices, Loader, Moment, Scene, Source, WrongChoice};
+use crate::texels::Texels;
+
+#[derive(Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    scene: SceneArgument,
+    /// The PNG to write. With --frames, a pattern such as 'f%04d.png'
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    /// Leave the background clear
+    #[arg(long)]
+    transparent: bool,
+    /// Render again on every save, until interrupted
+    #[arg(long, conflicts_with = "frames")]
+    watch: bool,
+    /// Render frames A to just before B. Frame k shows the time --time + k / --fps
+    #[arg(long, value_name = "A..B", value_parser = values::frames)]
+    frames: Option<Range<u32>>,
+    /// Frames a second
+    #[arg(long, value_name = "N", value_parser = values::rate, default_value = "30", requires = "frames")]
+    fps: f64,
+    #[command(flatten)]
+    values: ValueOptions,
+    #[command(flatten)]
+    picture: PictureOptions,
+    #[command(flatten)]
+    device: DeviceOptions,
+}
+
+impl Arguments {
+    pub fn run(self) -> Result<()> {
+        FileKind::of(&self.output, &[FileKind::Png])?;
+        let (source, time) = (self.scene.find()?, self.values.time()?);
+        self.picture.camera()?;
+        self.device.validating(self.picture.msaa, |gpu| {
+            if self.watch {
+                return self.watch(source, &gpu, Moment::at(time));
+            }
+            let scene = self.values.load(&mut Loader::new(), &source)?;
+            match self.frames.clone() {
+                None => self.render(&scene, &gpu, [(Moment::at(time), self.output.clone())]),
+                Some(frames) => {
+                    let pattern = Pattern::parse(&self.output)?;
+                    self.render(
+                        &scene,
+                        &gpu,
+                        frames.map(|frame| {
+                            (Moment::of_frame(frame, self.fps, time), pattern.path(frame))
+                        }),
+                    )
+                }
+            }
+        })
+    }
+
+    /// Draws each picture while the one before it is being encoded.
+    fn render(
+        &self,
+        scene: &Arc<Scene>,
+        gpu: &GpuChoices,
+        pictures: impl IntoIterator<Item = (Moment, PathBuf)>,
+    ) -> Result<()> {
+        let (gpu, choices) = (self.open(gpu)?, self.values.choices());
+        let mut builder = Builder::new(&gpu)?;
+        let mut photographer = Photographer::new(&gpu, &self.picture, choices.clone())?;
+        let (to_encoder, drawn) = mpsc::sync_channel::<(Texels, PathBuf)>(1);
+        thread::scope(|scope| {
+            let encoder = scope.spawn(|| {
+                drawn
+                    .into_iter()
+                    .try_for_each(|(picture, path)| self.write(&path, picture))
+            });
+            for (moment, path) in pictures {
+                let built = builder.build(&Order::new(scene, &choices, moment))?;
+                // It has hung up only if it has failed, and joining it gives the reason.
+                if to_encoder
+                    .send((photographer.take(&built, moment)?, path))
+                    .is_err()
+                {
+                    break;
+                }
+            }
+            drop(to_encoder);
+            encoder
+                .join()
+                .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        })
+    }
+
+    fn watch(&self, source: Source, gpu: &GpuChoices, moment: Moment) -> Result<()> {
+        if !source.is_on_disk() {
+            return Err(WrongChoice(
+                "the built-in scene has no files to watch: copy it with `vkmarble new FOLDER`"
+                    .into(),
+            )
+            .into());
+        }
+        let (mut loader, choices) = (Loader::new(), self.values.choices());
+        self.values.check_if_it_loads(&mut loader, &source)?;
+        let gpu = self.open(gpu)?;
+        let mut photographer = Photographer::new(&gpu, &self.picture, choices.clone())?;
+        let (sender, updates) = mpsc::channel();
+        say!("watching {source}: Ctrl+C stops");
+        let request = Request {
+            choices,
+            moment,
+            viewed: None,
+        };
+        let _live = Live::start(
+            source,
+            loader,
+            Builder::new(&gpu)?,
+            request,
+            move |update| drop(sender.send(update)),
+        )?;
+        while let Ok(first) = updates.recv() {
+            // Of the saves that came during the last picture, only the newest good one is drawn.
+            let mut newest = None;
+            for update in [first].into_iter().chain(updates.try_iter()) {
+                match update {
+                    Update::Loaded(built, reload) => reload.report(newest.insert(built)),
+                    Update::LoadFailed(error) => say!("{}", Explained(&error)),
+                    Update::Rebuilt(_) | Update::RequestFailed(_) | Update::Slice(_) => {}
+                }
+            }
+            let Some(built) = newest else { continue };
+            match photographer
+                .take(&built, moment)
+                .and_then(|picture| self.write(&self.output, picture))
+            {
+                Err(error) if error.is::<Stalled>() || is_device_lost(&error) => return Err(error),
+                Err(error) => say!("{}", Explained(&error)),
+                Ok(()) => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn open(&self, gpu: &GpuChoices) -> Result<Gpu> {
+        Ok(Gpu {
+            is_transparent: self.transparent,
+            ..gpu.open()?
+        })
+    }
+
+    fn write(&self, path: &Path, picture: Texels) -> Result<()> {
+        export::picture(
+            path,
+            picture,
+            if self.transparent {
+                Alpha::Premultiplied
+            } else {
+                Alpha::Ignored
+            },
+        )?;
+        Ok(writeln!(io::stdout(), "{}", path.display())?)
+    }
+}
+
+/// Takes pictures with no window, as the command line frames them.
+pub struct Photographer {
+    renderer: Renderer,
+    choices: Choices,
+    camera: CameraChoices,
+    size: [u32; 2],
+}
+
+impl Photographer {
+    pub fn new(gpu: &Gpu, picture: &PictureOptions, choices: Choices) -> Result<Self> {
+        let renderer = Renderer::new(gpu, "scene", &Meter::off())?;
+        Ok(Self {
+            renderer,
+            choices,
+            camera: picture.camera()?,
+            size: picture.size.unwrap_or(DEFAULT_SIZE),
+        })
+    }
+
+    pub fn take(&mut self, built: &Built, moment: Moment) -> Result<Texels> {
+        let (values, camera) = (
+            built.scene.values(&self.choices),
+            self.camera.over(built.camera),
+        );
+        self.renderer.photograph(&Shot {
+            built,
+            values: &values,
+            camera,
+            moment,
+            size: self.size,
+            quality: Quality::Full,
+        })
+    }
+}

@@ -1,0 +1,94 @@
+//! `vkmarble [SCENE]`.
+
+use std::io::{self, Write};
+
+use anyhow::Result;
+use clap::{Args, value_parser};
+
+use super::options::{DeviceOptions, PictureOptions, SceneArgument, ValueOptions};
+use super::render::Photographer;
+use crate::app::{Display, Opening, WindowChoices};
+use crate::export;
+use crate::gpu::PresentMode;
+use crate::render::{Builder, GpuChoices, Order};
+use crate::scene::{Loader, Moment, Source};
+
+#[derive(Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    scene: SceneArgument,
+    /// Start with the overlay hidden; Tab shows it
+    #[arg(long)]
+    no_overlay: bool,
+    /// When a finished picture reaches the screen
+    #[arg(long, value_name = "MODE", default_value = "fifo")]
+    present_mode: PresentMode,
+    /// Draw N frames, then exit
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    frames: Option<u64>,
+    #[command(flatten)]
+    values: ValueOptions,
+    #[command(flatten)]
+    picture: PictureOptions,
+    #[command(flatten)]
+    device: DeviceOptions,
+}
+
+impl Arguments {
+    pub fn run(self) -> Result<()> {
+        let source = self.scene.find()?;
+        self.device
+            .validating(self.picture.msaa, |gpu| match Display::connect() {
+                Ok(display) => self.open(display, source, gpu),
+                Err(reason) => {
+                    say!("{reason}, so the picture goes to a file");
+                    self.render_instead(&source, &gpu)
+                }
+            })
+    }
+
+    fn open(&self, display: Display, source: Source, gpu: GpuChoices) -> Result<()> {
+        let (mut loader, camera, time) =
+            (Loader::new(), self.picture.camera()?, self.values.time()?);
+        self.values.check_if_it_loads(&mut loader, &source)?;
+        match source.is_on_disk() {
+            true => say!("watching {source}: save any file of the scene to see the change"),
+            false => say!(
+                "this is the built-in scene. To edit a copy: vkmarble new FOLDER --from {}",
+                source.name()
+            ),
+        }
+        let window = WindowChoices {
+            gpu,
+            size: self.picture.size,
+            present_modes: vec![self.present_mode],
+            shows_overlay: !self.no_overlay,
+        };
+        display.studio(
+            Opening {
+                source,
+                loader,
+                choices: self.values.choices(),
+                camera,
+                time,
+            },
+            window,
+            self.frames,
+        )
+    }
+
+    fn render_instead(&self, source: &Source, gpu: &GpuChoices) -> Result<()> {
+        let (scene, choices) = (
+            self.values.load(&mut Loader::new(), source)?,
+            self.values.choices(),
+        );
+        let (gpu, moment) = (gpu.open()?, Moment::at(self.values.time()?));
+        let built = Builder::new(&gpu)?.build(&Order::new(&scene, &choices, moment))?;
+        let picture = Photographer::new(&gpu, &self.picture, choices)?.take(&built, moment)?;
+        Ok(writeln!(
+            io::stdout(),
+            "{}",
+            export::new_picture(&source.name(), picture)?.display()
+        )?)
+    }
+}

@@ -1,0 +1,136 @@
+//! Writing pictures and images to files, in the format that the extension names.
+
+mod flat;
+mod ktx;
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+pub use flat::Alpha;
+
+use crate::noise::Volume;
+use crate::output::{self, Writer};
+use crate::texels::{Format, Layout, Shape, TexelFormat, Texels};
+
+/// A bake is written this much at a time, so that any size needs little memory.
+const BAKE_CHUNK_BYTES: usize = 8 << 20;
+
+/// A kind of file.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum FileKind {
+    Png,
+    R16,
+    Exr,
+    Ktx2,
+    Raw,
+}
+
+/// An extension that does not suit what is being written.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot write {} in that format: give it the extension {offered}", .path.display())]
+pub struct WrongExtension {
+    path: PathBuf,
+    offered: String,
+}
+
+impl FileKind {
+    /// The kinds that can hold an image.
+    pub fn for_layout(layout: Layout) -> &'static [Self] {
+        match (layout.shape, layout.format.channels()) {
+            (Shape::D2, 1) => &[Self::Png, Self::R16, Self::Exr],
+            (Shape::D2, _) => &[Self::Png, Self::Exr],
+            (Shape::D3 | Shape::Cube, _) => &[Self::Ktx2, Self::Raw],
+        }
+    }
+
+    /// The one of `offered` that `path` names, in any letter case.
+    pub fn of(path: &Path, offered: &[Self]) -> Result<Self, WrongExtension> {
+        let extension = path.extension().unwrap_or_default();
+        offered
+            .iter()
+            .copied()
+            .find(|kind| extension.eq_ignore_ascii_case(kind.extension()))
+            .ok_or_else(|| {
+                let offered: Vec<String> = offered
+                    .iter()
+                    .map(|kind| format!(".{}", kind.extension()))
+                    .collect();
+                WrongExtension {
+                    path: path.to_owned(),
+                    offered: offered.join(" or "),
+                }
+            })
+    }
+
+    fn extension(self) -> &'static str {
+        match self {
+            Self::Png => "png",
+            Self::R16 => "r16",
+            Self::Exr => "exr",
+            Self::Ktx2 => "ktx2",
+            Self::Raw => "raw",
+        }
+    }
+}
+
+/// Writes one of a scene's images.
+pub fn image(path: &Path, texels: Texels) -> Result<()> {
+    let kind = FileKind::of(path, FileKind::for_layout(texels.layout))?;
+    output::replace(path, |file| match kind {
+        FileKind::Png if texels.layout.format.channels() == 1 => flat::grey_png(file, &texels),
+        FileKind::Png => flat::color_png(file, texels, Alpha::Straight),
+        FileKind::R16 => flat::r16(file, &texels),
+        FileKind::Exr => flat::exr(file, &texels),
+        FileKind::Ktx2 | FileKind::Raw => {
+            begin_volume(file, kind, texels.layout)?;
+            Ok(file.write_all(&texels.bytes)?)
+        }
+    })
+}
+
+/// Writes a rendered picture as a PNG.
+pub fn picture(path: &Path, texels: Texels, alpha: Alpha) -> Result<()> {
+    output::replace(path, |file| flat::color_png(file, texels, alpha))
+}
+
+/// Writes a picture in the current folder, under a name that starts with `stem` and is not taken.
+pub fn new_picture(stem: &str, texels: Texels) -> Result<PathBuf> {
+    output::create_numbered(stem, FileKind::Png.extension(), |file| {
+        flat::color_png(file, texels, Alpha::Ignored)
+    })
+}
+
+/// Bakes a Perlin volume straight to a file.
+pub fn volume(path: &Path, volume: &Volume) -> Result<()> {
+    let layout = Layout {
+        shape: Shape::D3,
+        size: volume.size,
+        format: Format::Linear(TexelFormat::R8),
+    };
+    let (kind, mut left) = (
+        FileKind::of(path, FileKind::for_layout(layout))?,
+        volume.byte_len()?,
+    );
+    let slice_bytes = layout.slice().byte_len();
+    let slices_a_chunk = (BAKE_CHUNK_BYTES / slice_bytes).max(1);
+    output::replace(path, |file| {
+        begin_volume(file, kind, layout)?;
+        let mut chunk = vec![0; left.min(slices_a_chunk * slice_bytes)];
+        for first in (0..volume.size[2]).step_by(slices_a_chunk) {
+            chunk.truncate(left);
+            volume.bake_slices_into(first, &mut chunk)?;
+            file.write_all(&chunk)?;
+            left -= chunk.len();
+        }
+        Ok(())
+    })
+}
+
+fn begin_volume(file: &mut Writer, kind: FileKind, layout: Layout) -> Result<()> {
+    if kind == FileKind::Ktx2 {
+        file.write_all(&ktx::header(layout)?)?;
+    }
+    Ok(())
+}

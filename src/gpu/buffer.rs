@@ -1,0 +1,100 @@
+//! Buffers, on the GPU or mapped for the host.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use ash::vk;
+use gpu_allocator::MemoryLocation;
+
+use super::Device;
+use super::memory::{Memory, Tiling, check_size};
+use super::owned::Owned;
+
+/// What a buffer is for, which decides where it lives.
+#[derive(Clone, Copy)]
+pub enum BufferUse {
+    /// Vertices and indices, copied to the GPU once.
+    Geometry,
+    /// Vertices and indices that the host writes for each frame.
+    StreamedGeometry,
+    Uniforms,
+    /// The host writes it, and the GPU copies from it.
+    Upload,
+    /// The GPU copies to it, and the host reads it.
+    Download,
+}
+
+/// A `VkBuffer` with its memory.
+pub struct Buffer {
+    pub(super) handle: Owned<vk::Buffer>,
+    memory: Memory,
+    pub size: usize,
+}
+
+impl Buffer {
+    pub fn new(device: &Arc<Device>, name: &str, size: usize, purpose: BufferUse) -> Result<Self> {
+        type Usage = vk::BufferUsageFlags;
+        let geometry = Usage::VERTEX_BUFFER | Usage::INDEX_BUFFER;
+        let (usage, location) = match purpose {
+            BufferUse::Geometry => (geometry | Usage::TRANSFER_DST, MemoryLocation::GpuOnly),
+            BufferUse::StreamedGeometry => (geometry, MemoryLocation::CpuToGpu),
+            BufferUse::Uniforms => (
+                Usage::UNIFORM_BUFFER | Usage::TRANSFER_DST,
+                MemoryLocation::GpuOnly,
+            ),
+            BufferUse::Upload => (Usage::TRANSFER_SRC, MemoryLocation::CpuToGpu),
+            BufferUse::Download => (Usage::TRANSFER_DST, MemoryLocation::GpuToCpu),
+        };
+        check_size(device, name, size as u64)?;
+        let info = vk::BufferCreateInfo::default()
+            .size(size.max(1) as u64)
+            .usage(usage);
+        // SAFETY: the size is above 0 and within the device's limit.
+        let handle = Owned::new(device, name, unsafe {
+            device.raw.create_buffer(&info, None)
+        })?;
+        // SAFETY: a query on the new buffer.
+        let requirements = unsafe { device.raw.get_buffer_memory_requirements(handle.raw) };
+        let memory = Memory::new(device, name, requirements, location, Tiling::Linear)?;
+        let allocation = &memory.allocation;
+        // SAFETY: the memory meets the buffer's requirements, and is dropped after it.
+        unsafe {
+            device
+                .raw
+                .bind_buffer_memory(handle.raw, allocation.memory(), allocation.offset())
+        }
+        .with_context(|| format!("binding the memory of `{name}`"))?;
+        Ok(Self {
+            handle,
+            memory,
+            size,
+        })
+    }
+
+    /// The contents of a buffer that the host can see, or nothing for one that it cannot.
+    /// The allocator maps only coherent memory, so no flush or invalidation is needed.
+    pub fn bytes(&self) -> &[u8] {
+        self.memory
+            .allocation
+            .mapped_slice()
+            .map_or(&[], |bytes| &bytes[..self.size])
+    }
+
+    /// The same for writing. `&mut` proves that no `Commands` hold the buffer.
+    pub fn bytes_mut(&mut self) -> &mut [u8] {
+        self.memory
+            .allocation
+            .mapped_slice_mut()
+            .map_or(&mut [], |bytes| &mut bytes[..self.size])
+    }
+
+    /// Writes `parts`, one after the other, from the start of a buffer that the host can see.
+    pub fn write(&mut self, parts: &[&[u8]]) {
+        let mut rest = self.bytes_mut();
+        for part in parts {
+            let (here, after) = rest.split_at_mut(part.len());
+            here.copy_from_slice(part);
+            rest = after;
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! Turns the GPU's timestamps, which wrap, into milliseconds that do not.
+
+/// A timestamp counter.
+pub(super) struct Clock {
+    valid_bits: u32,
+    nanoseconds_a_tick: f64,
+    last_reading: Option<u64>,
+    ticks: i64,
+}
+
+impl Clock {
+    /// `None` for a queue that has no timestamps.
+    pub fn new(valid_bits: u32, nanoseconds_a_tick: f32) -> Option<Self> {
+        let nanoseconds_a_tick = nanoseconds_a_tick.into();
+        (1..=64).contains(&valid_bits).then_some(Self {
+            valid_bits,
+            nanoseconds_a_tick,
+            last_reading: None,
+            ticks: 0,
+        })
+    }
+
+    /// Milliseconds from the first reading to this one, which may be a little older than the last.
+    pub fn milliseconds(&mut self, reading: u64) -> f64 {
+        let step = reading.wrapping_sub(self.last_reading.replace(reading).unwrap_or(reading));
+        // Shifting up drops the invalid bits, and shifting back extends the sign.
+        let invalid_bits = 64 - self.valid_bits;
+        self.ticks = self
+            .ticks
+            .wrapping_add((step << invalid_bits).cast_signed() >> invalid_bits);
+        self.ticks as f64 * self.nanoseconds_a_tick / 1e6
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Clock;
+
+    #[test]
+    fn a_counter_of_36_bits_that_wraps_gives_a_small_positive_time() {
+        let mut clock = Clock::new(36, 50.0).unwrap();
+        assert_eq!(clock.milliseconds((1 << 36) - 5_000), 0.0);
+        assert_eq!(clock.milliseconds(15_000), 1.0);
+    }
+
+    #[test]
+    fn any_width_follows_true_time_through_wraps_and_junk_bits() {
+        let mut random = fastrand::Rng::with_seed(36);
+        for bits in 36..=64 {
+            let mask = u64::MAX >> (64 - bits);
+            let mut clock = Clock::new(bits, 1.0).unwrap();
+            let (start, mut elapsed) = (mask - random.u64(..1 << 33), 0i64);
+            for _ in 0..100 {
+                let reading = start.wrapping_add_signed(elapsed) & mask | random.u64(..) & !mask;
+                assert_eq!(clock.milliseconds(reading), elapsed as f64 / 1e6);
+                elapsed += random.i64(-1000..1 << 33);
+            }
+        }
+    }
+
+    #[test]
+    fn a_queue_without_timestamps_has_no_clock() {
+        assert!(Clock::new(0, 1.0).is_none());
+    }
+}

@@ -1,0 +1,300 @@
+//! A command buffer's cycle: record, submit, wait, and again.
+
+use std::any::Any;
+use std::ffi::CString;
+use std::mem;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use ash::vk;
+
+use super::device::c_string;
+use super::owned::Owned;
+use super::queries::Queries;
+use super::{Access, Device, Measurements, Semaphore};
+
+/// How long a drop waits for the GPU before it leaks what the GPU may still be using.
+const DROP_LIMIT: Duration = Duration::from_secs(1);
+
+/// The GPU did not finish in the time allowed.
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "the GPU did not finish within {0:.1?}. A shader may have a loop that never ends; if it is only slow, raise --timeout"
+)]
+pub struct Stalled(pub Duration);
+
+/// The name of a stretch of commands, in timings, validation messages and RenderDoc.
+#[derive(Clone)]
+pub struct Label(Arc<CString>);
+
+impl Label {
+    pub fn new(text: &str) -> Self {
+        Self(Arc::new(c_string(text)))
+    }
+
+    pub fn as_str(&self) -> &str {
+        self.0.to_str().unwrap_or_default()
+    }
+}
+
+/// A command buffer with its pool and its fence.
+pub struct Commands {
+    raw: vk::CommandBuffer,
+    pool: Arc<Owned<vk::CommandPool>>,
+    fence: Arc<Owned<vk::Fence>>,
+    queries: Option<Queries>,
+    /// Everything that the recorded commands refer to.
+    held: Vec<Arc<dyn Any + Send + Sync>>,
+    is_pending: bool,
+}
+
+impl Commands {
+    pub fn new(device: &Arc<Device>, name: &str) -> Result<Self> {
+        let info = vk::CommandPoolCreateInfo::default()
+            .flags(vk::CommandPoolCreateFlags::TRANSIENT)
+            .queue_family_index(device.family.index);
+        // SAFETY: the device has a queue of this family.
+        let pool = Owned::new(device, name, unsafe {
+            device.raw.create_command_pool(&info, None)
+        })?;
+        let info = vk::CommandBufferAllocateInfo::default()
+            .command_pool(pool.raw)
+            .command_buffer_count(1);
+        // SAFETY: nothing else uses the new pool, which frees the buffer when it goes.
+        let raw = unsafe { device.raw.allocate_command_buffers(&info) }
+            .context("allocating a command buffer")?[0];
+        device.name(raw, name);
+        // SAFETY: a fence has no requirements.
+        let fence = Owned::new(device, name, unsafe {
+            device.raw.create_fence(&Default::default(), None)
+        })?;
+        let held = Vec::with_capacity(64);
+        Ok(Self {
+            raw,
+            pool: pool.into(),
+            fence: fence.into(),
+            queries: None,
+            held,
+            is_pending: false,
+        })
+    }
+
+    /// Like `new`, and each submission measures itself, if the device can.
+    pub fn measured(device: &Arc<Device>, name: &str) -> Result<Self> {
+        let mut commands = Self::new(device, name)?;
+        commands.queries = Queries::new(device, name)?;
+        Ok(commands)
+    }
+
+    /// Records with `record`, submits, and waits up to `limit`.
+    pub fn run(
+        &mut self,
+        label: &Label,
+        limit: Duration,
+        record: impl FnOnce(&mut Recording),
+    ) -> Result<()> {
+        let mut recording = self.begin(limit)?;
+        recording.labelled(label, record);
+        recording.submit()?;
+        self.finish(limit)
+    }
+
+    /// Starts a new recording, after waiting up to `limit` for the last one.
+    pub fn begin(&mut self, limit: Duration) -> Result<Recording<'_>> {
+        self.finish(limit)?;
+        let device = &self.pool.device.raw;
+        let info = vk::CommandBufferBeginInfo::default()
+            .flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
+        // SAFETY: the GPU is done with the buffer, and `&mut self` excludes other threads.
+        unsafe {
+            device.reset_command_pool(self.pool.raw, vk::CommandPoolResetFlags::empty())?;
+            device.begin_command_buffer(self.raw, &info)?;
+        }
+        if let Some(queries) = &mut self.queries {
+            queries.begin(self.raw);
+        }
+        Ok(Recording(self))
+    }
+
+    /// Whether there is a submission that has not been retired.
+    pub fn is_pending(&self) -> bool {
+        self.is_pending
+    }
+
+    /// Waits up to `limit` for the last submission, and says whether it is done.
+    pub fn wait(&self, limit: Duration) -> Result<bool> {
+        if !self.is_pending {
+            return Ok(true);
+        }
+        let nanoseconds = limit.as_nanos().try_into().unwrap_or(u64::MAX);
+        // SAFETY: the fence was submitted.
+        match unsafe {
+            self.pool
+                .device
+                .raw
+                .wait_for_fences(&[self.fence.raw], true, nanoseconds)
+        } {
+            Err(vk::Result::TIMEOUT) => Ok(false),
+            waited => waited.map(|()| true).context("waiting for the GPU"),
+        }
+    }
+
+    /// If the last submission is done, lets go of what it used, and gives what it measured.
+    pub fn retire(&mut self) -> Result<Option<&Measurements>> {
+        if !self.is_pending || !self.wait(Duration::ZERO)? {
+            return Ok(None);
+        }
+        // SAFETY: the fence has been signalled, so the queue is done with it.
+        unsafe { self.pool.device.raw.reset_fences(&[self.fence.raw]) }?;
+        self.is_pending = false;
+        self.held.clear();
+        self.queries.as_mut().map(Queries::collect).transpose()
+    }
+
+    /// Waits up to `limit` for the last submission, retires it, and says whether it is done.
+    pub fn poll(&mut self, limit: Duration) -> Result<bool> {
+        self.wait(limit)?;
+        self.retire()?;
+        Ok(!self.is_pending)
+    }
+
+    /// Like `poll`, but running out of time is the error [`Stalled`].
+    pub fn finish(&mut self, limit: Duration) -> Result<()> {
+        if self.poll(limit)? {
+            Ok(())
+        } else {
+            Err(Stalled(limit).into())
+        }
+    }
+}
+
+impl Drop for Commands {
+    fn drop(&mut self) {
+        // An error means a lost device, whose objects may be destroyed.
+        if let Ok(false) = self.wait(DROP_LIMIT) {
+            // The GPU is stuck. What is leaked here holds the device, which so stays too.
+            mem::forget((
+                self.pool.clone(),
+                self.fence.clone(),
+                self.queries.take(),
+                mem::take(&mut self.held),
+            ));
+        }
+    }
+}
+
+impl Device {
+    /// Waits for all the work on the queue. `false` means that it is stuck.
+    pub(super) fn drain(self: &Arc<Self>) -> bool {
+        // `queue_wait_idle` has no time limit, so an empty submission goes first, which has.
+        let probe = Commands::new(self, "drain")
+            .and_then(|mut commands| commands.run(&Label::new("drain"), DROP_LIMIT, |_| {}));
+        if probe.is_err_and(|error| error.is::<Stalled>()) {
+            return false;
+        }
+        let queue = self.queue.lock();
+        // SAFETY: the queue is locked. It fails only on a lost device, which runs nothing.
+        let _ = unsafe { self.raw.queue_wait_idle(*queue) };
+        true
+    }
+}
+
+/// [`Commands`] while they record. `barrier`, `transfer` and `pass` add to its methods.
+pub struct Recording<'a>(&'a mut Commands);
+
+impl Recording<'_> {
+    /// Marks what `record` adds with `label`.
+    pub fn labelled(&mut self, label: &Label, record: impl FnOnce(&mut Self)) {
+        self.open_label(label);
+        record(self);
+        self.close_label();
+    }
+
+    /// Like `labelled`, and counts the shader invocations if these commands are measured.
+    pub fn counted(&mut self, label: &Label, record: impl FnOnce(&mut Self)) {
+        self.measure(Queries::begin_counting);
+        self.labelled(label, record);
+        self.measure(Queries::end_counting);
+    }
+
+    pub fn submit(self) -> Result<()> {
+        self.submit_with(&[], &[])
+    }
+
+    /// Submits work on a swapchain image: after `acquired`, and signalling `drawn` at the end.
+    pub fn submit_between(
+        mut self,
+        acquired: &Arc<Semaphore>,
+        drawn: &Arc<Semaphore>,
+    ) -> Result<()> {
+        let mut at = |semaphore: &Arc<Semaphore>, stages| {
+            [vk::SemaphoreSubmitInfo::default()
+                .semaphore(self.hold(semaphore).0.raw)
+                .stage_mask(stages)]
+        };
+        let waits = at(acquired, Access::Acquired.stages());
+        let signals = at(drawn, vk::PipelineStageFlags2::ALL_COMMANDS);
+        self.submit_with(&waits, &signals)
+    }
+
+    fn submit_with(
+        mut self,
+        waits: &[vk::SemaphoreSubmitInfo],
+        signals: &[vk::SemaphoreSubmitInfo],
+    ) -> Result<()> {
+        self.measure(Queries::end);
+        let buffers = [vk::CommandBufferSubmitInfo::default().command_buffer(self.raw())];
+        let submission = vk::SubmitInfo2::default()
+            .wait_semaphore_infos(waits)
+            .command_buffer_infos(&buffers)
+            .signal_semaphore_infos(signals);
+        let device = &self.0.pool.device;
+        // SAFETY: the buffer is recording, the fence is unsignalled, and the queue is locked.
+        unsafe {
+            device.raw.end_command_buffer(self.raw())?;
+            let queue = device.queue.lock();
+            device
+                .raw
+                .queue_submit2(*queue, &[submission], self.0.fence.raw)
+                .context("submitting to the GPU")?;
+        }
+        self.0.is_pending = true;
+        Ok(())
+    }
+
+    pub(super) fn open_label(&mut self, label: &Label) {
+        if let Some(debug_utils) = &self.0.pool.device.debug_utils {
+            let info = vk::DebugUtilsLabelEXT::default().label_name(&label.0);
+            // SAFETY: the buffer is recording.
+            unsafe { debug_utils.cmd_begin_debug_utils_label(self.raw(), &info) }
+        }
+    }
+
+    pub(super) fn close_label(&mut self) {
+        if let Some(debug_utils) = &self.0.pool.device.debug_utils {
+            // SAFETY: the buffer is recording, and callers pair this with `open_label`.
+            unsafe { debug_utils.cmd_end_debug_utils_label(self.raw()) }
+        }
+    }
+
+    pub(super) fn measure(&mut self, step: impl FnOnce(&mut Queries, vk::CommandBuffer)) {
+        if let Some(queries) = &mut self.0.queries {
+            step(queries, self.0.raw);
+        }
+    }
+
+    /// Keeps `object` alive until the GPU has run these commands.
+    pub(super) fn hold<'o, T: Any + Send + Sync>(&mut self, object: &'o Arc<T>) -> &'o T {
+        self.0.held.push(object.clone());
+        object
+    }
+
+    pub(super) fn device(&self) -> &ash::Device {
+        &self.0.pool.device.raw
+    }
+
+    pub(super) fn raw(&self) -> vk::CommandBuffer {
+        self.0.raw
+    }
+}

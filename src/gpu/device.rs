@@ -1,0 +1,159 @@
+//! The logical device, with its one queue and its memory allocator.
+
+use std::ffi::CString;
+use std::mem::ManuallyDrop;
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use ash::{ext, khr, vk};
+use gpu_allocator::AllocationSizes;
+use gpu_allocator::vulkan::{Allocator, AllocatorCreateDesc};
+use parking_lot::Mutex;
+
+use super::adapter::QueueFamily;
+use super::clock::Clock;
+use super::{Adapter, Kind, Surface};
+
+/// A `VkDevice`.
+pub struct Device {
+    pub adapter: Adapter,
+    pub(super) raw: ash::Device,
+    pub(super) family: QueueFamily,
+    /// Vulkan lets one thread at a time use a queue.
+    pub(super) queue: Mutex<vk::Queue>,
+    /// Dropped by hand, because it must go before the device does.
+    pub(super) allocator: ManuallyDrop<Mutex<Allocator>>,
+    pub(super) debug_utils: Option<ext::debug_utils::Device>,
+    pub(super) counts_invocations: bool,
+    pub(super) clock: Option<Mutex<Clock>>,
+}
+
+impl Device {
+    /// Opens `adapter`. With a `surface`, the device can present to it.
+    pub fn new(adapter: Adapter, surface: Option<&Surface>) -> Result<Arc<Self>> {
+        let instance = &adapter.instance;
+        let family = adapter.queue_family(surface)?;
+        let queues = [vk::DeviceQueueCreateInfo::default()
+            .queue_family_index(family.index)
+            .queue_priorities(&[1.0])];
+
+        let mut extensions = Vec::new();
+        if surface.is_some() {
+            extensions.push(khr::swapchain::NAME.as_ptr());
+        }
+        // A driver that offers this one, as MoltenVK does, requires it.
+        if adapter.has_extension(khr::portability_subset::NAME) {
+            extensions.push(khr::portability_subset::NAME.as_ptr());
+        }
+
+        // SAFETY: a query on a device of this instance.
+        let offered = unsafe { instance.raw.get_physical_device_features(adapter.raw) };
+        let is_instrumented = instance
+            .log
+            .as_ref()
+            .is_some_and(|log| log.validation.instruments_shaders());
+        let mut features = vk::PhysicalDeviceFeatures {
+            pipeline_statistics_query: offered.pipeline_statistics_query,
+            shader_storage_image_extended_formats: offered.shader_storage_image_extended_formats,
+            ..Default::default()
+        };
+        if is_instrumented {
+            features.fragment_stores_and_atomics = offered.fragment_stores_and_atomics;
+            features.vertex_pipeline_stores_and_atomics =
+                offered.vertex_pipeline_stores_and_atomics;
+        }
+        let mut features13 = vk::PhysicalDeviceVulkan13Features::default()
+            .dynamic_rendering(true)
+            .synchronization2(true)
+            // A shader that steps outside an image then does no harm.
+            .robust_image_access(true)
+            // The compiler's output for Vulkan 1.3 relies on these four.
+            .maintenance4(true)
+            .shader_demote_to_helper_invocation(true)
+            .shader_terminate_invocation(true)
+            .shader_zero_initialize_workgroup_memory(true);
+
+        let info = vk::DeviceCreateInfo::default()
+            .queue_create_infos(&queues)
+            .enabled_extension_names(&extensions)
+            .enabled_features(&features)
+            .push_next(&mut features13);
+        // SAFETY: the adapter has all that `info` asks for, and `info` lives through the call.
+        let raw = unsafe { instance.raw.create_device(adapter.raw, &info, None) }
+            .with_context(|| format!("opening {}", adapter.name))?;
+        // SAFETY: the device was just made with this queue.
+        let queue = unsafe { raw.get_device_queue(family.index, 0) };
+
+        const BLOCK: u64 = 32 << 20;
+        let allocator = Allocator::new(&AllocatorCreateDesc {
+            instance: instance.raw.clone(),
+            device: raw.clone(),
+            physical_device: adapter.raw,
+            debug_settings: Default::default(),
+            buffer_device_address: false,
+            allocation_sizes: AllocationSizes::new(BLOCK, BLOCK),
+        })
+        .context("starting the memory allocator")?;
+
+        let device = Self {
+            debug_utils: instance
+                .has_debug_utils
+                .then(|| ext::debug_utils::Device::new(&instance.raw, &raw)),
+            counts_invocations: offered.pipeline_statistics_query == vk::TRUE,
+            allocator: ManuallyDrop::new(Mutex::new(allocator)),
+            clock: Clock::new(family.timestamp_bits, adapter.limits.timestamp_period)
+                .map(Mutex::new),
+            queue: Mutex::new(queue),
+            family,
+            raw,
+            adapter,
+        };
+        device.name(device.raw.handle(), "vkmarble");
+        device.name(queue, "queue");
+        Ok(Arc::new(device))
+    }
+
+    pub fn is_software(&self) -> bool {
+        self.adapter.kind == Kind::Software
+    }
+
+    /// Bytes in use by buffers and images, and bytes reserved from the driver.
+    pub fn memory(&self) -> (u64, u64) {
+        let report = self.allocator.lock().generate_report();
+        (report.total_allocated_bytes, report.total_capacity_bytes)
+    }
+
+    /// Gives an object the name that validation messages and RenderDoc show for it.
+    pub(super) fn name(&self, handle: impl vk::Handle, name: &str) {
+        let Some(debug_utils) = &self.debug_utils else {
+            return;
+        };
+        let name = c_string(name);
+        let info = vk::DebugUtilsObjectNameInfoEXT::default()
+            .object_handle(handle)
+            .object_name(&name);
+        // SAFETY: callers name an object of this device before any other thread can use it.
+        // An object works as well without a name, so a failure is ignored.
+        let _ = unsafe { debug_utils.set_debug_utils_object_name(&info) };
+    }
+}
+
+impl Drop for Device {
+    fn drop(&mut self) {
+        // SAFETY: every child object holds an `Arc` of the device, so none is left, and all
+        // `Commands` have finished. The allocator is not used again.
+        unsafe {
+            ManuallyDrop::drop(&mut self.allocator);
+            self.raw.destroy_device(None);
+        }
+    }
+}
+
+/// Whether the driver gave up on the device, as it does when a shader runs for too long.
+pub fn is_device_lost(error: &anyhow::Error) -> bool {
+    error.root_cause().downcast_ref() == Some(&vk::Result::ERROR_DEVICE_LOST)
+}
+
+pub(super) fn c_string(text: &str) -> CString {
+    CString::new(text.replace('\0', " ")).unwrap_or_default()
+}

@@ -1,0 +1,49 @@
+//! Owned Vulkan objects. No other module names a `vk::` type or calls Vulkan.
+//!
+//! Each object holds its [`Device`] and destroys itself on drop, and [`Commands`] holds every
+//! object that it records until the GPU is done with them. So dropping a thing is always safe,
+//! even while a frame that uses it is in flight.
+//!
+//! In the order that a program needs them: `instance`, `adapter`, `device`, then `buffer`, `image`,
+//! `pipeline` and `bindings`, then `commands` with `barrier`, `transfer` and `pass`, and
+//! `swapchain`.
+
+mod adapter;
+mod barrier;
+mod bindings;
+mod buffer;
+mod clock;
+mod commands;
+mod device;
+mod format;
+mod hazard;
+mod image;
+mod instance;
+mod memory;
+mod messages;
+mod owned;
+mod pass;
+mod pipeline;
+mod queries;
+mod surface;
+mod swapchain;
+mod transfer;
+mod validation;
+
+pub use adapter::{Adapter, DeviceChoice, Kind};
+pub use barrier::Access;
+pub use bindings::{Bindings, Resource};
+pub use buffer::{Buffer, BufferUse};
+pub use commands::{Commands, Label, Recording, Stalled};
+pub use device::{Device, is_device_lost};
+pub use format::format_number;
+pub use hazard::plant_hazard;
+pub use image::{Image, ImageUse};
+pub use instance::{INSTALL_LAYER, Instance};
+pub use messages::{MessageLog, Severity};
+pub use pass::{Attachments, Pass, Rect};
+pub use pipeline::{Attribute, Blend, Cull, GraphicsSpec, Pipeline};
+pub use queries::Measurements;
+pub use surface::{Surface, WindowHandles};
+pub use swapchain::{Acquired, PresentMode, Semaphore, Swapchain};
+pub use validation::Validation;

@@ -1,0 +1,254 @@
+//! Graphics and compute pipelines.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use ash::vk;
+use vkmarble_glsl::{Shader, Stage};
+
+use super::owned::Owned;
+use super::{Bindings, Device, format};
+use crate::texels::Format;
+
+/// The push constants that every Vulkan device has.
+const PUSH_CONSTANT_BYTES: u32 = 128;
+
+/// One input of a vertex shader: its type in the buffer, and its offset within a vertex.
+#[derive(Clone, Copy, Hash)]
+pub enum Attribute {
+    Vec2(u32),
+    Vec3(u32),
+    /// Four bytes, read as 0..1.
+    Color(u32),
+}
+
+/// The faces that are not drawn.
+#[derive(Clone, Copy, Hash)]
+pub enum Cull {
+    None,
+    Back,
+    Front,
+}
+
+/// How a fragment joins the colour behind it.
+#[derive(Clone, Copy, PartialEq, Hash)]
+pub enum Blend {
+    Replace,
+    /// Replaces it with the fragment's colour times its alpha.
+    ReplacePremultiplying,
+    Over,
+    /// `Over`, for a colour that is already multiplied by its alpha.
+    PremultipliedOver,
+    Add,
+}
+
+/// All the fixed state of a graphics pipeline.
+#[derive(Clone, Copy, Hash)]
+pub struct GraphicsSpec<'a> {
+    /// By location.
+    pub attributes: &'a [Attribute],
+    pub vertex_bytes: u32,
+    pub color: Format,
+    pub has_depth: bool,
+    pub samples: u32,
+    pub cull: Cull,
+    pub blend: Blend,
+}
+
+/// A `VkPipeline` with its layout.
+pub struct Pipeline {
+    pub(super) handle: Owned<vk::Pipeline>,
+    pub(super) layout: Owned<vk::PipelineLayout>,
+    pub(super) bind_point: vk::PipelineBindPoint,
+}
+
+impl Pipeline {
+    /// A pipeline for `bindings`, and for any others with the same kinds at the same numbers.
+    pub fn graphics(
+        name: &str,
+        bindings: &Bindings,
+        [vertex, fragment]: [&Shader; 2],
+        spec: &GraphicsSpec,
+    ) -> Result<Arc<Self>> {
+        let device = &bindings.layout.device;
+        let layout = layout_for(name, bindings)?;
+        let modules = [module(device, vertex)?, module(device, fragment)?];
+        let stages = [stage(vertex, &modules[0]), stage(fragment, &modules[1])];
+
+        let buffers = [vk::VertexInputBindingDescription::default().stride(spec.vertex_bytes)];
+        let attributes: Vec<_> = (0..)
+            .zip(spec.attributes)
+            .filter(|(location, _)| {
+                vertex
+                    .interface
+                    .inputs
+                    .iter()
+                    .any(|input| input.location == *location)
+            })
+            .map(|(location, attribute)| attribute.at(location))
+            .collect();
+        let vertex_input = vk::PipelineVertexInputStateCreateInfo::default()
+            .vertex_binding_descriptions(&buffers)
+            .vertex_attribute_descriptions(&attributes);
+        let assembly = vk::PipelineInputAssemblyStateCreateInfo::default()
+            .topology(vk::PrimitiveTopology::TRIANGLE_LIST);
+        // The viewport is set while recording, so that a resize needs no new pipeline.
+        let viewport = vk::PipelineViewportStateCreateInfo::default()
+            .viewport_count(1)
+            .scissor_count(1);
+        let dynamic = vk::PipelineDynamicStateCreateInfo::default()
+            .dynamic_states(&[vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR]);
+        let rasterization = vk::PipelineRasterizationStateCreateInfo::default()
+            .front_face(vk::FrontFace::COUNTER_CLOCKWISE)
+            .line_width(1.0)
+            .cull_mode(match spec.cull {
+                Cull::None => vk::CullModeFlags::NONE,
+                Cull::Back => vk::CullModeFlags::BACK,
+                Cull::Front => vk::CullModeFlags::FRONT,
+            });
+        let multisample = vk::PipelineMultisampleStateCreateInfo::default()
+            .rasterization_samples(vk::SampleCountFlags::from_raw(spec.samples));
+        // What can be seen through must not hide what is drawn behind it later.
+        let is_opaque = matches!(spec.blend, Blend::Replace | Blend::ReplacePremultiplying);
+        let depth = vk::PipelineDepthStencilStateCreateInfo::default()
+            .depth_test_enable(spec.has_depth)
+            .depth_write_enable(spec.has_depth && is_opaque)
+            .depth_compare_op(vk::CompareOp::LESS_OR_EQUAL);
+        let blends = [spec.blend.state()];
+        let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&blends);
+        // With dynamic rendering, the attachments' formats take the place of a render pass.
+        let colors = [format::on_device(spec.color, &device.adapter)];
+        let mut rendering =
+            vk::PipelineRenderingCreateInfo::default().color_attachment_formats(&colors);
+        if spec.has_depth {
+            rendering.depth_attachment_format = format::on_device(Format::Depth, &device.adapter);
+        }
+
+        let info = vk::GraphicsPipelineCreateInfo::default()
+            .stages(&stages)
+            .vertex_input_state(&vertex_input)
+            .input_assembly_state(&assembly)
+            .viewport_state(&viewport)
+            .dynamic_state(&dynamic)
+            .rasterization_state(&rasterization)
+            .multisample_state(&multisample)
+            .depth_stencil_state(&depth)
+            .color_blend_state(&blend)
+            .layout(layout.raw)
+            .push_next(&mut rendering);
+        // SAFETY: the checker has shown that the shaders fit each other and this layout.
+        let created = unsafe {
+            device
+                .raw
+                .create_graphics_pipelines(vk::PipelineCache::null(), &[info], None)
+        };
+        Self::new(name, created, layout, vk::PipelineBindPoint::GRAPHICS)
+    }
+
+    pub fn compute(name: &str, bindings: &Bindings, shader: &Shader) -> Result<Arc<Self>> {
+        let device = &bindings.layout.device;
+        let (layout, module) = (layout_for(name, bindings)?, module(device, shader)?);
+        let info = vk::ComputePipelineCreateInfo::default()
+            // So that a long bake can be cut into pieces.
+            .flags(vk::PipelineCreateFlags::DISPATCH_BASE)
+            .stage(stage(shader, &module))
+            .layout(layout.raw);
+        // SAFETY: the checker has shown that the shader fits this layout.
+        let created = unsafe {
+            device
+                .raw
+                .create_compute_pipelines(vk::PipelineCache::null(), &[info], None)
+        };
+        Self::new(name, created, layout, vk::PipelineBindPoint::COMPUTE)
+    }
+
+    fn new(
+        name: &str,
+        created: Result<Vec<vk::Pipeline>, (Vec<vk::Pipeline>, vk::Result)>,
+        layout: Owned<vk::PipelineLayout>,
+        bind_point: vk::PipelineBindPoint,
+    ) -> Result<Arc<Self>> {
+        let created = created
+            .map(|pipelines| pipelines[0])
+            .map_err(|(_, error)| error);
+        Ok(Arc::new(Self {
+            handle: Owned::new(&layout.device, name, created)?,
+            layout,
+            bind_point,
+        }))
+    }
+}
+
+fn layout_for(name: &str, bindings: &Bindings) -> Result<Owned<vk::PipelineLayout>> {
+    let (device, sets) = (&bindings.layout.device, [bindings.layout.raw]);
+    let constants = [vk::PushConstantRange {
+        stage_flags: bindings.stages,
+        offset: 0,
+        size: PUSH_CONSTANT_BYTES,
+    }];
+    let info = vk::PipelineLayoutCreateInfo::default()
+        .set_layouts(&sets)
+        .push_constant_ranges(&constants);
+    // SAFETY: `info` lives through the call.
+    Owned::new(device, name, unsafe {
+        device.raw.create_pipeline_layout(&info, None)
+    })
+}
+
+fn module(device: &Arc<Device>, shader: &Shader) -> Result<Owned<vk::ShaderModule>> {
+    let info = vk::ShaderModuleCreateInfo::default().code(&shader.spirv);
+    // SAFETY: the code is the compiler's output, and the checker has passed it.
+    Owned::new(device, &shader.path.to_string_lossy(), unsafe {
+        device.raw.create_shader_module(&info, None)
+    })
+}
+
+fn stage(
+    shader: &Shader,
+    module: &Owned<vk::ShaderModule>,
+) -> vk::PipelineShaderStageCreateInfo<'static> {
+    vk::PipelineShaderStageCreateInfo::default()
+        .module(module.raw)
+        .name(c"main")
+        .stage(match shader.stage {
+            Stage::Vertex => vk::ShaderStageFlags::VERTEX,
+            Stage::Fragment => vk::ShaderStageFlags::FRAGMENT,
+            Stage::Compute => vk::ShaderStageFlags::COMPUTE,
+        })
+}
+
+impl Attribute {
+    fn at(self, location: u32) -> vk::VertexInputAttributeDescription {
+        let (format, offset) = match self {
+            Self::Vec2(offset) => (vk::Format::R32G32_SFLOAT, offset),
+            Self::Vec3(offset) => (vk::Format::R32G32B32_SFLOAT, offset),
+            Self::Color(offset) => (vk::Format::R8G8B8A8_UNORM, offset),
+        };
+        vk::VertexInputAttributeDescription {
+            location,
+            binding: 0,
+            format,
+            offset,
+        }
+    }
+}
+
+impl Blend {
+    fn state(self) -> vk::PipelineColorBlendAttachmentState {
+        type Factor = vk::BlendFactor;
+        let (fragment, behind) = match self {
+            Self::Replace => (Factor::ONE, Factor::ZERO),
+            Self::ReplacePremultiplying => (Factor::SRC_ALPHA, Factor::ZERO),
+            Self::Over => (Factor::SRC_ALPHA, Factor::ONE_MINUS_SRC_ALPHA),
+            Self::PremultipliedOver => (Factor::ONE, Factor::ONE_MINUS_SRC_ALPHA),
+            Self::Add => (Factor::SRC_ALPHA, Factor::ONE),
+        };
+        vk::PipelineColorBlendAttachmentState::default()
+            .blend_enable(self != Self::Replace)
+            .src_color_blend_factor(fragment)
+            .dst_color_blend_factor(behind)
+            .src_alpha_blend_factor(Factor::ONE)
+            .dst_alpha_blend_factor(behind)
+            .color_write_mask(vk::ColorComponentFlags::RGBA)
+    }
+}

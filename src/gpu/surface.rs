@@ -1,0 +1,86 @@
+//! A window, as Vulkan knows it.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use ash::{khr, vk};
+use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
+
+use super::{Adapter, Instance, format};
+use crate::texels::{Format, TexelFormat};
+
+/// Any library's window.
+pub trait WindowHandles: HasDisplayHandle + HasWindowHandle + Send + Sync {}
+
+impl<T: HasDisplayHandle + HasWindowHandle + Send + Sync> WindowHandles for T {}
+
+/// A `VkSurfaceKHR`.
+pub struct Surface {
+    pub(super) raw: vk::SurfaceKHR,
+    pub(super) calls: khr::surface::Instance,
+    _instance: Arc<Instance>,
+    _window: Arc<dyn WindowHandles>,
+}
+
+impl Surface {
+    pub fn new(instance: &Arc<Instance>, window: Arc<dyn WindowHandles>) -> Result<Arc<Self>> {
+        let (display, handle) = (
+            window.display_handle()?.as_raw(),
+            window.window_handle()?.as_raw(),
+        );
+        // SAFETY: the surface holds the window and the instance, so both outlive it.
+        let raw = unsafe {
+            ash_window::create_surface(&instance.entry, &instance.raw, display, handle, None)
+        }
+        .context("creating the window's surface")?;
+        let calls = khr::surface::Instance::new(&instance.entry, &instance.raw);
+        Ok(Arc::new(Self {
+            raw,
+            calls,
+            _instance: instance.clone(),
+            _window: window,
+        }))
+    }
+
+    /// The format of the window's images. Pictures arrive already encoded to sRGB, so a plain
+    /// format serves, and lets the overlay blend as it was designed to.
+    pub fn format(&self, adapter: &Adapter) -> Result<Format> {
+        // SAFETY: a query on objects of one instance.
+        let offered = unsafe {
+            self.calls
+                .get_physical_device_surface_formats(adapter.raw, self.raw)
+        }
+        .context("asking for the window's formats")?;
+        let is_offered = |format: &Format| {
+            offered.contains(&vk::SurfaceFormatKHR {
+                format: format::preferred(*format),
+                color_space: vk::ColorSpaceKHR::SRGB_NONLINEAR,
+            })
+        };
+        [
+            Format::LinearBgra,
+            Format::Linear(TexelFormat::Rgba8),
+            Format::SrgbBgra,
+            Format::SrgbRgba,
+        ]
+        .into_iter()
+        .find(is_offered)
+        .context("the window offers no format with eight bits a channel")
+    }
+
+    pub(super) fn is_reachable_from(&self, adapter: &Adapter, family: u32) -> bool {
+        // SAFETY: a query on objects of one instance.
+        unsafe {
+            self.calls
+                .get_physical_device_surface_support(adapter.raw, family, self.raw)
+        }
+        .unwrap_or(false)
+    }
+}
+
+impl Drop for Surface {
+    fn drop(&mut self) {
+        // SAFETY: every swapchain holds an `Arc` of its surface, so none is left.
+        unsafe { self.calls.destroy_surface(self.raw, None) }
+    }
+}

@@ -1,0 +1,224 @@
+//! The building thread: it reads all its messages, then does the newest thing that they ask for.
+
+use std::fs;
+use std::mem;
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::Receiver;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use parking_lot::Mutex;
+
+use super::watcher::{Change, Watcher};
+use super::{Mailbox, Message, Reload, Request, Update};
+use crate::render::{Builder, Built, Cancelled, Order};
+use crate::scene::{Loader, Scene, Source};
+
+/// A good save shows at once. Anything that may be half of a save waits this long for the rest:
+/// an error, an empty file, a missing one, and one that is still open.
+const PATIENCE: Duration = Duration::from_millis(200);
+
+const THUMBNAIL_SIDE: u32 = 512;
+
+pub struct Worker {
+    source: Source,
+    loader: Loader,
+    builder: Builder,
+    request: Request,
+    watcher: Mutex<Watcher>,
+    mailbox: Mailbox,
+    tell: Box<dyn Fn(Update) + Send>,
+    /// The last scene that built.
+    scene: Option<Arc<Scene>>,
+    load: Option<PendingLoad>,
+    needs_rebuild: bool,
+}
+
+#[derive(Clone, Copy)]
+struct PendingLoad {
+    due: Instant,
+    saved: Option<Instant>,
+    /// The files have been quiet for long enough to be believed.
+    is_settled: bool,
+}
+
+impl Worker {
+    pub fn new(
+        source: Source,
+        loader: Loader,
+        builder: Builder,
+        request: Request,
+        mailbox: Mailbox,
+        tell: Box<dyn Fn(Update) + Send>,
+    ) -> Result<Self> {
+        let for_watcher = mailbox.clone();
+        let watcher = Mutex::new(Watcher::new(move |change| {
+            for_watcher.post(Message::Changed(change, Instant::now()))
+        })?);
+        let load = Some(PendingLoad {
+            due: Instant::now(),
+            saved: None,
+            is_settled: true,
+        });
+        Ok(Self {
+            source,
+            loader,
+            builder,
+            request,
+            watcher,
+            mailbox,
+            tell,
+            scene: None,
+            load,
+            needs_rebuild: false,
+        })
+    }
+
+    pub fn run(mut self, inbox: &Receiver<Message>) {
+        self.work();
+        self.loader.warm_up();
+        loop {
+            let first = match self.load {
+                _ if self.needs_rebuild => None,
+                Some(load) => inbox
+                    .recv_timeout(load.due.saturating_duration_since(Instant::now()))
+                    .ok(),
+                None => inbox.recv().ok(),
+            };
+            for message in first.into_iter().chain(inbox.try_iter()) {
+                self.mailbox
+                    .urgent
+                    .fetch_sub(message.is_urgent().into(), Ordering::Relaxed);
+                match message {
+                    Message::Quit => return,
+                    Message::Changed(change, at) => self.changed(change, at),
+                    Message::Open(source) => {
+                        self.source = source;
+                        self.changed(Change::Saved, Instant::now());
+                    }
+                    Message::Request(request) => {
+                        (self.request, self.needs_rebuild) = (request, true)
+                    }
+                    Message::Restore(scene, builder) => {
+                        (self.scene, self.needs_rebuild) = (scene, true);
+                        if let Some(builder) = builder {
+                            self.builder = *builder;
+                        }
+                    }
+                }
+            }
+            self.work();
+        }
+    }
+
+    fn changed(&mut self, change: Change, at: Instant) {
+        let is_settled = change == Change::Partial;
+        let due = if is_settled { at + PATIENCE } else { at };
+        // A finished save is not put off by a later, unfinished one.
+        if !self.load.is_some_and(|load| !load.is_settled && is_settled) {
+            self.load = Some(PendingLoad {
+                due,
+                saved: Some(at),
+                is_settled,
+            });
+        }
+    }
+
+    fn work(&mut self) {
+        if let Some(load) = self.load.take_if(|load| load.due <= Instant::now()) {
+            self.reload(load);
+        }
+        if mem::take(&mut self.needs_rebuild)
+            && let Some(scene) = self.scene.clone()
+        {
+            match self.build(&scene, Update::Rebuilt) {
+                Err(error) if error.is::<Cancelled>() => self.needs_rebuild = true,
+                Err(error) => (self.tell)(Update::RequestFailed(error)),
+                Ok(()) => {}
+            }
+        }
+    }
+
+    fn reload(&mut self, load: PendingLoad) {
+        let (loaded, has_empty_file) = self.read_files();
+        if !load.is_settled && (loaded.is_err() || has_empty_file) {
+            self.load = Some(PendingLoad {
+                due: Instant::now() + PATIENCE,
+                is_settled: true,
+                ..load
+            });
+            return;
+        }
+        let reload = Reload {
+            saved: load.saved,
+            compiles: mem::take(&mut self.loader.costs),
+        };
+        let built = loaded.and_then(|scene| {
+            self.build(&scene, |built| Update::Loaded(built, reload))?;
+            (self.scene, self.needs_rebuild) = (Some(scene), false);
+            Ok(())
+        });
+        match built {
+            Err(error) if error.is::<Cancelled>() => self.load = Some(load),
+            Err(error) => (self.tell)(Update::LoadFailed(error)),
+            Ok(()) => {}
+        }
+    }
+
+    /// Loads the scene, and watches every file that it reads. Says too whether any was empty.
+    fn read_files(&mut self) -> (Result<Arc<Scene>>, bool) {
+        let (has_empty_file, unwatched) = (AtomicBool::new(false), Mutex::new(Ok(())));
+        let before_read = |file: &Path| {
+            if let Err(error) = self.watcher.lock().add(file) {
+                *unwatched.lock() = Err(error);
+            }
+            has_empty_file.fetch_or(
+                fs::metadata(file).is_ok_and(|file| file.len() == 0),
+                Ordering::Relaxed,
+            );
+        };
+        self.watcher.lock().begin();
+        let loaded = self.loader.load(&self.source, &before_read);
+        self.watcher.lock().end();
+        if let Err(error) = unwatched.into_inner() {
+            say!("warning: {error:#}. Saves there will not show");
+        }
+        (
+            loaded.map(Arc::new).map_err(Into::into),
+            has_empty_file.into_inner(),
+        )
+    }
+
+    fn build(
+        &mut self,
+        scene: &Arc<Scene>,
+        update: impl FnOnce(Arc<Built>) -> Update,
+    ) -> Result<()> {
+        let Request {
+            choices,
+            moment,
+            viewed,
+        } = &self.request;
+        let is_cancelled = || self.mailbox.urgent.load(Ordering::Relaxed) > 0;
+        let order = Order {
+            scene,
+            choices,
+            moment: *moment,
+            is_cancelled: &is_cancelled,
+        };
+        (self.tell)(update(Arc::new(self.builder.build(&order)?)));
+        if let Some((name, slice)) = viewed
+            .as_ref()
+            .filter(|(name, _)| scene.images.contains_key(name))
+        {
+            match self.builder.read_image(&order, name, *slice..slice + 1) {
+                Ok(texels) => (self.tell)(Update::Slice(texels.thumbnail(THUMBNAIL_SIDE))),
+                Err(error) if error.is::<Cancelled>() => {}
+                Err(error) => (self.tell)(Update::RequestFailed(error)),
+            }
+        }
+        Ok(())
+    }
+}

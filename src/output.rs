@@ -1,0 +1,71 @@
+//! Writing files so that a failure never costs the old one.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use tempfile::NamedTempFile;
+
+/// What `replace` and `create_numbered` give their caller to write to.
+pub type Writer<'a> = BufWriter<&'a File>;
+
+/// Writes a file beside `path`, and then renames it into place.
+pub fn replace(path: &Path, write: impl FnOnce(&mut Writer) -> Result<()>) -> Result<()> {
+    let attempt = || {
+        // A link stays a link: it is its target that is replaced.
+        let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        let old = fs::metadata(&target).ok();
+        ensure!(
+            old.as_ref().is_none_or(fs::Metadata::is_file),
+            "it exists, and is not a plain file"
+        );
+        ensure!(
+            old.as_ref().is_none_or(|old| !old.permissions().readonly()),
+            "it is read-only"
+        );
+        let draft = draft_in(target.parent().unwrap_or(Path::new("")), write)?;
+        if let Some(old) = old {
+            draft.as_file().set_permissions(old.permissions())?;
+        }
+        draft.persist(&target).map_err(|failure| failure.error)?;
+        Ok(())
+    };
+    attempt().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Writes `STEM.EXTENSION` in the current folder, or `STEM-2.EXTENSION` and so on if that is taken.
+pub fn create_numbered(
+    stem: &str,
+    extension: &str,
+    write: impl FnOnce(&mut Writer) -> Result<()>,
+) -> Result<PathBuf> {
+    let attempt = || {
+        let mut draft = draft_in(Path::new("."), write)?;
+        let mut path = PathBuf::from(format!("{stem}.{extension}"));
+        for next in 2u64.. {
+            match draft.persist_noclobber(&path) {
+                Ok(_) => break,
+                Err(taken) if taken.error.kind() == io::ErrorKind::AlreadyExists => {
+                    draft = taken.file
+                }
+                Err(failure) => return Err(failure.error.into()),
+            }
+            path = format!("{stem}-{next}.{extension}").into();
+        }
+        anyhow::Ok(path)
+    };
+    attempt().with_context(|| format!("cannot write {stem}.{extension} in the current folder"))
+}
+
+fn draft_in(folder: &Path, write: impl FnOnce(&mut Writer) -> Result<()>) -> Result<NamedTempFile> {
+    // Made as an ordinary file, since a temporary one could be read by its owner alone.
+    let draft = tempfile::Builder::new()
+        .prefix(".vkmarble-")
+        .make_in(folder, |path| File::create_new(path))?;
+    let mut writer = BufWriter::with_capacity(1 << 16, draft.as_file());
+    write(&mut writer)?;
+    writer.flush()?;
+    drop(writer);
+    Ok(draft)
+}

@@ -1,0 +1,76 @@
+//! A scene whose GPU objects are all made.
+
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+
+use super::cache::Key;
+use crate::gpu::{Bindings, Buffer, Label, Pipeline};
+use crate::profile::Cost;
+use crate::scene::{Camera, Scene};
+
+/// One view of a scene, ready to draw. It never changes: an edit makes a new one, which shares
+/// whatever the edit left alone.
+pub struct Built {
+    pub scene: Arc<Scene>,
+    /// The view's name, in a scene that has views.
+    pub view: Option<String>,
+    /// Where the view starts from.
+    pub camera: Camera,
+    /// What making it took.
+    pub costs: Vec<Cost>,
+    /// A draw changes with the clock.
+    pub draws_follow_clock: bool,
+    /// An image changes with the clock, and so needs building again as that moves.
+    pub images_follow_clock: bool,
+    pub reads_mouse: bool,
+    /// It has new pipelines, and a quicker way to a first picture with them.
+    pub wants_preview: bool,
+    pub samples: u32,
+    pub(super) draws: Vec<BuiltDraw>,
+    pub(super) frame_uniforms: Arc<Buffer>,
+    pub(super) key: Key,
+}
+
+pub(super) struct BuiltDraw {
+    /// Its place among the scene's draws.
+    pub index: usize,
+    pub label: Label,
+    pub pipelines: Pipelines,
+    pub bindings: Arc<Bindings>,
+    pub geometry: Geometry,
+}
+
+#[derive(Clone)]
+pub(super) struct Pipelines {
+    pub full: Arc<Pipeline>,
+    /// Without MSAA.
+    pub preview: Option<Arc<Pipeline>>,
+}
+
+/// A mesh in one buffer: its vertices, then its indices.
+#[derive(Clone)]
+pub(super) struct Geometry {
+    pub buffer: Arc<Buffer>,
+    pub indices_at: usize,
+    pub index_count: u32,
+}
+
+impl Built {
+    /// Whether it has the same shaders, images and meshes as `other`.
+    pub fn draws_like(&self, other: &Self) -> bool {
+        self.key == other.key
+    }
+
+    /// The start of a message about a frame that failed, which names the shaders in it.
+    pub fn failure(&self) -> String {
+        let shaders = self
+            .draws
+            .iter()
+            .flat_map(|draw| self.scene.draws[draw.index].shaders.iter().rev());
+        let paths: IndexSet<String> = shaders
+            .map(|shader| shader.path.display().to_string())
+            .collect();
+        format!("cannot draw with {}", Vec::from_iter(paths).join(", "))
+    }
+}

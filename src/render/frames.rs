@@ -1,0 +1,85 @@
+//! Frames in flight: the host records one while the GPU runs the other.
+
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::{Gpu, Meter};
+use crate::gpu::{Commands, Recording, Stalled};
+use crate::profile::{FrameId, Wait};
+
+pub const IN_FLIGHT: usize = 2;
+
+pub struct Frames {
+    /// The oldest first, each with the frame that it last recorded.
+    slots: [(Commands, Option<FrameId>); IN_FLIGHT],
+    /// How long the GPU took over the last submission that it finished, in milliseconds.
+    pub last_gpu_time: Option<f64>,
+}
+
+impl Frames {
+    pub fn new(gpu: &Gpu, name: &str, meter: &Meter) -> Result<Self> {
+        let make = if meter.is_on() {
+            Commands::measured
+        } else {
+            Commands::new
+        };
+        let slot =
+            |index: usize| anyhow::Ok((make(&gpu.device, &format!("{name} {index}"))?, None));
+        Ok(Self {
+            slots: [slot(0)?, slot(1)?],
+            last_gpu_time: None,
+        })
+    }
+
+    /// Waits up to `limit` until the next frame can be recorded.
+    pub fn make_room(&mut self, meter: &mut Meter, limit: Duration) -> Result<()> {
+        if self.poll_slot(0, meter, limit)? {
+            Ok(())
+        } else {
+            Err(Stalled(limit).into())
+        }
+    }
+
+    pub fn begin(&mut self, meter: &mut Meter, limit: Duration) -> Result<Recording<'_>> {
+        self.make_room(meter, limit)?;
+        self.slots.rotate_left(1);
+        let [.., (commands, frame)] = &mut self.slots;
+        *frame = meter.frame();
+        commands.begin(limit)
+    }
+
+    /// Waits up to `limit` for each frame in flight, and says whether all are done.
+    pub fn poll(&mut self, meter: &mut Meter, limit: Duration) -> Result<bool> {
+        for slot in 0..IN_FLIGHT {
+            if !self.poll_slot(slot, meter, limit)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Like `poll`, but running out of time is the error [`Stalled`].
+    pub fn finish(&mut self, meter: &mut Meter, limit: Duration) -> Result<()> {
+        if self.poll(meter, limit)? {
+            Ok(())
+        } else {
+            Err(Stalled(limit).into())
+        }
+    }
+
+    fn poll_slot(&mut self, slot: usize, meter: &mut Meter, limit: Duration) -> Result<bool> {
+        let (commands, frame) = &mut self.slots[slot];
+        if !commands.is_pending() {
+            return Ok(true);
+        }
+        let is_done = meter.waiting(Wait::Fence, || commands.wait(limit))?;
+        if is_done && let Some(measured) = commands.retire()? {
+            self.last_gpu_time = Some(measured.whole.duration);
+            if let Some(frame) = *frame {
+                meter.absorb(frame, measured);
+            }
+        }
+        Ok(is_done)
+    }
+}

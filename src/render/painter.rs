@@ -1,0 +1,197 @@
+//! Drawing the overlay: flat, textured triangles, clipped to rectangles.
+
+use std::collections::HashMap;
+use std::mem::offset_of;
+use std::ops::Range;
+use std::sync::Arc;
+
+use anyhow::Result;
+use bytemuck::{Pod, Zeroable};
+use vkmarble_glsl::Stage;
+
+use super::Gpu;
+use crate::gpu::{
+    Attribute, Bindings, Blend, Buffer, BufferUse, Cull, GraphicsSpec, Image, ImageUse, Label,
+    Pass, Pipeline, Recording, Rect, Resource,
+};
+use crate::scene::Loader;
+use crate::texels::{Format, Layout, TexelFormat, Wrap};
+
+/// A corner of one of the overlay's triangles.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct OverlayVertex {
+    pub position: [f32; 2],
+    pub uv: [f32; 2],
+    /// sRGB, multiplied by its alpha.
+    pub color: [u8; 4],
+}
+
+/// Triangles that share a texture and a clipping rectangle.
+pub struct Batch {
+    pub texture: u64,
+    pub clip: Rect,
+    pub indices: Range<u32>,
+}
+
+/// All of the overlay's triangles.
+#[derive(Default)]
+pub struct Layer {
+    /// The window's size, in the units of the vertices.
+    pub size: [f32; 2],
+    pub vertices: Vec<OverlayVertex>,
+    pub indices: Vec<u32>,
+    pub batches: Vec<Batch>,
+}
+
+/// Holds the overlay's textures and its pipeline.
+pub struct Painter {
+    gpu: Gpu,
+    window_format: Format,
+    label: Label,
+    /// Made at its first use, so that a hidden overlay costs nothing.
+    pipeline: Option<Arc<Pipeline>>,
+    textures: HashMap<u64, Arc<Bindings>>,
+    uploads: Vec<(Arc<Buffer>, Arc<Image>)>,
+    /// A buffer is free to write when no frame in flight holds it.
+    buffers: Vec<Arc<Buffer>>,
+}
+
+/// A [`Layer`] whose triangles are in a buffer.
+pub(super) struct Prepared<'a> {
+    painter: &'a Painter,
+    layer: &'a Layer,
+    pipeline: &'a Arc<Pipeline>,
+    buffer: Arc<Buffer>,
+}
+
+impl Painter {
+    pub(super) fn new(gpu: &Gpu, window_format: Format) -> Self {
+        let (textures, uploads, buffers) = Default::default();
+        Self {
+            gpu: gpu.clone(),
+            window_format,
+            label: Label::new("overlay"),
+            pipeline: None,
+            textures,
+            uploads,
+            buffers,
+        }
+    }
+
+    /// Replaces a texture whole. Frames in flight keep the old one.
+    pub fn set_texture(&mut self, id: u64, size: [u32; 2], rgba: &[u8]) -> Result<()> {
+        let (device, name) = (&self.gpu.device, format!("overlay texture {id}"));
+        let layout = Layout::flat(size, Format::Linear(TexelFormat::Rgba8));
+        let image = Image::new(device, &name, layout, ImageUse::Uploaded(Wrap::Clamp))?;
+        let mut staging = Buffer::new(device, &name, rgba.len(), BufferUse::Upload)?;
+        staging.write(&[rgba]);
+        let bindings =
+            Bindings::for_drawing(device, &name, vec![(1, Resource::Sampled(image.clone()))])?;
+        if self.pipeline.is_none() {
+            self.pipeline = Some(self.make_pipeline(&bindings)?);
+        }
+        self.textures.insert(id, bindings);
+        self.uploads.push((Arc::new(staging), image));
+        Ok(())
+    }
+
+    pub fn keep_textures(&mut self, is_wanted: impl Fn(u64) -> bool) {
+        self.textures.retain(|&id, _| is_wanted(id));
+    }
+
+    /// Records the uploads, which cannot happen inside a pass.
+    pub(super) fn prepare<'a>(
+        &'a mut self,
+        layer: &'a Layer,
+        recording: &mut Recording,
+    ) -> Result<Option<Prepared<'a>>> {
+        for (staging, image) in self.uploads.drain(..) {
+            recording.upload_image(&staging, &image);
+        }
+        if layer.batches.is_empty() {
+            return Ok(None);
+        }
+        let (vertices, indices): (&[u8], &[u8]) = (
+            bytemuck::cast_slice(&layer.vertices),
+            bytemuck::cast_slice(&layer.indices),
+        );
+        let size = vertices.len() + indices.len();
+        self.buffers.retain(|buffer| buffer.size >= size);
+        let free = self
+            .buffers
+            .iter()
+            .position(|buffer| Arc::strong_count(buffer) == 1);
+        let mut buffer =
+            match free.and_then(|index| Arc::into_inner(self.buffers.swap_remove(index))) {
+                Some(buffer) => buffer,
+                None => Buffer::new(
+                    &self.gpu.device,
+                    "overlay triangles",
+                    size.next_power_of_two(),
+                    BufferUse::StreamedGeometry,
+                )?,
+            };
+        buffer.write(&[vertices, indices]);
+        let buffer = Arc::new(buffer);
+        self.buffers.push(buffer.clone());
+        Ok(self.pipeline.as_ref().map(|pipeline| Prepared {
+            painter: self,
+            layer,
+            pipeline,
+            buffer,
+        }))
+    }
+
+    fn make_pipeline(&self, bindings: &Bindings) -> Result<Arc<Pipeline>> {
+        let vertex = Loader::embedded_shader("overlay/overlay.vert", Stage::Vertex)?;
+        let fragment = Loader::embedded_shader("overlay/overlay.frag", Stage::Fragment)?;
+        let spec = GraphicsSpec {
+            attributes: &[
+                Attribute::Vec2(offset_of!(OverlayVertex, position) as u32),
+                Attribute::Vec2(offset_of!(OverlayVertex, uv) as u32),
+                Attribute::Color(offset_of!(OverlayVertex, color) as u32),
+            ],
+            vertex_bytes: size_of::<OverlayVertex>() as u32,
+            color: self.window_format,
+            has_depth: false,
+            samples: 1,
+            cull: Cull::None,
+            blend: Blend::PremultipliedOver,
+        };
+        Pipeline::graphics("overlay", bindings, [&vertex, &fragment], &spec)
+    }
+}
+
+impl Prepared<'_> {
+    pub fn paint(&self, pass: &mut Pass, window_size: [u32; 2]) {
+        let Self {
+            painter,
+            layer,
+            pipeline,
+            buffer,
+        } = self;
+        let constants = [
+            layer.size[0].to_bits(),
+            layer.size[1].to_bits(),
+            painter.window_format.is_srgb().into(),
+        ];
+        pass.timed(&painter.label, |pass| {
+            pass.bind_geometry(buffer, size_of_val(layer.vertices.as_slice()));
+            let mut bound = None;
+            for batch in &layer.batches {
+                let (Some(texture), Some(clip)) = (
+                    painter.textures.get(&batch.texture),
+                    batch.clip.within(window_size),
+                ) else {
+                    continue;
+                };
+                if bound.replace(batch.texture) != Some(batch.texture) {
+                    pass.bind(pipeline, texture, bytemuck::bytes_of(&constants));
+                }
+                pass.clip(clip);
+                pass.draw(batch.indices.clone());
+            }
+        });
+    }
+}

@@ -1,0 +1,151 @@
+//! Showing finished pictures in a window, under the overlay.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+
+use super::frames::{Frames, IN_FLIGHT};
+use super::{Gpu, Layer, Meter, Painter};
+use crate::gpu::{
+    Access, Acquired, Attachments, Image, Label, PresentMode, Rect, Semaphore, Surface, Swapchain,
+};
+use crate::profile::Wait;
+
+/// A covered window may never get an image, and must still hear its events.
+const ACQUIRE_LIMIT: Duration = Duration::from_millis(100);
+
+const EMPTY_WINDOW: [f32; 4] = [0.1, 0.1, 0.1, 1.0];
+
+pub struct Presenter {
+    // In the order to drop them: the swapchain waits for all that uses the semaphores.
+    frames: Frames,
+    swapchain: Option<Swapchain>,
+    /// One for each frame in flight, the oldest first.
+    acquired: [Arc<Semaphore>; IN_FLIGHT],
+    pub painter: Painter,
+    pub mode: PresentMode,
+    window_size: [u32; 2],
+    surface: Arc<Surface>,
+    gpu: Gpu,
+    label: Label,
+}
+
+impl Presenter {
+    /// Uses the first of `modes` that the window has.
+    pub fn new(
+        gpu: &Gpu,
+        surface: &Arc<Surface>,
+        modes: &[PresentMode],
+        meter: &Meter,
+    ) -> Result<Self> {
+        let offered = PresentMode::offered(&gpu.device, surface)?;
+        let names: Vec<String> = offered.iter().map(PresentMode::to_string).collect();
+        let modes: Vec<_> = modes.iter().filter(|mode| offered.contains(mode)).collect();
+        ensure!(
+            !modes.is_empty(),
+            "this window does not have that present mode: it has {}",
+            names.join(", ")
+        );
+        let semaphore =
+            |index: usize| Semaphore::new(&gpu.device, &format!("window image acquired {index}"));
+        Ok(Self {
+            frames: Frames::new(gpu, "present", meter)?,
+            swapchain: None,
+            acquired: [semaphore(0)?, semaphore(1)?],
+            painter: Painter::new(gpu, surface.format(&gpu.device.adapter)?),
+            mode: *modes[0],
+            window_size: [0; 2],
+            surface: surface.clone(),
+            gpu: gpu.clone(),
+            label: Label::new("present"),
+        })
+    }
+
+    /// Follows the window's size, and gives the size to draw at, or `None` while it has no area.
+    pub fn fit(&mut self, window_size: [u32; 2]) -> Result<Option<[u32; 2]>> {
+        if window_size != self.window_size || self.is_stale() {
+            self.window_size = window_size;
+            self.swapchain = Swapchain::new(
+                &self.gpu.device,
+                &self.surface,
+                window_size,
+                self.mode,
+                self.swapchain.take(),
+            )?;
+        }
+        Ok(self
+            .swapchain
+            .as_ref()
+            .map(|swapchain| [0, 1].map(|axis| swapchain.layout().size[axis])))
+    }
+
+    /// Whether the window has changed under the swapchain.
+    pub fn is_stale(&self) -> bool {
+        self.swapchain
+            .as_ref()
+            .is_none_or(|swapchain| swapchain.is_stale)
+    }
+
+    /// Shows these parts of pictures, and `overlay` over them. `false` means: try again later.
+    pub fn present(
+        &mut self,
+        pictures: &[(&Arc<Image>, Rect)],
+        overlay: Option<&Layer>,
+        meter: &mut Meter,
+        before_present: impl FnOnce(),
+    ) -> Result<bool> {
+        let Some(swapchain) = &mut self.swapchain else {
+            return Ok(false);
+        };
+        let limit = self.gpu.limit(swapchain.layout().texel_count());
+        // The oldest semaphore is free once the frame that waited for it is done.
+        self.frames.make_room(meter, limit)?;
+        let Acquired::Image(slot) = meter.waiting(Wait::Acquire, || {
+            swapchain.acquire(&self.acquired[0], ACQUIRE_LIMIT)
+        })?
+        else {
+            return Ok(false);
+        };
+        self.acquired.rotate_left(1);
+
+        let mut recording = self.frames.begin(meter, limit)?;
+        let overlay = overlay
+            .map(|layer| self.painter.prepare(layer, &mut recording))
+            .transpose()?
+            .flatten();
+        recording.labelled(&self.label, |recording| {
+            let mut state = Access::CopyDestination;
+            recording.discard(&slot.image, Access::Acquired, state);
+            for (picture, area) in pictures {
+                recording.copy_picture(picture, &slot.image, *area);
+            }
+            if overlay.is_some() || pictures.is_empty() {
+                recording.transition(&slot.image, state, Access::ColorAttachment);
+                state = Access::ColorAttachment;
+                let clear = pictures.is_empty().then_some(EMPTY_WINDOW);
+                let attachments = Attachments {
+                    color: &slot.image,
+                    multisampled: None,
+                    depth: None,
+                    clear,
+                };
+                recording.pass(&attachments, |pass| {
+                    overlay
+                        .iter()
+                        .for_each(|overlay| overlay.paint(pass, slot.image.size()))
+                });
+            }
+            recording.transition(&slot.image, state, Access::Present);
+        });
+        recording.submit_between(&self.acquired[IN_FLIGHT - 1], &slot.drawn)?;
+        before_present();
+        meter.waiting(Wait::Present, || swapchain.present(slot))?;
+        Ok(true)
+    }
+
+    /// Waits for the frames in flight.
+    pub fn finish(&mut self, meter: &mut Meter) -> Result<()> {
+        self.frames.finish(meter, self.gpu.timeout)
+    }
+}

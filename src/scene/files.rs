@@ -1,0 +1,63 @@
+//! Reading a scene's files, from disk or from the program itself.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use vkmarble_glsl::Files;
+
+use super::builtin::{self, EMBEDDED, LIBRARY};
+
+/// The folder in which a scene may keep its own copy of the library.
+pub const LIBRARY_COPY: &str = "vkmarble";
+
+const MAX_FILE_BYTES: u64 = 512 << 20;
+
+/// Is told of each file on disk just before it is read, whether or not it exists.
+pub type BeforeRead<'a> = &'a (dyn Fn(&Path) + Sync);
+
+pub struct SceneFiles<'a> {
+    /// Where to look for the library's files, in order.
+    libraries: [PathBuf; 2],
+    before_read: BeforeRead<'a>,
+}
+
+impl<'a> SceneFiles<'a> {
+    pub fn new(folder: &Path, builtin_root: &Path, before_read: BeforeRead<'a>) -> Self {
+        Self {
+            libraries: [folder.join(LIBRARY_COPY), builtin_root.join(LIBRARY)],
+            before_read,
+        }
+    }
+}
+
+impl Files for SceneFiles<'_> {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        if let Ok(path) = path.strip_prefix(EMBEDDED) {
+            return builtin::file(path)
+                .map(<[u8]>::to_vec)
+                .ok_or(io::ErrorKind::NotFound.into());
+        }
+        (self.before_read)(path);
+        // Reading a pipe or a device might never end.
+        let metadata = fs::metadata(path)?;
+        if !metadata.is_file() {
+            return Err(io::Error::other("it is not a file"));
+        }
+        if metadata.len() > MAX_FILE_BYTES {
+            return Err(io::Error::other(format!(
+                "it is over the limit of {} MiB",
+                MAX_FILE_BYTES >> 20
+            )));
+        }
+        fs::read(path)
+    }
+
+    fn library(&self, name: &str) -> PathBuf {
+        let [copy, builtin] = self.libraries.each_ref().map(|library| library.join(name));
+        if copy.is_file() { copy } else { builtin }
+    }
+
+    fn identity(&self, path: &Path) -> PathBuf {
+        fs::canonicalize(path).unwrap_or_else(|_| builtin::without_parents(path))
+    }
+}

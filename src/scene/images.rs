@@ -1,0 +1,292 @@
+//! A scene's images: how each is made, and the order to make them in.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use toml::Spanned;
+use vkmarble_glsl::{Diagnostic, Place, Shader, Stage};
+
+use super::loader::Reading;
+use super::manifest::{ImageEntry, Named, Numbers, PerlinEntry};
+use super::{Loaded, refuse, sampled_by, unknown};
+use crate::noise::Volume;
+use crate::texels::{Format, Layout, Shape, TexelFormat, Texels, Wrap};
+
+pub const MAX_SIDE: u32 = 16_384;
+pub const MAX_IMAGE_BYTES: usize = 2 << 30;
+const MAX_IMAGES: usize = 64;
+
+/// An image that shaders may sample.
+#[derive(Clone, Debug)]
+pub struct Image {
+    pub layout: Layout,
+    pub wrap: Wrap,
+    pub recipe: Recipe,
+    pub place: Place,
+}
+
+/// Where an image's texels come from.
+#[derive(Clone, Debug)]
+pub enum Recipe {
+    Perlin(Volume),
+    /// The shader writes its one storage image.
+    Compute(Arc<Shader>),
+    /// The texels, with a hash of the file that they came from.
+    File(Arc<Texels>, u64),
+}
+
+impl Image {
+    pub fn shader(&self) -> Option<&Arc<Shader>> {
+        match &self.recipe {
+            Recipe::Compute(shader) => Some(shader),
+            Recipe::Perlin(_) | Recipe::File(..) => None,
+        }
+    }
+
+    /// The images that this one is made from.
+    pub fn sources(&self) -> impl Iterator<Item = &str> {
+        sampled_by(self.shader()).into_iter().map(|(_, name)| name)
+    }
+
+    /// This image with another `volume`, if it is a Perlin image.
+    pub fn with_volume(&self, volume: Option<&Volume>) -> Self {
+        let mut image = self.clone();
+        if let (Recipe::Perlin(own), Some(volume)) = (&mut image.recipe, volume) {
+            *own = *volume;
+            if image.layout.shape == Shape::D2 {
+                own.size[2] = 1;
+            }
+            image.layout.size = own.size;
+        }
+        image
+    }
+}
+
+/// Loads every image, and sorts them so that each comes after those that it samples.
+pub fn load(entries: &Named<ImageEntry>, reading: &mut Reading) -> Loaded<IndexMap<String, Image>> {
+    if let Some((_, entry)) = entries.get_index(MAX_IMAGES) {
+        return refuse(
+            &reading.document.place(entry),
+            format!("a scene may have at most {MAX_IMAGES} images"),
+        );
+    }
+    let mut images = IndexMap::new();
+    for (name, entry) in entries {
+        images.insert(name.clone(), load_one(name, entry, reading)?);
+    }
+    for shader in images.values().filter_map(Image::shader) {
+        check_samplers(shader, &images)?;
+    }
+    let mut sorted = IndexMap::new();
+    for name in images.keys() {
+        add_after_sources(name, &images, &mut Vec::new(), &mut sorted)?;
+    }
+    Ok(sorted)
+}
+
+/// Checks that each sampler of `shader` names an image of its shape.
+pub fn check_samplers(shader: &Shader, images: &IndexMap<String, Image>) -> Loaded<()> {
+    for sampler in &shader.interface.samplers {
+        let name = &sampler.name;
+        let Some(image) = images.get(name) else {
+            let advice = format!("A sampler reads the [image.{name}] of scene.toml");
+            let problem = unknown("image", name, images.keys());
+            return refuse(
+                &sampler.place,
+                format!("{}. {advice}", problem.trim_end_matches('?')),
+            );
+        };
+        if image.layout.shape != sampler.shape {
+            let right = match image.layout.shape {
+                Shape::D2 => "sampler2D",
+                Shape::D3 => "sampler3D",
+                Shape::Cube => "samplerCube",
+            };
+            let error = Diagnostic::error(
+                &sampler.place,
+                format!("the image `{name}` needs a {right}"),
+            );
+            return Err(error.note(&image.place, "it is made here").into());
+        }
+    }
+    Ok(())
+}
+
+fn load_one(name: &str, spanned: &Spanned<ImageEntry>, reading: &mut Reading) -> Loaded<Image> {
+    let (entry, document) = (spanned.get_ref(), reading.document);
+    let place = document.place(spanned);
+    let size_place = entry
+        .size
+        .as_ref()
+        .map_or(place.clone(), |size| document.place(size));
+    let size = entry.size.as_ref().map(Spanned::get_ref);
+    if let (Some(linear), None) = (&entry.linear, &entry.file) {
+        return refuse(
+            &document.place(linear),
+            "`linear` is for an image that comes from a file",
+        );
+    }
+    let (layout, wrap, recipe) = match (&entry.perlin, &entry.compute, &entry.file) {
+        (Some(perlin), None, None) => {
+            let shape = if matches!(size, Some(Numbers::Each(sides)) if sides.len() == 2) {
+                Shape::D2
+            } else {
+                Shape::D3
+            };
+            let layout = layout(shape, size, TexelFormat::R8, &size_place)?;
+            // The noise does not tile, and a mirror hides that.
+            (
+                layout,
+                Wrap::Mirror,
+                Recipe::Perlin(volume(layout, perlin.get_ref(), &document.place(perlin))?),
+            )
+        }
+        (None, Some(path), None) => {
+            let shader = reading.shader(path, Stage::Compute)?;
+            let targets = &shader.interface.storage_images;
+            if let Some(other) = targets.iter().find(|target| target.name != name) {
+                return refuse(
+                    &other.place,
+                    format!(
+                        "this shader bakes the image `{name}`, so it may write only that, and not `{}`. To read another image, use a sampler",
+                        other.name
+                    ),
+                );
+            }
+            let Some(target) = targets.first() else {
+                return refuse(
+                    &document.place(path),
+                    format!(
+                        "{} must declare the image that it bakes, as in `layout(binding = 1, rgba8) uniform writeonly image2D {name};`",
+                        shader.path.display()
+                    ),
+                );
+            };
+            (
+                layout(target.shape, size, target.format, &size_place)?,
+                Wrap::Clamp,
+                Recipe::Compute(shader.clone()),
+            )
+        }
+        (None, None, Some(_)) if size.is_some() => {
+            return refuse(
+                &size_place,
+                "an image from a file has the file's size: remove `size`",
+            );
+        }
+        (None, None, Some(path)) => {
+            let (texels, hash) = reading.picture(
+                path,
+                entry
+                    .linear
+                    .as_ref()
+                    .is_some_and(|linear| *linear.get_ref()),
+            )?;
+            (texels.layout, Wrap::Repeat, Recipe::File(texels, hash))
+        }
+        _ => {
+            return refuse(
+                &place,
+                format!("the image `{name}` needs exactly one of `perlin`, `compute` and `file`"),
+            );
+        }
+    };
+    Ok(Image {
+        layout,
+        wrap: entry.wrap.unwrap_or(wrap),
+        recipe,
+        place,
+    })
+}
+
+fn layout(
+    shape: Shape,
+    sides: Option<&Numbers<u32>>,
+    format: TexelFormat,
+    place: &Place,
+) -> Loaded<Layout> {
+    let sides = match sides {
+        None => return refuse(place, "this image needs a `size`"),
+        Some(Numbers::One(side)) => std::slice::from_ref(side),
+        Some(Numbers::Each(sides)) => sides,
+    };
+    let size = match (shape, sides) {
+        (Shape::D2, &[side]) => [side, side, 1],
+        (Shape::D2, &[width, height] | &[width, height, 1]) => [width, height, 1],
+        (Shape::D2, _) => return refuse(place, "the size of a 2D image is [width, height]"),
+        (Shape::D3, &[side]) => [side; 3],
+        (Shape::D3, &[x, y, z]) => [x, y, z],
+        (Shape::D3, _) => return refuse(place, "the size of a 3D image is [x, y, z]"),
+        (Shape::Cube, &[side]) => [side, side, 6],
+        (Shape::Cube, &[width, height] | &[width, height, 6]) if width == height => {
+            [width, height, 6]
+        }
+        (Shape::Cube, _) => return refuse(place, "the size of a cube image is [side, side]"),
+    };
+    let layout = Layout {
+        shape,
+        size,
+        format: Format::Linear(format),
+    };
+    if !size.iter().all(|side| (1..=MAX_SIDE).contains(side)) || layout.byte_len() > MAX_IMAGE_BYTES
+    {
+        return refuse(
+            place,
+            format!(
+                "an image's sides must be from 1 to {MAX_SIDE}, and it may take at most {} MiB",
+                MAX_IMAGE_BYTES >> 20
+            ),
+        );
+    }
+    Ok(layout)
+}
+
+fn volume(layout: Layout, entry: &PerlinEntry, place: &Place) -> Loaded<Volume> {
+    let textbook = Volume::default();
+    let scale = match &entry.scale {
+        None => textbook.scale,
+        Some(Numbers::One(scale)) => [*scale; 3],
+        Some(Numbers::Each(scales)) => match (layout.shape, scales.as_slice()) {
+            (_, &[x, y, z]) => [x, y, z],
+            (Shape::D2, &[x, y]) => [x, y, y],
+            _ => return refuse(place, "`scale` is one number, or one for each axis"),
+        },
+    };
+    let volume = Volume {
+        size: layout.size,
+        scale,
+        octaves: entry.octaves.unwrap_or(textbook.octaves),
+    };
+    volume
+        .byte_len()
+        .map_err(|error| Diagnostic::error(place, error.to_string()))?;
+    Ok(volume)
+}
+
+/// A depth-first walk. `path` holds the images that are waiting for this one.
+fn add_after_sources<'a>(
+    name: &'a str,
+    images: &'a IndexMap<String, Image>,
+    path: &mut Vec<&'a str>,
+    sorted: &mut IndexMap<String, Image>,
+) -> Loaded<()> {
+    let image = &images[name];
+    if let Some(start) = path.iter().position(|waiting| *waiting == name) {
+        return refuse(
+            &image.place,
+            format!(
+                "these images sample each other in a cycle: {} → {name}",
+                path[start..].join(" → ")
+            ),
+        );
+    }
+    if !sorted.contains_key(name) {
+        path.push(name);
+        image
+            .sources()
+            .try_for_each(|source| add_after_sources(source, images, path, sorted))?;
+        path.pop();
+        sorted.insert(name.to_owned(), image.clone());
+    }
+    Ok(())
+}

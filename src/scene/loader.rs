@@ -1,0 +1,295 @@
+//! From a scene's files to a [`Scene`].
+
+use std::collections::HashMap;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Weak};
+use std::time::Instant;
+
+use indexmap::IndexMap;
+use toml::Spanned;
+use vkmarble_glsl::{Compiler, Diagnostic, Diagnostics, Files, Shader, Stage};
+
+use super::draws::{self, MAX_DRAWS};
+use super::files::{BeforeRead, SceneFiles};
+use super::manifest::{Document, Manifest};
+use super::{
+    Camera, Image, Loaded, Scene, Source, builtin, frame, images, parameters, picture, refuse,
+};
+use crate::mesh::Primitive;
+use crate::profile::{Cost, CostKind};
+use crate::texels::Texels;
+
+const DEFAULT_BACKGROUND: [f32; 3] = [0.16, 0.17, 0.19];
+
+/// Loads scenes, and remembers enough that a second load redoes only what changed.
+pub struct Loader {
+    compiler: Compiler,
+    builtin_root: PathBuf,
+    /// By the hash of the file, for as long as some scene has them.
+    pictures: HashMap<u64, Weak<Texels>>,
+    /// What the last load compiled.
+    pub costs: Vec<Cost>,
+}
+
+impl Default for Loader {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Loader {
+    pub fn new() -> Self {
+        Self {
+            compiler: Compiler::new(builtin::PREBUILT),
+            builtin_root: builtin::root(),
+            pictures: HashMap::new(),
+            costs: Vec::new(),
+        }
+    }
+
+    /// Starts the compiler now, so that the first edit does not wait for that.
+    pub fn warm_up(&mut self) {
+        self.compiler.warm_up();
+    }
+
+    /// Loads and checks a scene. `before_read` hears of every file that the outcome depends on.
+    pub fn load(&mut self, source: &Source, before_read: BeforeRead) -> Result<Scene, Diagnostics> {
+        self.costs.clear();
+        self.pictures.retain(|_, texels| texels.strong_count() > 0);
+        let own_folder = source
+            .fragment
+            .as_deref()
+            .and_then(Path::parent)
+            .unwrap_or(source.base());
+        let files = SceneFiles::new(own_folder, &self.builtin_root, before_read);
+        let document = Document::read(&source.manifest, &files)?;
+        Reading {
+            loader: self,
+            files: &files,
+            document: &document,
+            source,
+        }
+        .scene(&document.parse()?)
+    }
+
+    /// A shader that the program itself draws with. It is always the embedded copy.
+    pub fn embedded_shader(path: &str, stage: Stage) -> Result<Arc<Shader>, Diagnostics> {
+        let root = Path::new(builtin::EMBEDDED);
+        Compiler::new(builtin::PREBUILT).compile(
+            &root.join(path),
+            stage,
+            &SceneFiles::new(root, root, &|_| {}),
+        )
+    }
+}
+
+/// One load, under way.
+pub struct Reading<'a> {
+    loader: &'a mut Loader,
+    files: &'a SceneFiles<'a>,
+    source: &'a Source,
+    pub document: &'a Document,
+}
+
+impl Reading<'_> {
+    fn scene(&mut self, manifest: &Manifest) -> Loaded<Scene> {
+        let document = self.document;
+        let mut scene = Scene {
+            source: self.source.clone(),
+            background: DEFAULT_BACKGROUND,
+            images: images::load(&manifest.image, self)?,
+            meshes: IndexMap::new(),
+            draws: Vec::new(),
+            views: IndexMap::new(),
+            parameters: Vec::new(),
+            presets: IndexMap::new(),
+            warnings: Vec::new(),
+        };
+        if let Some(written) = &manifest.background {
+            scene.background = parameters::background(written.get_ref(), &document.place(written))?;
+        }
+        for (name, entry) in &manifest.mesh {
+            scene
+                .meshes
+                .insert(name.clone(), draws::load_mesh(entry, document)?);
+        }
+        for (name, entry) in &manifest.view {
+            entry
+                .get_ref()
+                .check()
+                .map_err(|error| Diagnostic::error(&document.place(entry), error.to_string()))?;
+            scene
+                .views
+                .insert(name.clone(), entry.get_ref().over(Camera::default()));
+        }
+        self.add_draws(manifest, &mut scene)?;
+        self.add_parameters(manifest, &mut scene)?;
+        Ok(scene)
+    }
+
+    fn add_draws(&mut self, manifest: &Manifest, scene: &mut Scene) -> Loaded<()> {
+        if manifest.draw.is_empty() && manifest.image.is_empty() && manifest.mesh.is_empty() {
+            return refuse(
+                &self.document.start(),
+                "the scene is empty: it needs a [[draw]] with a `mesh` and a `fragment` shader",
+            );
+        }
+        if let Some(entry) = manifest.draw.get(MAX_DRAWS) {
+            return refuse(
+                &self.document.place(entry),
+                format!("a scene may have at most {MAX_DRAWS} draws"),
+            );
+        }
+        for spanned in &manifest.draw {
+            let entry = spanned.get_ref();
+            let fragment = match self
+                .source
+                .fragment
+                .as_ref()
+                .filter(|_| scene.draws.is_empty())
+            {
+                Some(bare) => {
+                    let shader = self.compile(bare, Stage::Fragment)?;
+                    if shader.is_shadertoy {
+                        scene
+                            .meshes
+                            .insert(entry.mesh.get_ref().clone(), Primitive::Screen);
+                    }
+                    shader
+                }
+                None => self.shader(&entry.fragment, Stage::Fragment)?,
+            };
+            let mut draw = draws::load(entry, fragment, &scene.meshes, &scene.views, self)?;
+            draw.shaders
+                .iter()
+                .try_for_each(|shader| images::check_samplers(shader, &scene.images))?;
+            if scene.draws.iter().any(|other| other.name == draw.name) {
+                match entry.name {
+                    Some(_) => {
+                        return refuse(
+                            &self.document.place(spanned),
+                            format!(
+                                "two draws are named `{}`, and timings need to tell them apart",
+                                draw.name
+                            ),
+                        );
+                    }
+                    None => draw.name = format!("{} {}", draw.name, scene.draws.len() + 1),
+                }
+            }
+            scene.draws.push(draw);
+        }
+        Ok(())
+    }
+
+    fn add_parameters(&mut self, manifest: &Manifest, scene: &mut Scene) -> Loaded<()> {
+        let shaders = || {
+            scene
+                .draws
+                .iter()
+                .flat_map(|draw| &draw.shaders)
+                .chain(scene.images.values().filter_map(Image::shader))
+        };
+        for warning in shaders().flat_map(|shader| &shader.warnings) {
+            if !scene.warnings.contains(warning) {
+                scene.warnings.push(warning.clone());
+            }
+        }
+        scene.parameters = parameters::gather(shaders())?;
+
+        // A bare shader borrows the default scene's manifest, and owes its values nothing.
+        let is_borrowed = self.source.fragment.is_some();
+        let mut leftovers = IndexMap::new();
+        let saved =
+            match parameters::assignments(&manifest.values, &scene.parameters, self.document, None)
+            {
+                Err(_) if is_borrowed => IndexMap::new(),
+                saved => saved?,
+            };
+        for parameter in &mut scene.parameters {
+            parameter.saved = saved.get(&parameter.name).copied();
+        }
+        for (name, table) in &manifest.preset {
+            match parameters::assignments(
+                table,
+                &scene.parameters,
+                self.document,
+                Some(&mut leftovers),
+            ) {
+                Ok(preset) if is_borrowed && preset.is_empty() => {}
+                Err(_) if is_borrowed => {}
+                preset => drop(scene.presets.insert(name.clone(), preset?)),
+            }
+        }
+        if let Some((_, place)) = leftovers.first().filter(|_| !is_borrowed) {
+            let names: Vec<&str> = leftovers.keys().map(String::as_str).collect();
+            scene.warnings.push(Diagnostic::warning(
+                place,
+                format!("presets set {}, which no shader declares", names.join(", ")),
+            ));
+        }
+        Ok(())
+    }
+
+    /// Compiles a shader that the manifest names.
+    pub fn shader(&mut self, path: &Spanned<PathBuf>, stage: Stage) -> Loaded<Arc<Shader>> {
+        self.compile(&self.source.base().join(path.get_ref()), stage)
+            .map_err(|mut errors| {
+                // A file that cannot be read has no line of its own to blame.
+                for error in &mut errors.0 {
+                    error.place.get_or_insert_with(|| self.document.place(path));
+                }
+                errors
+            })
+    }
+
+    pub fn stock_vertex_shader(&mut self, name: &str) -> Loaded<Arc<Shader>> {
+        self.compile(&self.files.library(name), Stage::Vertex)
+    }
+
+    fn compile(&mut self, path: &Path, stage: Stage) -> Loaded<Arc<Shader>> {
+        let Loader {
+            compiler, costs, ..
+        } = &mut *self.loader;
+        let (start, compilations) = (Instant::now(), compiler.compilations());
+        let shader = compiler.compile(path, stage, self.files)?;
+        if compiler.compilations() > compilations {
+            costs.push(Cost {
+                kind: CostKind::Compile,
+                name: path.display().to_string(),
+                duration: start.elapsed(),
+            });
+        }
+        frame::check(&shader)?;
+        Ok(shader)
+    }
+
+    /// Decodes an image file that the manifest names, and gives its hash too.
+    pub fn picture(
+        &mut self,
+        written: &Spanned<PathBuf>,
+        is_linear: bool,
+    ) -> Loaded<(Arc<Texels>, u64)> {
+        let path = self.source.base().join(written.get_ref());
+        let failed = |reason: String| {
+            Diagnostic::error(
+                &self.document.place(written),
+                format!("cannot read {}: {reason}", path.display()),
+            )
+        };
+        let file = self
+            .files
+            .read(&path)
+            .map_err(|error| failed(error.to_string()))?;
+        let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one((&file, is_linear));
+        let texels = match self.loader.pictures.get(&hash).and_then(Weak::upgrade) {
+            Some(texels) => texels,
+            None => Arc::new(
+                picture::decode(&file, is_linear).map_err(|error| failed(error.to_string()))?,
+            ),
+        };
+        self.loader.pictures.insert(hash, Arc::downgrade(&texels));
+        Ok((texels, hash))
+    }
+}

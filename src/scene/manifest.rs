@@ -1,0 +1,196 @@
+//! `scene.toml` as it is written, with the place of everything that may turn out wrong.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use indexmap::IndexMap;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use toml::Spanned;
+use vkmarble_glsl::{Diagnostic, Diagnostics, Files, Place};
+
+use super::{Blend, CameraChoices, Cull, Loaded, refuse, unknown};
+use crate::mesh::{Grid, Sphere, Torus};
+use crate::texels::Wrap;
+
+pub const MANIFEST: &str = "scene.toml";
+
+/// The newest `format` that this program reads.
+const FORMAT: i64 = 1;
+
+const MAX_BYTES: usize = 1 << 20;
+
+/// Tables by name, in the file's order.
+pub type Named<T> = IndexMap<String, Spanned<T>>;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Manifest {
+    #[serde(rename = "format")]
+    _format: Option<i64>,
+    pub background: Option<Spanned<toml::Value>>,
+    #[serde(default)]
+    pub image: Named<ImageEntry>,
+    #[serde(default)]
+    pub mesh: Named<MeshEntry>,
+    #[serde(default)]
+    pub draw: Vec<Spanned<DrawEntry>>,
+    #[serde(default)]
+    pub view: Named<CameraChoices>,
+    #[serde(default)]
+    pub values: Named<toml::Value>,
+    #[serde(default)]
+    pub preset: IndexMap<String, Named<toml::Value>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ImageEntry {
+    pub size: Option<Spanned<Numbers<u32>>>,
+    pub perlin: Option<Spanned<PerlinEntry>>,
+    pub compute: Option<Spanned<PathBuf>>,
+    pub file: Option<Spanned<PathBuf>>,
+    pub wrap: Option<Wrap>,
+    /// The file holds data, such as heights, and not sRGB colours.
+    pub linear: Option<Spanned<bool>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct PerlinEntry {
+    pub scale: Option<Numbers<f64>>,
+    pub octaves: Option<u32>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct MeshEntry {
+    pub torus: Option<Spanned<Torus>>,
+    pub sphere: Option<Spanned<Sphere>>,
+    pub grid: Option<Spanned<Grid>>,
+    pub screen: Option<Spanned<toml::Value>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct DrawEntry {
+    pub name: Option<String>,
+    pub mesh: Spanned<String>,
+    pub vertex: Option<Spanned<PathBuf>>,
+    pub fragment: Spanned<PathBuf>,
+    pub views: Option<Vec<Spanned<String>>>,
+    pub cull: Option<Cull>,
+    #[serde(default)]
+    pub blend: Blend,
+}
+
+/// One number for all axes, or one for each.
+#[derive(Deserialize)]
+#[serde(
+    untagged,
+    expecting = "expected a number or a list of numbers (whole and not negative, for a size)"
+)]
+pub enum Numbers<T> {
+    One(T),
+    Each(Vec<T>),
+}
+
+/// The text of a manifest.
+pub struct Document {
+    path: PathBuf,
+    text: String,
+}
+
+impl Document {
+    pub fn read(path: &Path, files: &dyn Files) -> Loaded<Self> {
+        let failed = |reason: String| {
+            Diagnostic::unplaced(format!("cannot read {}: {reason}", path.display()))
+        };
+        let bytes = files
+            .read(path)
+            .map_err(|error| failed(error.to_string()))?;
+        if bytes.len() > MAX_BYTES {
+            return Err(failed(format!("it is over the limit of {} MiB", MAX_BYTES >> 20)).into());
+        }
+        let text = vkmarble_glsl::decode(&bytes)
+            .replace("\r\n", "\n")
+            .replace('\r', "\n");
+        Ok(Self {
+            path: path.to_owned(),
+            text,
+        })
+    }
+
+    pub fn parse(&self) -> Loaded<Manifest> {
+        // The format comes first: a newer file's keys are unknown for a reason.
+        #[derive(Deserialize)]
+        struct Header {
+            format: Option<Spanned<i64>>,
+        }
+        if let Some(format) = self.deserialize::<Header>()?.format {
+            let (place, number) = (self.place(&format), *format.get_ref());
+            if number > FORMAT {
+                return refuse(
+                    &place,
+                    format!(
+                        "this scene has format {number}, which is newer than this program's {FORMAT}: update vkmarble"
+                    ),
+                );
+            } else if number < 1 {
+                return refuse(
+                    &place,
+                    format!("there is no format {number}: write `format = {FORMAT}`"),
+                );
+            }
+        }
+        self.deserialize()
+    }
+
+    /// The line on which `item` starts.
+    pub fn place<T>(&self, item: &Spanned<T>) -> Place {
+        self.place_of(item.span())
+    }
+
+    pub fn start(&self) -> Place {
+        self.place_of(0..0)
+    }
+
+    fn place_of(&self, span: Range<usize>) -> Place {
+        let line = self
+            .text
+            .bytes()
+            .take(span.start)
+            .filter(|&byte| byte == b'\n')
+            .count();
+        let source = self.text.lines().nth(line).unwrap_or_default().to_owned();
+        Place {
+            path: self.path.clone(),
+            line: line as u32 + 1,
+            source,
+        }
+    }
+
+    fn deserialize<T: DeserializeOwned>(&self) -> Loaded<T> {
+        toml::from_str(&self.text).map_err(|error| self.explain(&error))
+    }
+
+    fn explain(&self, error: &toml::de::Error) -> Diagnostics {
+        let place = self.place_of(error.span().unwrap_or_default());
+        // serde quotes the wrong name first, and then the right ones.
+        let mut quoted = error.message().split('`').skip(1).step_by(2);
+        let code = place.source.split('#').next().unwrap_or_default();
+        let pasted = code.chars().find(|c| !c.is_ascii() && !c.is_alphanumeric());
+        let message = match (error.message().split(" `").next(), quoted.next(), pasted) {
+            (Some("unknown field"), Some(name), _) => unknown("key", name, quoted),
+            (Some("unknown variant"), Some(name), _) => unknown("choice", name, quoted),
+            (Some("missing field"), Some(name), _) => format!("this table needs the key `{name}`"),
+            (_, _, Some(c)) => format!(
+                "{}. The line has the character U+{:04X}: retype it",
+                error.message(),
+                u32::from(c)
+            ),
+            _ => error.message().to_owned(),
+        };
+        Diagnostic::error(&place, message).into()
+    }
+}

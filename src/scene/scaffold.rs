@@ -1,0 +1,100 @@
+//! Making a folder that a user can edit, from a built-in scene.
+
+use std::path::Path;
+use std::{fs, io};
+
+use anyhow::{Context, Result, bail, ensure};
+use toml_edit::{Item, Table};
+
+use super::builtin::{self, LIBRARY};
+use super::files::LIBRARY_COPY;
+use super::save::{edit, set, table_in};
+use super::{DEFAULT_SCENE, Scene, Source, unknown};
+use crate::mesh::Primitive;
+
+/// Copies the built-in scene `name` to `folder`, which must be new or empty.
+///
+/// The library goes with it, into the folder where an editor's language server looks for
+/// `<vkmarble/…>`.
+pub fn make_folder(folder: &Path, name: &str) -> Result<Source> {
+    ensure!(
+        builtin::scene_names().any(|known| known == name),
+        unknown("built-in scene", name, builtin::scene_names())
+    );
+    let shown = folder.display();
+    match fs::read_dir(folder).map(|mut entries| entries.next()) {
+        Ok(Some(_)) => bail!("{shown} has files in it already: name a new or empty folder"),
+        Err(error) if error.kind() != io::ErrorKind::NotFound => {
+            bail!("cannot make a scene in {shown}: {error}")
+        }
+        Ok(None) | Err(_) => {}
+    }
+    let scene = builtin::files_in(name).map(|(path, bytes)| (folder.join(path), bytes));
+    let library = builtin::files_in(LIBRARY)
+        .map(|(path, bytes)| (folder.join(LIBRARY_COPY).join(path), bytes));
+    for (path, bytes) in scene.chain(library) {
+        let write = || {
+            fs::create_dir_all(path.parent().unwrap_or(folder))
+                .and_then(|()| fs::write(&path, bytes))
+        };
+        write().with_context(|| format!("cannot write {}", path.display()))?;
+    }
+    Ok(Source::folder(folder))
+}
+
+impl Scene {
+    /// Gives a folder of its own to a scene that borrows the program's manifest.
+    pub fn move_to_folder(&self, folder: &Path) -> Result<Source> {
+        let Some(bare) = &self.source.fragment else {
+            return make_folder(folder, &self.source.name());
+        };
+        let source = make_folder(folder, DEFAULT_SCENE)?;
+        edit(&source.manifest, |root| self.point_at(bare, folder, root))?;
+        Ok(source)
+    }
+
+    /// Makes the default scene's manifest draw with the user's shader, which stays where it is.
+    fn point_at(&self, shader: &Path, folder: &Path, root: &mut Table) -> Result<()> {
+        let path = pathdiff::diff_paths(fs::canonicalize(shader)?, fs::canonicalize(folder)?)
+            .unwrap_or(shader.to_owned());
+        let draws = root.get_mut("draw").and_then(Item::as_array_of_tables_mut);
+        let draw = draws
+            .and_then(|draws| draws.get_mut(0))
+            .context("the default scene has no draw")?;
+        if let Some(unused) = draw.get("fragment").and_then(Item::as_str) {
+            fs::remove_file(folder.join(unused))?;
+        }
+        set(
+            draw,
+            "fragment",
+            path.to_str()
+                .context("the shader's path is not UTF-8")?
+                .into(),
+        );
+        root.decor_mut().clear();
+        if let Some(mut first) = root.key_mut("format") {
+            first.leaf_decor_mut().clear();
+        }
+
+        for (name, _) in self
+            .meshes
+            .iter()
+            .filter(|(_, mesh)| **mesh == Primitive::Screen)
+        {
+            let mesh = table_in(table_in(root, "mesh")?, name)?;
+            mesh.clear();
+            set(mesh, "screen", toml_edit::InlineTable::new().into());
+        }
+        if let Some(presets) = root.get_mut("preset").and_then(Item::as_table_mut) {
+            presets.retain(|name, table| {
+                let (Some(preset), Some(table)) = (self.presets.get(name), table.as_table_mut())
+                else {
+                    return false;
+                };
+                table.retain(|key, _| preset.contains_key(key));
+                true
+            });
+        }
+        Ok(())
+    }
+}

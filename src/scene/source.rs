@@ -1,0 +1,111 @@
+//! Where a scene comes from.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+
+use super::builtin::{self, DEFAULT_SCENE, EMBEDDED};
+use super::manifest::MANIFEST;
+
+/// The files of a scene. A built-in one is a folder like any other.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Source {
+    /// The `scene.toml`.
+    pub manifest: PathBuf,
+    /// A fragment shader that takes the place of the first draw's.
+    pub fragment: Option<PathBuf>,
+}
+
+impl Source {
+    /// Finds what a user means by `scene`: a folder, a `.toml`, a fragment shader, or a built-in
+    /// scene's name.
+    pub fn find(scene: &Path) -> Result<Self> {
+        let extension = scene
+            .extension()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .to_lowercase();
+        let builtin =
+            builtin::scene_names().find(|name| scene.as_os_str().eq_ignore_ascii_case(name));
+        if scene.join(MANIFEST).is_file() {
+            return Ok(Self::folder(scene));
+        }
+        if let Some(name) = builtin {
+            return Ok(Self::folder(&builtin::root().join(name)));
+        }
+        let shown = scene.display();
+        if scene.is_dir() {
+            bail!("the folder {shown} has no {MANIFEST}. `vkmarble new FOLDER` makes a scene");
+        }
+        if !scene.exists() {
+            let names: Vec<_> = builtin::scene_names().collect();
+            bail!(
+                "{shown} is not a file, a folder or a built-in scene ({})",
+                names.join(", ")
+            );
+        }
+        match extension.as_str() {
+            "toml" => Ok(Self {
+                manifest: scene.to_owned(),
+                fragment: None,
+            }),
+            "frag" | "glsl" => Ok(Self {
+                fragment: Some(scene.to_owned()),
+                ..Self::default()
+            }),
+            _ => bail!(
+                "{shown} is not a scene: name a folder, its {MANIFEST}, or a .frag or .glsl file"
+            ),
+        }
+    }
+
+    /// The scene in `folder`.
+    pub fn folder(folder: &Path) -> Self {
+        Self {
+            manifest: folder.join(MANIFEST),
+            fragment: None,
+        }
+    }
+
+    /// The folder that the manifest's paths start from.
+    pub fn base(&self) -> &Path {
+        self.manifest.parent().unwrap_or(Path::new(""))
+    }
+
+    /// Whether the manifest is the user's to change, and not the program's.
+    pub fn has_own_manifest(&self) -> bool {
+        self.fragment.is_none() && !self.manifest.starts_with(EMBEDDED)
+    }
+
+    /// Whether there is any file of it that a user can edit.
+    pub fn is_on_disk(&self) -> bool {
+        self.fragment.is_some() || self.has_own_manifest()
+    }
+
+    /// A short name, for the window's title and for files that the program names.
+    pub fn name(&self) -> String {
+        let folder = std::path::absolute(self.base().join(".")).unwrap_or_default();
+        let name = self
+            .fragment
+            .as_deref()
+            .map_or(folder.file_name(), Path::file_stem);
+        name.map_or("scene".into(), |name| name.to_string_lossy().into_owned())
+    }
+}
+
+impl Default for Source {
+    fn default() -> Self {
+        Self::folder(&builtin::root().join(DEFAULT_SCENE))
+    }
+}
+
+impl fmt::Display for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.fragment
+            .as_ref()
+            .unwrap_or(&self.manifest)
+            .display()
+            .fmt(f)
+    }
+}

@@ -1,0 +1,228 @@
+//! The contents of an image, in the host's memory.
+
+use half::f16;
+pub use vkmarble_glsl::{Shape, TexelFormat};
+
+/// How a texel is stored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Format {
+    /// Values as a shader sees them.
+    Linear(TexelFormat),
+    /// `Linear(Rgba8)` with red and blue swapped, as most windows have them.
+    LinearBgra,
+    /// Eight bits a channel, which the GPU decodes from sRGB on reading and encodes on writing.
+    SrgbRgba,
+    /// The same with red and blue swapped.
+    SrgbBgra,
+    Depth,
+}
+
+#[derive(Clone, Copy)]
+enum Channel {
+    Unorm8,
+    Unorm16,
+    Float16,
+    Float32,
+}
+
+impl Format {
+    fn layout(self) -> (usize, Channel) {
+        use TexelFormat::*;
+        match self {
+            Self::Linear(R8) => (1, Channel::Unorm8),
+            Self::Linear(Rg8) => (2, Channel::Unorm8),
+            Self::Linear(Rgba8) | Self::LinearBgra | Self::SrgbRgba | Self::SrgbBgra => {
+                (4, Channel::Unorm8)
+            }
+            Self::Linear(R16) => (1, Channel::Unorm16),
+            Self::Linear(Rg16) => (2, Channel::Unorm16),
+            Self::Linear(Rgba16) => (4, Channel::Unorm16),
+            Self::Linear(R16f) => (1, Channel::Float16),
+            Self::Linear(Rg16f) => (2, Channel::Float16),
+            Self::Linear(Rgba16f) => (4, Channel::Float16),
+            Self::Linear(R32f) | Self::Depth => (1, Channel::Float32),
+            Self::Linear(Rg32f) => (2, Channel::Float32),
+            Self::Linear(Rgba32f) => (4, Channel::Float32),
+        }
+    }
+
+    pub fn channels(self) -> usize {
+        self.layout().0
+    }
+
+    pub fn texel_bytes(self) -> usize {
+        let (channels, channel) = self.layout();
+        channels * channel.bytes()
+    }
+
+    pub fn is_srgb(self) -> bool {
+        matches!(self, Self::SrgbRgba | Self::SrgbBgra)
+    }
+
+    pub fn is_bgra(self) -> bool {
+        matches!(self, Self::LinearBgra | Self::SrgbBgra)
+    }
+}
+
+impl Channel {
+    fn bytes(self) -> usize {
+        match self {
+            Self::Unorm8 => 1,
+            Self::Unorm16 | Self::Float16 => 2,
+            Self::Float32 => 4,
+        }
+    }
+
+    fn decode(self, bytes: &[u8]) -> f32 {
+        match self {
+            Self::Unorm8 => f32::from(bytes[0]) / 255.0,
+            Self::Unorm16 => f32::from(bytemuck::pod_read_unaligned::<u16>(bytes)) / 65535.0,
+            Self::Float16 => f16::from_bits(bytemuck::pod_read_unaligned(bytes)).to_f32(),
+            Self::Float32 => bytemuck::pod_read_unaligned(bytes),
+        }
+    }
+}
+
+/// Everything about an image but its contents.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Layout {
+    pub shape: Shape,
+    /// Width, height and slices: 1 for a 2D image, and a cube's 6 faces.
+    pub size: [u32; 3],
+    pub format: Format,
+}
+
+impl Layout {
+    pub fn flat([width, height]: [u32; 2], format: Format) -> Self {
+        Self {
+            shape: Shape::D2,
+            size: [width, height, 1],
+            format,
+        }
+    }
+
+    /// One slice or face of the image.
+    pub fn slice(self) -> Self {
+        Self::flat([self.size[0], self.size[1]], self.format)
+    }
+
+    pub fn texel_count(self) -> usize {
+        self.size
+            .iter()
+            .fold(1, |count: usize, &side| count.saturating_mul(side as usize))
+    }
+
+    pub fn byte_len(self) -> usize {
+        self.texel_count().saturating_mul(self.format.texel_bytes())
+    }
+}
+
+/// What a sampler finds outside an image.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Wrap {
+    Repeat,
+    Mirror,
+    Clamp,
+}
+
+/// An image's texels: x runs fastest, then y from the top, then the slice.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Texels {
+    pub layout: Layout,
+    pub bytes: Vec<u8>,
+}
+
+impl Texels {
+    /// Each texel as a shader would read it: linear RGBA, with (0, 0, 0, 1) for absent channels.
+    pub fn values(&self) -> impl Iterator<Item = [f32; 4]> {
+        let format = self.layout.format;
+        let (_, channel) = format.layout();
+        self.bytes
+            .chunks_exact(format.texel_bytes())
+            .map(move |texel| {
+                let mut value = [0.0, 0.0, 0.0, 1.0];
+                for (slot, bytes) in value.iter_mut().zip(texel.chunks_exact(channel.bytes())) {
+                    *slot = channel.decode(bytes);
+                }
+                if format.is_bgra() {
+                    value.swap(0, 2);
+                }
+                if format.is_srgb() {
+                    value[..3].iter_mut().for_each(|c| *c = srgb_to_linear(*c));
+                }
+                value
+            })
+    }
+
+    /// The first slice, with rows and columns left out until no side is over `longest`.
+    pub fn thumbnail(&self, longest: u32) -> Self {
+        let ([width, height, _], texel_bytes) =
+            (self.layout.size, self.layout.format.texel_bytes());
+        let step = width.max(height).div_ceil(longest);
+        let rows = self
+            .bytes
+            .chunks(width as usize * texel_bytes)
+            .take(height as usize)
+            .step_by(step as usize);
+        let bytes = rows
+            .flat_map(|row| row.chunks(texel_bytes).step_by(step as usize))
+            .flatten()
+            .copied()
+            .collect();
+        Self {
+            layout: Layout::flat(
+                [width, height].map(|side| side.div_ceil(step)),
+                self.layout.format,
+            ),
+            bytes,
+        }
+    }
+
+    /// The lowest and the highest finite value in any channel.
+    pub fn range(&self) -> [f32; 2] {
+        let channels = self.layout.format.channels();
+        let values = self
+            .values()
+            .flat_map(|texel| texel.into_iter().take(channels))
+            .filter(|value| value.is_finite());
+        values.fold([f32::INFINITY, f32::NEG_INFINITY], |[low, high], value| {
+            [low.min(value), high.max(value)]
+        })
+    }
+
+    /// Eight-bit sRGB with alpha, as a PNG holds it.
+    pub fn into_srgba(mut self) -> Vec<u8> {
+        if !self.layout.format.is_srgb() {
+            return self.values().flat_map(encode_srgba).collect();
+        }
+        if self.layout.format.is_bgra() {
+            self.bytes
+                .chunks_exact_mut(4)
+                .for_each(|texel| texel.swap(0, 2));
+        }
+        self.bytes
+    }
+}
+
+/// The transfer function of IEC 61966-2-1.
+pub fn srgb_to_linear(srgb: f32) -> f32 {
+    if srgb <= 0.04045 {
+        srgb / 12.92
+    } else {
+        ((srgb + 0.055) / 1.055).powf(2.4)
+    }
+}
+
+fn linear_to_srgb(linear: f32) -> f32 {
+    if linear <= 0.003_130_8 {
+        linear * 12.92
+    } else {
+        1.055 * linear.powf(1.0 / 2.4) - 0.055
+    }
+}
+
+/// Linear RGBA to eight bits a channel. The cast clamps, and turns NaN into 0.
+pub fn encode_srgba([r, g, b, a]: [f32; 4]) -> [u8; 4] {
+    [linear_to_srgb(r), linear_to_srgb(g), linear_to_srgb(b), a].map(|c| (c * 255.0).round() as u8)
+}
