@@ -149,7 +149,7 @@ impl Commands {
         unsafe { self.pool.device.raw.reset_fences(&[self.fence.raw]) }?;
         self.is_pending = false;
         self.held.clear();
-        self.queries.as_mut().map(Queries::collect).transpose()
+        Ok(self.queries.as_mut().map(Queries::collect))
     }
 
     /// Waits up to `limit` for the last submission, retires it, and says whether it is done.
@@ -244,6 +244,14 @@ impl Recording<'_> {
         signals: &[vk::SemaphoreSubmitInfo],
     ) -> Result<()> {
         self.measure(Queries::end);
+        if let Some(readings) = self
+            .0
+            .queries
+            .as_ref()
+            .map(|queries| queries.readings.clone())
+        {
+            self.buffer_barrier(&readings, Access::CopyDestination, Access::HostRead);
+        }
         let buffers = [vk::CommandBufferSubmitInfo::default().command_buffer(self.raw())];
         let submission = vk::SubmitInfo2::default()
             .wait_semaphore_infos(waits)

@@ -56,18 +56,21 @@ impl Instance {
         }
 
         let mut extensions: Vec<*const c_char> = Vec::new();
-        let mut enable_if_offered = |name: &'static CStr| {
-            let is_offered = offered
+        let is_offered = |name: &CStr| {
+            offered
                 .iter()
-                .any(|e| e.extension_name_as_c_str() == Ok(name));
-            extensions.extend(is_offered.then_some(name.as_ptr()));
-            is_offered
+                .any(|e| e.extension_name_as_c_str() == Ok(name))
+        };
+        let mut enable_if_offered = |name: &'static CStr| {
+            extensions.extend(is_offered(name).then_some(name.as_ptr()));
+            is_offered(name)
         };
         // Names and labels serve RenderDoc too, so they are on even without validation.
         let has_debug_utils = enable_if_offered(ext::debug_utils::NAME);
         let has_portability = enable_if_offered(khr::portability_enumeration::NAME);
-        let has_layer_settings =
-            validation.is_some() && enable_if_offered(ext::layer_settings::NAME);
+        // A loader older than this extension refuses its name, and the layer reads the settings
+        // whether or not it is enabled.
+        let has_layer_settings = validation.is_some() && is_offered(ext::layer_settings::NAME);
         let has_layer_features = validation.is_some()
             && !has_layer_settings
             && enable_if_offered(ext::validation_features::NAME);

@@ -3,15 +3,19 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use ash::vk;
 
 use super::owned::Owned;
-use super::{Device, Label};
+use super::{Buffer, BufferUse, Device, Label};
 
 /// More than a scene may have draws.
 const MAX_SPANS: usize = 127;
 const MAX_TIMESTAMPS: usize = 2 + 2 * MAX_SPANS;
+
+/// The two counts of invocations, then the timestamps.
+type Readings = [u64; COUNTS + MAX_TIMESTAMPS];
+const COUNTS: usize = 2;
 
 /// A stretch of GPU time, in milliseconds on the device's own clock.
 #[derive(Clone, Copy, Default)]
@@ -33,6 +37,9 @@ pub struct Measurements {
 pub(super) struct Queries {
     timestamps: Owned<vk::QueryPool>,
     statistics: Option<Owned<vk::QueryPool>>,
+    /// The GPU copies the results here. Asking the driver for them instead makes some drivers
+    /// wait for the frames that follow too.
+    pub readings: Arc<Buffer>,
     written: u32,
     was_counted: bool,
     results: Measurements,
@@ -66,6 +73,7 @@ impl Queries {
                 .counts_invocations
                 .then(|| pool(statistics))
                 .transpose()?,
+            readings: Buffer::new(device, name, size_of::<Readings>(), BufferUse::Download)?.into(),
             written: 0,
             was_counted: false,
             results: Measurements {
@@ -105,12 +113,16 @@ impl Queries {
 
     pub fn end(&mut self, commands: vk::CommandBuffer) {
         self.stamp(commands);
+        self.copy(commands, &self.timestamps, self.written, COUNTS);
+        if let Some(pool) = self.statistics.as_ref().filter(|_| self.was_counted) {
+            self.copy(commands, pool, 1, 0);
+        }
         self.results.submitted = Instant::now();
     }
 
     /// Writes the time at which all the commands before this one have finished.
     pub fn stamp(&mut self, commands: vk::CommandBuffer) {
-        let stage = vk::PipelineStageFlags2::ALL_COMMANDS;
+        let stage = vk::PipelineStageFlags2::BOTTOM_OF_PIPE;
         // SAFETY: `commands` is recording, and `begin` has reset this query.
         unsafe {
             self.device()
@@ -137,10 +149,9 @@ impl Queries {
     }
 
     /// Reads the results. The submission's fence has passed, so this does not stall.
-    pub fn collect(&mut self) -> Result<&Measurements> {
-        let mut readings = [0u64; MAX_TIMESTAMPS];
-        let readings = &mut readings[..self.written as usize];
-        read(&self.timestamps, readings)?;
+    pub fn collect(&mut self) -> &Measurements {
+        let all: Readings = bytemuck::pod_read_unaligned(self.readings.bytes());
+        let readings = &all[COUNTS..][..self.written as usize];
         if let Some(clock) = &self.timestamps.device.clock {
             let mut clock = clock.lock();
             let mut interval = |first: usize, last: usize| {
@@ -156,27 +167,41 @@ impl Queries {
             }
         }
 
-        self.results.invocations = None;
-        if let Some(pool) = self.statistics.as_ref().filter(|_| self.was_counted) {
-            let mut counts = [[0u64; 2]];
-            read(pool, &mut counts)?;
-            self.results.invocations = Some(counts[0]);
+        self.results.invocations = self.was_counted.then_some([all[0], all[1]]);
+        &self.results
+    }
+
+    /// Has the GPU copy the first `count` results of `pool` to `readings`, from the index `at`.
+    fn copy(
+        &self,
+        commands: vk::CommandBuffer,
+        pool: &Owned<vk::QueryPool>,
+        count: u32,
+        at: usize,
+    ) {
+        const WORD: u64 = size_of::<u64>() as u64;
+        let flags = vk::QueryResultFlags::TYPE_64 | vk::QueryResultFlags::WAIT;
+        let stride = if count == 1 {
+            COUNTS as u64 * WORD
+        } else {
+            WORD
+        };
+        // SAFETY: `commands` is recording, outside a pass, and has written these queries.
+        unsafe {
+            self.device().cmd_copy_query_pool_results(
+                commands,
+                pool.raw,
+                0,
+                count,
+                self.readings.handle.raw,
+                at as u64 * WORD,
+                stride,
+                flags,
+            )
         }
-        Ok(&self.results)
     }
 
     fn device(&self) -> &ash::Device {
         &self.timestamps.device.raw
     }
-}
-
-fn read<T>(pool: &Owned<vk::QueryPool>, results: &mut [T]) -> Result<()> {
-    let flags = vk::QueryResultFlags::TYPE_64 | vk::QueryResultFlags::WAIT;
-    // SAFETY: the finished submission wrote each of these queries, and `T` is one query's size.
-    unsafe {
-        pool.device
-            .raw
-            .get_query_pool_results(pool.raw, 0, results, flags)
-    }
-    .context("reading the GPU's timers")
 }

@@ -1,0 +1,14 @@
+//! Tests through the commands, with real Vulkan and the validation layer on.
+
+mod bake;
+mod commands;
+mod editing;
+mod marble;
+mod overlay;
+mod profile;
+mod scenes;
+mod shaders;
+mod support;
+mod validation;
+mod wayland;
+mod window;

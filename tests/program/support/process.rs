@@ -1,0 +1,177 @@
+//! Child processes: finished ones, and ones that are still running.
+
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+use std::sync::Arc;
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
+
+/// Only a failing test waits this long, so it can allow for a very busy machine.
+const PATIENCE: Duration = Duration::from_secs(90);
+
+/// Polls until `attempt` gives something, or gives up with `None`.
+pub fn until<T>(mut attempt: impl FnMut() -> Option<T>) -> Option<T> {
+    let start = Instant::now();
+    while start.elapsed() < PATIENCE {
+        if let Some(found) = attempt() {
+            return Some(found);
+        }
+        thread::sleep(
+            (start.elapsed() / 8).clamp(Duration::from_millis(2), Duration::from_millis(100)),
+        );
+    }
+    None
+}
+
+#[derive(Debug)]
+pub struct Outcome {
+    /// `None` after a crash.
+    pub status: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Outcome {
+    pub fn of(command: &mut Command) -> Self {
+        let output = command
+            .output()
+            .unwrap_or_else(|error| panic!("{command:?}: {error}"));
+        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+        Self {
+            status: output.status.code(),
+            stdout: text(&output.stdout),
+            stderr: text(&output.stderr),
+        }
+    }
+
+    #[track_caller]
+    pub fn succeeded(self) -> Self {
+        assert_eq!(self.status, Some(0), "{}", self.stderr);
+        self
+    }
+
+    /// It succeeded, and the validation layer was on and had nothing to say.
+    #[track_caller]
+    pub fn was_valid(self) -> Self {
+        self.succeeded().said("validation: 0 errors, 0 warnings")
+    }
+
+    /// It ended with `status` and a message that has `words`.
+    #[track_caller]
+    pub fn failed(self, status: i32, words: &str) -> Self {
+        assert_eq!(self.status, Some(status), "{}", self.stderr);
+        self.said(words)
+    }
+
+    #[track_caller]
+    pub fn said(self, words: &str) -> Self {
+        assert!(
+            self.stderr.contains(words),
+            "no `{words}` in:\n{}",
+            self.stderr
+        );
+        self
+    }
+}
+
+/// A process that is killed on drop.
+pub struct Running {
+    pub child: Child,
+    stderr: Arc<Mutex<String>>,
+    reader: Option<JoinHandle<()>>,
+    /// How much of `stderr` has been waited for.
+    heard: usize,
+}
+
+impl Running {
+    pub fn start(command: &mut Command) -> Self {
+        let spawned = command
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn();
+        let mut child = spawned
+            .unwrap_or_else(|error| panic!("{command:?}: {error}. Run scripts/setup --tests"));
+        let (pipe, stderr) = (
+            child.stderr.take().unwrap(),
+            Arc::<Mutex<String>>::default(),
+        );
+        let shared = stderr.clone();
+        let reader = thread::spawn(move || {
+            for line in BufReader::new(pipe).lines().map_while(Result::ok) {
+                *shared.lock() += &(line + "\n");
+            }
+        });
+        Self {
+            child,
+            stderr,
+            reader: Some(reader),
+            heard: 0,
+        }
+    }
+
+    pub fn stderr(&self) -> String {
+        self.stderr.lock().clone()
+    }
+
+    /// Waits for a line with `words` that comes after the last one waited for, and gives it.
+    #[track_caller]
+    pub fn hear(&mut self, words: &str) -> String {
+        let line = until(|| {
+            let stderr = self.stderr.lock();
+            let at = self.heard + stderr[self.heard..].find(words)?;
+            self.heard = at + stderr[at..].find('\n')?;
+            stderr[..self.heard].lines().next_back().map(str::to_owned)
+        });
+        line.unwrap_or_else(|| panic!("never said `{words}`:\n{}", self.stderr()))
+    }
+
+    /// Waits for it to end.
+    #[track_caller]
+    pub fn finish(&mut self) -> Outcome {
+        let status = until(|| self.child.try_wait().unwrap());
+        let status = status.unwrap_or_else(|| panic!("it never ended:\n{}", self.stderr()));
+        self.reader.take().unwrap().join().unwrap();
+        let stdout = self
+            .child
+            .stdout
+            .take()
+            .map(|pipe| std::io::read_to_string(pipe).unwrap());
+        Outcome {
+            status: status.code(),
+            stdout: stdout.unwrap_or_default(),
+            stderr: self.stderr(),
+        }
+    }
+
+    /// The CPU time of all its threads so far, in the kernel's ticks of 10 ms.
+    pub fn cpu_ticks(&self) -> u64 {
+        let stat = fs::read_to_string(format!("/proc/{}/stat", self.child.id())).unwrap();
+        let fields = stat.rsplit_once(") ").unwrap().1.split(' ');
+        fields
+            .skip(11)
+            .take(2)
+            .map(|ticks| ticks.parse::<u64>().unwrap())
+            .sum()
+    }
+
+    /// Waits for half a second in which it does no work, which a busy loop never gives.
+    #[track_caller]
+    pub fn falls_asleep(&self) {
+        let slept = until(|| {
+            let before = self.cpu_ticks();
+            thread::sleep(Duration::from_millis(500));
+            (self.cpu_ticks() == before).then_some(())
+        });
+        assert!(slept.is_some(), "it never rests:\n{}", self.stderr());
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}

@@ -1,0 +1,97 @@
+//! A temporary folder to run the program in.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use tempfile::TempDir;
+
+use super::{Outcome, Picture, SCREEN_SCENE};
+
+pub struct Sandbox {
+    folder: TempDir,
+    program: PathBuf,
+}
+
+impl Sandbox {
+    pub fn new() -> Self {
+        Self {
+            folder: TempDir::new().unwrap(),
+            program: env!("CARGO_BIN_EXE_vkmarble").into(),
+        }
+    }
+
+    /// With a copy of the program that has no checkout around it.
+    pub fn installed() -> Self {
+        let mut sandbox = Self::new();
+        let copy = sandbox.path("vkmarble");
+        // Copied here, the open file could leak into another test's child, and be busy for ours.
+        Outcome::of(Command::new("cp").arg(&sandbox.program).arg(&copy)).succeeded();
+        sandbox.program = copy;
+        sandbox
+    }
+
+    /// With the scene `s`, which fills the picture with this shader, as `s/paint.frag`.
+    pub fn painting(shader: &str) -> Self {
+        let sandbox = Self::new();
+        sandbox.write("s/scene.toml", SCREEN_SCENE);
+        sandbox.write("s/paint.frag", shader);
+        sandbox
+    }
+
+    pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), contents).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.path(name)).unwrap()
+    }
+
+    pub fn text(&self, name: &str) -> String {
+        String::from_utf8(self.read(name)).unwrap()
+    }
+
+    /// Saves the file with its first `old` replaced.
+    #[track_caller]
+    pub fn edit(&self, name: &str, old: &str, new: &str) {
+        let text = self.text(name);
+        assert!(text.contains(old), "{name} has no `{old}`");
+        self.write(name, text.replacen(old, new, 1));
+    }
+
+    pub fn rename(&self, from: &str, to: &str) {
+        fs::rename(self.path(from), self.path(to)).unwrap();
+    }
+
+    /// The program, with no display. `arguments` are split at spaces.
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(&self.program);
+        command
+            .args(arguments.split_whitespace())
+            .current_dir(self.folder.path());
+        command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+        command
+    }
+
+    pub fn run(&self, arguments: &str) -> Outcome {
+        Outcome::of(&mut self.command(arguments))
+    }
+
+    /// Runs a command under the validation layer, which must have nothing to say.
+    #[track_caller]
+    pub fn validate(&self, arguments: &str) -> Outcome {
+        self.run(&format!("{arguments} --validate")).was_valid()
+    }
+
+    /// Renders under the validation layer.
+    #[track_caller]
+    pub fn render(&self, arguments: &str) -> Picture {
+        self.validate(&format!("render -o rendered.png {arguments}"));
+        Picture::open(self.path("rendered.png"))
+    }
+}
