@@ -1,15 +1,17 @@
-//! Writing pictures and images to files, in the format that the extension names.
+//! Writing pictures, images and meshes to files, in the format that the extension names.
 
 mod flat;
 mod ktx;
+mod mesh;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 pub use flat::Alpha;
 
+use crate::mesh::Mesh;
 use crate::noise::Volume;
 use crate::output::{self, Writer};
 use crate::texels::{Format, Layout, Shape, TexelFormat, Texels};
@@ -25,6 +27,9 @@ pub enum FileKind {
     Exr,
     Ktx2,
     Raw,
+    Glb,
+    Obj,
+    Stl,
 }
 
 /// An extension that does not suit what is being written.
@@ -36,6 +41,9 @@ pub struct WrongExtension {
 }
 
 impl FileKind {
+    /// The kinds that can hold a mesh.
+    pub const FOR_MESH: &[Self] = &[Self::Glb, Self::Obj, Self::Stl];
+
     /// The kinds that can hold an image.
     pub fn for_layout(layout: Layout) -> &'static [Self] {
         match (layout.shape, layout.format.channels()) {
@@ -71,6 +79,9 @@ impl FileKind {
             Self::Exr => "exr",
             Self::Ktx2 => "ktx2",
             Self::Raw => "raw",
+            Self::Glb => "glb",
+            Self::Obj => "obj",
+            Self::Stl => "stl",
         }
     }
 }
@@ -83,9 +94,22 @@ pub fn image(path: &Path, texels: Texels) -> Result<()> {
         FileKind::Png => flat::color_png(file, texels, Alpha::Straight),
         FileKind::R16 => flat::r16(file, &texels),
         FileKind::Exr => flat::exr(file, &texels),
-        FileKind::Ktx2 | FileKind::Raw => {
+        _ => {
             begin_volume(file, kind, texels.layout)?;
             Ok(file.write_all(&texels.bytes)?)
+        }
+    })
+}
+
+/// Writes a mesh with its normals, and with its materials if it has any.
+pub fn mesh(path: &Path, mesh: &Mesh) -> Result<()> {
+    let kind = FileKind::of(path, FileKind::FOR_MESH)?;
+    output::replace(path, |file| {
+        ensure!(!mesh.triangles.is_empty(), "the mesh has no triangles");
+        match kind {
+            FileKind::Glb => mesh::glb(file, mesh),
+            FileKind::Obj => mesh::obj(file, mesh),
+            _ => mesh::stl(file, mesh),
         }
     })
 }

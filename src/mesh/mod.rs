@@ -1,11 +1,17 @@
 //! Triangle meshes, made on the CPU.
 
+mod edges;
+mod import;
+mod points;
 mod primitive;
 mod sphere;
+mod subdivide;
+mod two_sided;
 
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 
+pub use import::{MODEL_EXTENSIONS, Model, import};
 pub use primitive::{Grid, Primitive, Sphere, Torus};
 
 /// The most triangles that a mesh may have.

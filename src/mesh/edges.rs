@@ -1,0 +1,73 @@
+//! Which triangle lies across each edge of each triangle.
+//!
+//! Corner `k` of triangle `t` has the number `3t + k`, as has the edge from it to the next corner.
+
+const NO_TWIN: u32 = u32::MAX;
+
+pub fn next(corner: usize) -> usize {
+    if corner % 3 == 2 {
+        corner - 2
+    } else {
+        corner + 1
+    }
+}
+
+pub fn previous(corner: usize) -> usize {
+    next(next(corner))
+}
+
+/// Whether two corners are one point, which leaves no area and no part in the surface.
+pub fn is_collapsed([a, b, c]: [u32; 3]) -> bool {
+    a == b || b == c || c == a
+}
+
+/// Pairs the edges that exactly two triangles share, whichever way they run.
+pub struct Edges {
+    twins: Vec<u32>,
+}
+
+impl Edges {
+    pub fn of(triangles: &[[u32; 3]], point_count: usize) -> Self {
+        // A counting sort by the lower end leaves only the few edges of one point to compare.
+        let mut ends = vec![0u32; point_count + 1];
+        for_each_edge(triangles, |_, low, _| ends[low as usize + 1] += 1);
+        for point in 0..point_count {
+            ends[point + 1] += ends[point];
+        }
+        let mut sorted = vec![(0, 0); ends[point_count] as usize];
+        for_each_edge(triangles, |edge, low, high| {
+            sorted[ends[low as usize] as usize] = (high, edge);
+            ends[low as usize] += 1;
+        });
+
+        let mut twins = vec![NO_TWIN; 3 * triangles.len()];
+        let mut start = 0;
+        for end in ends {
+            let of_point = &mut sorted[start..end as usize];
+            of_point.sort_unstable_by_key(|&(high, _)| high);
+            for alike in of_point.chunk_by(|a, b| a.0 == b.0) {
+                if let &[(_, a), (_, b)] = alike {
+                    (twins[a as usize], twins[b as usize]) = (b, a);
+                }
+            }
+            start = end as usize;
+        }
+        Self { twins }
+    }
+
+    /// The same edge in the other triangle. There is none at a rim, or where three or more meet.
+    pub fn twin(&self, edge: usize) -> Option<usize> {
+        let twin = self.twins[edge];
+        (twin != NO_TWIN).then_some(twin as usize)
+    }
+}
+
+fn for_each_edge(triangles: &[[u32; 3]], mut visit: impl FnMut(u32, u32, u32)) {
+    for (first, &[a, b, c]) in (0..).step_by(3).zip(triangles) {
+        if !is_collapsed([a, b, c]) {
+            visit(first, a.min(b), a.max(b));
+            visit(first + 1, b.min(c), b.max(c));
+            visit(first + 2, c.min(a), c.max(a));
+        }
+    }
+}

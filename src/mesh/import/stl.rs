@@ -1,0 +1,119 @@
+//! STL, binary and text. Its normals say no more than the winding does, and are often wrong.
+
+use anyhow::{Context, Result, bail, ensure};
+use glam::Vec3;
+
+use super::soup::{Corner, NO_NORMAL, Soup, check_triangle_count};
+use super::text::{self, at_line, quoted};
+
+/// 80 bytes of free text, and the number of facets.
+const HEADER_BYTES: usize = 84;
+
+/// A normal, three corners and two spare bytes.
+const FACET_BYTES: usize = 50;
+
+pub fn read(bytes: &[u8]) -> Result<Soup> {
+    // A binary header may start with `solid` too, but only UTF-16 text has bytes of zero.
+    let is_utf16 = matches!(bytes, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]);
+    let has_zero = bytes.iter().take(4096).any(|&byte| byte == 0);
+    match split_header(bytes) {
+        Some((count, facets)) if facets.len() as u64 == count * FACET_BYTES as u64 => {
+            binary(count, facets)
+        }
+        _ if is_utf16 || !has_zero => from_text(&text::decode(bytes)),
+        Some((count, facets)) => binary(count, facets),
+        None => bail!("the file is cut short: it ends within its header"),
+    }
+}
+
+fn split_header(bytes: &[u8]) -> Option<(u64, &[u8])> {
+    let (header, facets) = bytes.split_first_chunk::<HEADER_BYTES>()?;
+    Some((u32::from_le_bytes(*header.last_chunk()?).into(), facets))
+}
+
+fn binary(count: u64, bytes: &[u8]) -> Result<Soup> {
+    let (facets, _) = bytes.as_chunks::<FACET_BYTES>();
+    let present = facets.len() as u64;
+    ensure!(
+        count <= present,
+        "the file is cut short: its header counts {count} triangles, and it holds {present}"
+    );
+    // A program that writes to a stream cannot go back to fill in the count.
+    let count = if count == 0 { present } else { count };
+    check_triangle_count(count)?;
+
+    let mut soup = Soup::default();
+    for (number, facet) in (1..=count).zip(facets) {
+        let (numbers, _) = facet.as_chunks();
+        let mut corner = |first: usize| {
+            let [x, y, z] = [0, 1, 2].map(|axis| f32::from_le_bytes(numbers[first + axis]));
+            soup.add_position(Vec3::new(x, y, z).as_dvec3())
+                .map(bare)
+                .with_context(|| format!("triangle {number}"))
+        };
+        let corners = [corner(3)?, corner(6)?, corner(9)?];
+        soup.add_triangle(corners)?;
+    }
+    Ok(soup)
+}
+
+fn from_text(text: &str) -> Result<Soup> {
+    let mut reader = TextReader::default();
+    let mut last = 0;
+    for (number, line) in text::lines(text) {
+        at_line(number, reader.read_line(line))?;
+        last = number;
+    }
+    ensure!(
+        !reader.is_in_solid,
+        "line {last}: the file is cut short: it ends without `endsolid`"
+    );
+    Ok(reader.soup)
+}
+
+#[derive(Default)]
+struct TextReader {
+    soup: Soup,
+    corners: Vec<Corner>,
+    is_in_solid: bool,
+}
+
+impl TextReader {
+    fn read_line(&mut self, line: &str) -> Result<()> {
+        let mut words = line.split_ascii_whitespace();
+        while let Some(word) = words.next() {
+            let is = |keyword: &str| word.eq_ignore_ascii_case(keyword);
+            if is("vertex") {
+                let position = self.soup.add_position(text::vector(&mut words)?)?;
+                self.corners.push(bare(position));
+                self.is_in_solid = true;
+            } else if is("endloop") || is("endfacet") && !self.corners.is_empty() {
+                ensure!(
+                    self.corners.len() >= 3,
+                    "the facet ends before its third vertex"
+                );
+                self.soup.add_face(&self.corners)?;
+                self.corners.clear();
+            } else if is("normal") {
+                words.nth(2);
+            } else if is("solid") || is("endsolid") || is("end") {
+                ensure!(self.corners.is_empty(), "the facet above has no `endloop`");
+                self.is_in_solid = is("solid");
+                // The rest is a name.
+                break;
+            } else if is("color") || word.starts_with(['#', ';', '\u{1a}']) {
+                break;
+            } else if !["facet", "outer", "loop", "endfacet"].into_iter().any(is) {
+                bail!("{} is not a word of STL", quoted(word));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn bare(position: u32) -> Corner {
+    Corner {
+        position,
+        normal: NO_NORMAL,
+    }
+}
