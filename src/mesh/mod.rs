@@ -1,5 +1,6 @@
 //! Triangle meshes, made on the CPU.
 
+pub mod contour;
 mod edges;
 mod import;
 mod points;

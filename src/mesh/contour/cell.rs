@@ -1,0 +1,151 @@
+//! How the surface passes through one cell, for each pattern of solid corners.
+//!
+//! The surface in a cell is up to four separate patches, as in marching cubes, and each patch gets
+//! a vertex (Nielson, "Dual Marching Cubes").
+//!
+//! Corner `x + 2y + 4z` is at (x, y, z). Face `2 * axis + side` is square to `axis`. Edge
+//! `4 * axis + u + 2v` runs along `axis`, at (u, v) on the two axes that follow it.
+
+use std::sync::LazyLock;
+
+use arrayvec::ArrayVec;
+
+use super::sets::Sets;
+use super::solid::Solid;
+
+pub struct Case {
+    /// For each patch, a bit for each edge that it crosses.
+    pub patches: ArrayVec<u16, 4>,
+    pub patch_of_edge: [u8; 12],
+    /// A bit for each face with solid corners on one diagonal and air on the other.
+    pub ambiguous_faces: u8,
+    /// The face that one patch crosses twice. It is then the only ambiguous face.
+    pinched_face: Option<usize>,
+}
+
+/// Which corners of an ambiguous face the surface cuts off.
+#[derive(Clone, Copy, PartialEq)]
+enum CutOff {
+    Solid,
+    Air,
+}
+
+static CASES: LazyLock<[Vec<Case>; 2]> = LazyLock::new(|| {
+    [CutOff::Solid, CutOff::Air].map(|cut| (0..=255).map(|mask| Case::new(mask, cut)).collect())
+});
+
+/// For each face, a bit for each of its edges.
+pub const FACE_EDGES: [u16; 6] = {
+    let mut edges = [0; 6];
+    let mut face = 0;
+    while face < 6 {
+        let (axis, side) = (face / 2, face % 2);
+        let as_u = 0b0101 << side << (4 * ((axis + 2) % 3));
+        let as_v = 0b0011 << (2 * side) << (4 * ((axis + 1) % 3));
+        edges[face] = as_u | as_v;
+        face += 1;
+    }
+    edges
+};
+
+/// The two axes that follow `axis`, which make a right-handed frame with it.
+pub const fn across(axis: usize) -> [usize; 2] {
+    [(axis + 1) % 3, (axis + 2) % 3]
+}
+
+/// The edge along `axis` that ends at `corner`.
+pub const fn edge_at(corner: usize, axis: usize) -> usize {
+    let [u, v] = across(axis);
+    4 * axis + (corner >> u & 1) + 2 * (corner >> v & 1)
+}
+
+impl Case {
+    /// The case of the cell at `cell`, whose solid corners are the bits of `mask`.
+    #[inline]
+    pub fn of(mask: u8, cell: [u32; 3], solid: &Solid) -> &'static Self {
+        let [usual, opened] = &*CASES;
+        let case = &usual[usize::from(mask)];
+        // Two patches that met twice would put four triangles on one edge. Cutting off the air
+        // instead splits both, and joins only solid corners that were joined already.
+        if let Some(face) = case.pinched_face {
+            let mut neighbour = cell;
+            neighbour[face / 2] = cell[face / 2] + 2 * (face as u32 % 2) - 1;
+            if usual[corner_mask(neighbour, solid)].pinched_face.is_some() {
+                return &opened[usize::from(mask)];
+            }
+        }
+        case
+    }
+
+    fn new(mask: u8, cut_off: CutOff) -> Self {
+        let is_solid = |corner: usize| mask >> corner & 1 == 1;
+        let mut crossed = 0_u16;
+        for (corner, axis) in (0..8).flat_map(|corner| [0, 1, 2].map(|axis| (corner, axis))) {
+            let differs = is_solid(corner) != is_solid(corner ^ 1 << axis);
+            crossed |= u16::from(differs) << edge_at(corner, axis);
+        }
+
+        // On each face, the surface runs between pairs of crossed edges.
+        let mut loops = Sets::new(12);
+        let mut ambiguous_faces = 0;
+        for (face, edges) in FACE_EDGES.map(|edges| edges & crossed).iter().enumerate() {
+            if edges.count_ones() == 2 {
+                loops.join(edges.trailing_zeros(), edges.ilog2());
+            } else if edges.count_ones() == 4 {
+                ambiguous_faces |= 1 << face;
+                let corners = (0..8).filter(|corner| corner >> (face / 2) & 1 == face % 2);
+                for corner in corners.filter(|&c| is_solid(c) == (cut_off == CutOff::Solid)) {
+                    let [a, b] = across(face / 2).map(|axis| edge_at(corner, axis) as u32);
+                    loops.join(a, b);
+                }
+            }
+        }
+
+        let (labels, count) = loops.into_labels();
+        let edges_of = |label| {
+            (0..12)
+                .filter(|&e| labels[e] == label)
+                .map(|e| 1 << e)
+                .sum()
+        };
+        let patches: ArrayVec<u16, 4> = (0..count as u32)
+            .map(edges_of)
+            .filter(|edges| edges & crossed != 0)
+            .collect();
+        let patch_of = |edge: usize| patches.iter().position(|edges| edges >> edge & 1 == 1);
+        Self {
+            patch_of_edge: std::array::from_fn(|edge| patch_of(edge).unwrap_or(0) as u8),
+            ambiguous_faces,
+            pinched_face: FACE_EDGES
+                .iter()
+                .position(|&face| patches.iter().any(|edges| edges & face == face)),
+            patches,
+        }
+    }
+}
+
+fn corner_mask([x, y, z]: [u32; 3], solid: &Solid) -> usize {
+    (0..4)
+        .map(|row| (solid.bits([x, y + row % 2, z + row / 2], 2) as usize) << (2 * row))
+        .sum()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// `Case::of` relies on both.
+    #[test]
+    fn a_pinched_face_is_the_only_ambiguous_one_and_can_be_opened() {
+        let [usual, opened] = &*CASES;
+        let mut pinched = 0;
+        for (usual, opened) in usual.iter().zip(opened) {
+            if let Some(face) = usual.pinched_face {
+                assert_eq!(usual.ambiguous_faces, 1 << face);
+                assert_eq!((opened.patches.len(), opened.pinched_face), (2, None));
+                pinched += 1;
+            }
+        }
+        assert_eq!(pinched, 36);
+    }
+}

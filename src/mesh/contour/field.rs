@@ -1,0 +1,67 @@
+//! The grid of densities, and where it lies.
+
+use glam::{UVec3, Vec3};
+
+use super::quadric::Bounds;
+use super::{ContourError, MAX_SIDE};
+
+/// Voxels with x fastest, then y (up), then z.
+#[derive(Clone, Copy, Debug)]
+pub struct Field<'a> {
+    pub size: [u32; 3],
+    /// 1, 2 or 4 values a voxel: the density, negative inside, then the material's index.
+    pub channels: usize,
+    pub values: &'a [f32],
+}
+
+impl Field<'_> {
+    pub(super) fn check(&self) -> Result<(), ContourError> {
+        if !self.size.iter().all(|side| (1..=MAX_SIDE).contains(side)) {
+            return Err(ContourError::Size(self.size));
+        }
+        if ![1, 2, 4].contains(&self.channels) {
+            return Err(ContourError::Channels(self.channels));
+        }
+        let voxels: u64 = self.size.map(u64::from).iter().product();
+        let (expected, found) = (voxels * self.channels as u64, self.values.len());
+        if expected != found as u64 {
+            return Err(ContourError::Length { expected, found });
+        }
+        Ok(())
+    }
+
+    /// How far apart neighbouring voxels are in `values`, along each axis.
+    pub(super) fn strides(&self) -> [usize; 3] {
+        let row = self.channels * self.size[0] as usize;
+        [self.channels, row, row * self.size[1] as usize]
+    }
+
+    /// Where the density of a lattice point is in `values`. The point must not be in the padding.
+    pub(super) fn index(&self, point: [u32; 3]) -> usize {
+        let strides = self.strides();
+        (0..3)
+            .map(|axis| (point[axis] - 1) as usize * strides[axis])
+            .sum()
+    }
+
+    /// The material of the voxel at `index`: the nearest of 0 to 255.
+    pub(super) fn material(&self, index: usize) -> u8 {
+        match self.channels {
+            1 => 0,
+            _ => (self.values[index + 1] + 0.5) as u8,
+        }
+    }
+
+    /// The walls, which stand half a voxel beyond the outermost voxels' centres.
+    pub(super) fn walls(&self) -> Bounds {
+        Bounds {
+            min: Vec3::splat(0.5),
+            max: UVec3::from(self.size).as_vec3() + 0.5,
+        }
+    }
+
+    pub(super) fn to_model(self, lattice: Vec3) -> Vec3 {
+        let size = UVec3::from(self.size).as_vec3();
+        (2.0 * lattice - 1.0 - size) / size.max_element()
+    }
+}
