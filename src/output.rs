@@ -34,7 +34,17 @@ pub fn replace(path: &Path, write: impl FnOnce(&mut Writer) -> Result<()>) -> Re
     attempt().with_context(|| format!("cannot write {}", path.display()))
 }
 
-/// Writes `STEM.EXTENSION` in the current folder, or `STEM-2.EXTENSION` and so on if that is taken.
+/// `STEM.EXTENSION`, or `STEM-2.EXTENSION` and so on if the current folder has that.
+pub fn unused_name(stem: &str, extension: &str) -> PathBuf {
+    let (mut path, mut number) = (PathBuf::from(format!("{stem}.{extension}")), 1);
+    while path.symlink_metadata().is_ok() {
+        number += 1;
+        path = format!("{stem}-{number}.{extension}").into();
+    }
+    path
+}
+
+/// Writes a file under an [`unused_name`].
 pub fn create_numbered(
     stem: &str,
     extension: &str,
@@ -42,18 +52,16 @@ pub fn create_numbered(
 ) -> Result<PathBuf> {
     let attempt = || {
         let mut draft = draft_in(Path::new("."), write)?;
-        let mut path = PathBuf::from(format!("{stem}.{extension}"));
-        for next in 2u64.. {
+        loop {
+            let path = unused_name(stem, extension);
             match draft.persist_noclobber(&path) {
-                Ok(_) => break,
+                Ok(_) => return anyhow::Ok(path),
                 Err(taken) if taken.error.kind() == io::ErrorKind::AlreadyExists => {
                     draft = taken.file
                 }
                 Err(failure) => return Err(failure.error.into()),
             }
-            path = format!("{stem}-{next}.{extension}").into();
         }
-        anyhow::Ok(path)
     };
     attempt().with_context(|| format!("cannot write {stem}.{extension} in the current folder"))
 }

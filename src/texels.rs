@@ -1,6 +1,9 @@
 //! The contents of an image, in the host's memory.
 
+use std::borrow::Cow;
+
 use half::f16;
+use rayon::prelude::*;
 pub use vkmarble_glsl::{Shape, TexelFormat};
 
 /// How a texel is stored.
@@ -53,6 +56,21 @@ impl Format {
     pub fn texel_bytes(self) -> usize {
         let (channels, channel) = self.layout();
         channels * channel.bytes()
+    }
+
+    pub fn is_float(self) -> bool {
+        matches!(self.layout().1, Channel::Float16 | Channel::Float32)
+    }
+
+    /// Every channel of `bytes` in turn, with no copy if they are aligned floats already.
+    pub fn floats(self, bytes: &[u8]) -> Cow<'_, [f32]> {
+        match (self.layout().1, bytemuck::try_cast_slice(bytes)) {
+            (Channel::Float32, Ok(floats)) => Cow::Borrowed(floats),
+            (channel, _) => bytes
+                .par_chunks_exact(channel.bytes())
+                .map(|bytes| channel.decode(bytes))
+                .collect(),
+        }
     }
 
     pub fn is_srgb(self) -> bool {

@@ -7,14 +7,17 @@ use winit::keyboard::{Key, ModifiersState, NamedKey};
 use crate::scene::Camera;
 
 const ARROW_DEGREES: f32 = 5.0;
+/// A hand that clicks moves the pointer a little too.
+const CLICK_PIXELS: f32 = 4.0;
 const ZOOM_A_NOTCH: f32 = 0.9;
 const TOUCHPAD_PIXELS_A_NOTCH: f32 = 40.0;
 
 /// The list that the overlay shows.
-pub const KEYS: [(&str, &str); 10] = [
+pub const KEYS: [(&str, &str); 11] = [
     ("Drag, arrows", "turn"),
     ("Wheel, + and -", "zoom"),
     ("R", "reset the view"),
+    ("1 to 9", "choose a view"),
     ("Space", "pause the clock"),
     ("H", "hold, to compare"),
     ("Ctrl+S", "save the values"),
@@ -32,6 +35,10 @@ pub enum Action {
     Zoom(f32),
     /// Only Shadertoy's `iMouse` has changed.
     Point,
+    /// The button went down and up on this pixel, with no drag between.
+    Click([u32; 2]),
+    /// The view with this index.
+    View(usize),
     ResetView,
     Pause,
     Hold,
@@ -51,6 +58,8 @@ pub struct Controls {
     /// negative once the button is up, and w once the frame of the click is over.
     pub mouse: Vec4,
     is_dragging: bool,
+    /// Where the button went down, until the pointer leaves that spot.
+    pressed_at: Option<Vec2>,
     modifiers: ModifiersState,
 }
 
@@ -67,12 +76,18 @@ impl Controls {
         match event {
             WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
             WindowEvent::CursorMoved { position, .. } => {
-                let from = std::mem::replace(
+                let mut from = std::mem::replace(
                     &mut self.pointer,
                     vec2(position.x as f32, position.y as f32),
                 );
                 if self.is_dragging {
                     [self.mouse.x, self.mouse.y] = from_bottom(self.pointer).into();
+                    match self.pressed_at {
+                        Some(start) if start.distance(self.pointer) < CLICK_PIXELS => {
+                            return Some(Action::Point);
+                        }
+                        _ => from = self.pressed_at.take().unwrap_or(from),
+                    }
                     let [from, to] = [from, self.pointer]
                         .map(|pointer| on_trackball(from_bottom(pointer), size));
                     return Some(Action::Turn(Quat::from_rotation_arc(from, to)));
@@ -90,7 +105,13 @@ impl Controls {
                 } else {
                     self.mouse.with_z(-self.mouse.z.abs())
                 };
-                return Some(Action::Point);
+                let clicked = std::mem::replace(
+                    &mut self.pressed_at,
+                    self.is_dragging.then_some(self.pointer),
+                );
+                return Some(clicked.map_or(Action::Point, |at| {
+                    Action::Click(at.min(size - 1.0).as_uvec2().into())
+                }));
             }
             WindowEvent::MouseWheel { delta, .. } if !is_taken => {
                 return Some(Action::Zoom(match delta {
@@ -140,6 +161,7 @@ impl Controls {
             _ if is_command => return None,
             Key::Character("r" | "R") => Action::ResetView,
             Key::Character("h" | "H") => Action::Hold,
+            Key::Character(digit) => Action::View(digit.parse::<usize>().ok()?.checked_sub(1)?),
             Key::Named(NamedKey::Space) => Action::Pause,
             Key::Named(NamedKey::Tab) => Action::ToggleOverlay,
             Key::Named(NamedKey::F12) => Action::Screenshot,

@@ -1,13 +1,13 @@
 //! What the user is looking at and has chosen. None of it is lost to a reload.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
 use super::clock::Clock;
 use super::stopwatch::Stopwatch;
-use crate::live::{Explained, Live, Request, Update};
+use crate::live::{Errand, Explained, Live, Request, Update};
 use crate::render::{Builder, Built};
 use crate::scene::{self, Camera, CameraChoices, Choices, Loader, SaveAs, Source, Values};
 use crate::texels::Texels;
@@ -83,6 +83,7 @@ impl Session {
             choices: choices.clone(),
             moment: clock.moment,
             viewed: None,
+            takes_drafts: true,
         };
         Ok(Self {
             live: Live::start(source.clone(), loader, builder, requested.clone(), tell)?,
@@ -107,12 +108,14 @@ impl Session {
         })
     }
 
-    pub fn update(&mut self, update: Update) {
+    /// Gives the outcome of anything that the user asked for and should hear about.
+    pub fn update(&mut self, update: Update) -> Option<Result<String>> {
         self.is_building = false;
         match update {
             Update::Loaded(built, reload) => {
                 reload.report(&built);
                 self.problem = None;
+                self.source = built.scene.source.clone();
                 self.forget_saved_choices();
                 if !self
                     .shown
@@ -130,6 +133,59 @@ impl Session {
             Update::LoadFailed(error) => self.complain(&error, true),
             Update::RequestFailed(error) => self.complain(&error, false),
             Update::Slice(texels) => self.slice = Some(texels),
+            Update::Picked(Ok(values)) => self.choices.values.extend(values),
+            Update::Picked(Err(error)) => return Some(Err(error)),
+            Update::Exported(outcome) => return Some(outcome),
+        }
+        None
+    }
+
+    /// Sets each `@pick` parameter from a click on the picture.
+    pub fn pick(&self, size: [u32; 2], pixel: [u32; 2]) {
+        let can_pick = |shown: &Version| {
+            shown
+                .built
+                .scene
+                .parameters
+                .iter()
+                .any(|parameter| parameter.hints.is_picked)
+        };
+        if let Some(Version { built, values }) = self.shown.clone().filter(can_pick) {
+            self.live.send(Errand::Pick {
+                built,
+                values,
+                camera: self.camera,
+                moment: self.clock.moment,
+                size,
+                pixel,
+            });
+        }
+    }
+
+    pub fn export(&self, name: String, path: PathBuf) {
+        self.live.send(Errand::Export {
+            name,
+            path,
+            moment: self.clock.moment,
+        });
+    }
+
+    /// Shows a dropped model, or opens a dropped scene.
+    pub fn open_dropped(&mut self, path: &Path) {
+        match self.source.with_dropped(path, self.choices.view.clone()) {
+            Ok(source) => self.live.open(source),
+            Err(error) => self.complain(&error, false),
+        }
+    }
+
+    /// Shows the view with this place in the manifest, if there is one.
+    pub fn choose_view(&mut self, index: usize) {
+        if let Some((name, _)) = self
+            .shown
+            .as_ref()
+            .and_then(|shown| shown.built.scene.views.get_index(index))
+        {
+            self.choices.view = Some(name.clone());
         }
     }
 
@@ -150,6 +206,7 @@ impl Session {
                 choices: self.choices.clone(),
                 moment: self.clock.moment,
                 viewed: self.viewed.clone(),
+                takes_drafts: true,
             };
             self.live.request(self.requested.clone());
             self.is_building = true;
@@ -163,6 +220,12 @@ impl Session {
             || versions.any(|version| {
                 version.built.draws_follow_clock || version.built.images_follow_clock
             })
+    }
+
+    pub fn is_draft(&self) -> bool {
+        self.shown
+            .as_ref()
+            .is_some_and(|shown| shown.built.is_draft)
     }
 
     pub fn reset_view(&mut self) {
@@ -275,6 +338,9 @@ impl Session {
                 self.opening_camera.0 = built.view.clone();
             }
             self.camera = self.home(&built);
+        }
+        if old.is_some_and(|old| old.is_draft || old.view != built.view) {
+            self.stopwatch.restart();
         }
         if old.is_none_or(|old| !old.draws_like(&built) || !Arc::ptr_eq(&old.scene, &built.scene)) {
             self.revision += 1;

@@ -21,6 +21,11 @@ impl Stopwatch {
     /// The scene has been replaced.
     pub fn lap(&mut self) {
         self.before = self.now().or(self.before);
+        self.restart();
+    }
+
+    /// The recent frames were of something else.
+    pub fn restart(&mut self) {
         self.recent.clear();
         // One more, because a frame's time arrives after it.
         self.owed = FRAMES + 1;

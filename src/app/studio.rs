@@ -115,6 +115,10 @@ impl Activity for Studio {
     }
 
     fn hear(&mut self, event: &WindowEvent) -> Result<Next> {
+        if let WindowEvent::DroppedFile(path) = event {
+            self.session.open_dropped(path);
+            return Ok(Next::Draw);
+        }
         let mut needs_frame = self
             .screen
             .as_mut()
@@ -130,6 +134,8 @@ impl Activity for Studio {
             Action::Turn(by) => controls::turn(&mut self.session.camera, by),
             Action::Zoom(notches) => controls::zoom(&mut self.session.camera, notches),
             Action::Point => {}
+            Action::Click(pixel) => self.session.pick(self.size, pixel),
+            Action::View(index) => self.session.choose_view(index),
             Action::ResetView => self.session.reset_view(),
             Action::Pause => self.session.clock.is_paused ^= true,
             Action::Hold => self.session.toggle_hold(),
@@ -147,12 +153,17 @@ impl Activity for Studio {
     fn update(&mut self, update: Update) -> Result<Next> {
         match update {
             // With a number of frames to draw, nobody is there to mend the scene.
-            Update::LoadFailed(error)
-                if self.frames_left.is_some() && self.session.shown.is_none() =>
+            Update::LoadFailed(error) | Update::RequestFailed(error)
+                if self.frames_left.is_some()
+                    && (self.session.shown.is_none() || self.session.is_draft()) =>
             {
                 return Err(error);
             }
-            update => self.session.update(update),
+            update => self
+                .session
+                .update(update)
+                .into_iter()
+                .for_each(|outcome| self.panels.announce(outcome)),
         }
         self.update_title();
         Ok(Next::Draw)
@@ -286,14 +297,18 @@ impl Studio {
         let wipe = self.session.held.as_ref().map(|_| self.session.wipe);
         let is_presented = screen.present(wipe, self.overlay.layer(), &mut self.meter)?;
         let started = self.meter.end_work();
-        if !is_preview && mem::take(&mut self.wants_screenshot) {
+        if !is_preview && !self.session.is_draft() && mem::take(&mut self.wants_screenshot) {
             let saved = (screen.renderer.read_back(&mut self.meter))
                 .and_then(|picture| export::new_picture(&self.session.source.name(), picture));
             self.panels
                 .announce(saved.map(|path| format!("saved {}", path.display())));
             return Ok(Next::Draw);
         }
-        if let Some(left) = self.frames_left.as_mut().filter(|_| is_presented) {
+        if let Some(left) = self
+            .frames_left
+            .as_mut()
+            .filter(|_| is_presented && !self.session.is_draft())
+        {
             *left = left.saturating_sub(1);
             if *left == 0 {
                 screen.presenter.finish(&mut self.meter)?;
@@ -307,7 +322,7 @@ impl Studio {
         let is_unfinished = is_preview
             || !is_presented
             || screen.presenter.is_stale()
-            || self.frames_left.is_some();
+            || (self.frames_left.is_some() && !self.session.is_draft());
         if self.controls.end_frame()
             || is_unfinished
             || (has_changed && self.session.shown.is_some())
@@ -325,7 +340,9 @@ impl Studio {
     fn is_timing(&self) -> bool {
         let is_watched = self.overlay.is_visible
             && (self.panels.shows_graphs || self.session.stopwatch.wants_frame());
-        self.session.shown.is_some() && (is_watched || self.frames_left.is_some())
+        self.session.shown.is_some()
+            && !self.session.is_draft()
+            && (is_watched || self.frames_left.is_some())
     }
 
     /// Survives a shader that never ends, whether we gave up on it or the driver did.

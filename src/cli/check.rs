@@ -18,7 +18,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<()> {
-        let source = self.scene.find()?;
+        let source = self.values.source(&self.scene.path)?;
         let scene = self.values.load(&mut Loader::new(), &source)?;
         let values = scene.values(&self.values.choices());
         let rows: Vec<[String; 4]> = scene
@@ -39,11 +39,12 @@ impl Arguments {
                     .trim_end()
             )?;
         }
-        let lists: [(&str, Vec<&String>); 5] = [
+        let lists: [(&str, Vec<&String>); 6] = [
             ("presets", scene.presets.keys().collect()),
             ("views", scene.views.keys().collect()),
             ("images", scene.images.keys().collect()),
             ("meshes", scene.meshes.keys().collect()),
+            ("instances", scene.instances.keys().collect()),
             ("draws", scene.draws.iter().map(|draw| &draw.name).collect()),
         ];
         for (title, names) in lists.iter().filter(|(_, names)| !names.is_empty()) {
@@ -66,6 +67,9 @@ fn row(parameter: &Parameter, value: &Value) -> [String; 4] {
     }
     if hints.is_color {
         about += " [colour]";
+    }
+    if hints.is_picked {
+        about += " [set by a click]";
     }
     if !hints.choices.is_empty() {
         about += &format!(" [{}]", hints.choices.join(", "));

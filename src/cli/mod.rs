@@ -54,7 +54,7 @@ enum Command {
     Profile(profile::Arguments),
     /// Bake a volume of Perlin noise to a file, with no GPU
     Bake(bake::Arguments),
-    /// Write one of a scene's images to a file
+    /// Write one of a scene's images, meshes or instance lists to a file
     Export(export::Arguments),
     /// List the devices and layers, and say whether each will do
     Devices,

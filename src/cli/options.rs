@@ -1,6 +1,6 @@
 //! The options that mean the same in every command that has them.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -11,14 +11,15 @@ use super::values;
 use crate::gpu::{DeviceChoice, MessageLog, Severity, Validation};
 use crate::render::GpuChoices;
 use crate::scene::{
-    CLOCK, CameraChoices, Choices, DEFAULT_SCENE, Literal, Loader, Scene, Source, WrongChoice,
+    CLOCK, CameraChoices, Choices, DEFAULT_SCENE, Literal, Loader, Scene, Source, StandIn,
+    WrongChoice,
 };
 
 #[derive(Args)]
 pub struct SceneArgument {
     /// A built-in scene, a folder, a scene.toml, or a fragment shader
-    #[arg(default_value = DEFAULT_SCENE)]
-    scene: PathBuf,
+    #[arg(value_name = "SCENE", default_value = DEFAULT_SCENE)]
+    pub path: PathBuf,
 }
 
 #[derive(Args)]
@@ -33,6 +34,9 @@ pub struct ValueOptions {
     /// Show one of the scene's views
     #[arg(long, value_name = "NAME")]
     view: Option<String>,
+    /// Draw this model in place of the first draw's mesh: glTF, GLB, OBJ, STL or PLY
+    #[arg(long, value_name = "FILE")]
+    mesh: Option<PathBuf>,
     /// Start the clock here [default: 0]
     #[arg(long, value_name = "SECONDS", value_parser = values::time, allow_negative_numbers = true)]
     time: Option<f64>,
@@ -75,13 +79,18 @@ pub struct DeviceOptions {
     timeout: Option<Duration>,
 }
 
-impl SceneArgument {
-    pub fn find(&self) -> Result<Source> {
-        Source::find(&self.scene)
-    }
-}
-
 impl ValueOptions {
+    pub fn source(&self, scene: &Path) -> Result<Source> {
+        let model = self.mesh.clone().map(|path| StandIn {
+            path,
+            view: self.view.clone(),
+        });
+        Ok(Source {
+            model,
+            ..Source::find(scene)?
+        })
+    }
+
     pub fn choices(&self) -> Choices {
         let values = self
             .set

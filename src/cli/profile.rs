@@ -19,7 +19,7 @@ use crate::profile::{
 use crate::render::{
     Builder, DEFAULT_SIZE, Gpu, GpuChoices, Length, Meter, Order, Renderer, Subject, Trial,
 };
-use crate::scene::{Loader, Moment, Scene, Source, WrongChoice};
+use crate::scene::{Loader, Moment, Scene, WrongChoice};
 
 const DEFAULT_FRAMES: usize = 300;
 const MAX_FRAMES: i64 = 1_000_000;
@@ -70,12 +70,14 @@ impl Arguments {
     pub fn run(self) -> Result<()> {
         let length = self.length()?;
         let mut loader = Loader::new();
-        let scene = self.values.load(&mut loader, &self.scene.find()?)?;
+        let scene = self
+            .values
+            .load(&mut loader, &self.values.source(&self.scene.path)?)?;
         let compiles = loader.costs.clone();
         let other = self
             .against
             .as_deref()
-            .map(|other| self.values.load(&mut loader, &Source::find(other)?))
+            .map(|other| self.values.load(&mut loader, &self.values.source(other)?))
             .transpose()?;
         let prepare = |gpu: &Gpu| {
             let other = other

@@ -51,7 +51,7 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self) -> Result<()> {
         FileKind::of(&self.output, &[FileKind::Png])?;
-        let (source, time) = (self.scene.find()?, self.values.time()?);
+        let (source, time) = (self.values.source(&self.scene.path)?, self.values.time()?);
         self.picture.camera()?;
         self.device.validating(self.picture.msaa, |gpu| {
             if self.watch {
@@ -125,7 +125,7 @@ impl Arguments {
         let request = Request {
             choices,
             moment,
-            viewed: None,
+            ..Request::default()
         };
         let _live = Live::start(
             source,
@@ -141,7 +141,7 @@ impl Arguments {
                 match update {
                     Update::Loaded(built, reload) => reload.report(newest.insert(built)),
                     Update::LoadFailed(error) => say!("{}", Explained(&error)),
-                    Update::Rebuilt(_) | Update::RequestFailed(_) | Update::Slice(_) => {}
+                    _ => {}
                 }
             }
             let Some(built) = newest else { continue };

@@ -36,7 +36,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<()> {
-        let source = self.scene.find()?;
+        let source = self.values.source(&self.scene.path)?;
         self.device
             .validating(self.picture.msaa, |gpu| match Display::connect() {
                 Ok(display) => self.open(display, source, gpu),

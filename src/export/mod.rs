@@ -1,6 +1,7 @@
 //! Writing pictures, images and meshes to files, in the format that the extension names.
 
 mod flat;
+mod instances;
 mod ktx;
 mod mesh;
 
@@ -10,6 +11,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 
 pub use flat::Alpha;
+pub use instances::instances;
 
 use crate::mesh::Mesh;
 use crate::noise::Volume;
@@ -27,6 +29,7 @@ pub enum FileKind {
     Exr,
     Ktx2,
     Raw,
+    Csv,
     Glb,
     Obj,
     Stl,
@@ -72,13 +75,14 @@ impl FileKind {
             })
     }
 
-    fn extension(self) -> &'static str {
+    pub fn extension(self) -> &'static str {
         match self {
             Self::Png => "png",
             Self::R16 => "r16",
             Self::Exr => "exr",
             Self::Ktx2 => "ktx2",
             Self::Raw => "raw",
+            Self::Csv => "csv",
             Self::Glb => "glb",
             Self::Obj => "obj",
             Self::Stl => "stl",

@@ -42,7 +42,7 @@ pub use image::{Image, ImageUse};
 pub use instance::{INSTALL_LAYER, Instance};
 pub use messages::{MessageLog, Severity};
 pub use pass::{Attachments, Pass, Rect};
-pub use pipeline::{Attribute, Blend, Cull, GraphicsSpec, Pipeline};
+pub use pipeline::{Attribute, Blend, Cull, GraphicsSpec, Pipeline, Stream};
 pub use queries::Measurements;
 pub use surface::{Surface, WindowHandles};
 pub use swapchain::{Acquired, PresentMode, Semaphore, Swapchain};

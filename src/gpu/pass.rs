@@ -102,17 +102,12 @@ impl Recording<'_> {
         if let Some(depth) = &depth {
             info = info.depth_attachment(depth);
         }
-        let viewport = vk::Viewport::default()
-            .width(size[0] as f32)
-            .height(size[1] as f32)
-            .max_depth(1.0);
         // SAFETY: the buffer is recording, outside a pass, and holds the attachments.
-        unsafe {
-            self.device().cmd_begin_rendering(self.raw(), &info);
-            self.device().cmd_set_viewport(self.raw(), 0, &[viewport]);
-            self.device().cmd_set_scissor(self.raw(), 0, &[area]);
-        }
-        record(&mut Pass(self));
+        unsafe { self.device().cmd_begin_rendering(self.raw(), &info) };
+        let mut pass = Pass(self);
+        pass.look_into(size, [0, 0]);
+        pass.clip(Rect::of_size(size));
+        record(&mut pass);
         // SAFETY: this ends the pass begun above.
         unsafe { self.device().cmd_end_rendering(self.raw()) }
     }
@@ -194,6 +189,33 @@ impl Pass<'_, '_> {
         }
     }
 
+    /// Chooses the buffer of a pipeline's second stream.
+    pub fn bind_instances(&mut self, buffer: &Arc<Buffer>) {
+        let buffer = self.0.hold(buffer).handle.raw;
+        // SAFETY: the buffer is held, and was made for geometry.
+        unsafe {
+            self.0
+                .device()
+                .cmd_bind_vertex_buffers(self.0.raw(), 1, &[buffer], &[0])
+        }
+    }
+
+    /// Makes the attachments show a part of a picture of `size`, from its pixel `corner`.
+    pub fn look_into(&mut self, size: [u32; 2], corner: [u32; 2]) {
+        let viewport = vk::Viewport::default()
+            .x(-(corner[0] as f32))
+            .y(-(corner[1] as f32))
+            .width(size[0] as f32)
+            .height(size[1] as f32)
+            .max_depth(1.0);
+        // SAFETY: the viewport is dynamic in every pipeline, and may start this far outside.
+        unsafe {
+            self.0
+                .device()
+                .cmd_set_viewport(self.0.raw(), 0, &[viewport])
+        }
+    }
+
     /// Confines the draws that follow to `area`.
     pub fn clip(&mut self, area: Rect) {
         // SAFETY: the scissor is dynamic in every pipeline.
@@ -204,16 +226,16 @@ impl Pass<'_, '_> {
         }
     }
 
-    pub fn draw(&mut self, indices: Range<u32>) {
+    pub fn draw(&mut self, indices: Range<u32>, instances: Range<u32>) {
         // SAFETY: callers have bound a pipeline and the geometry that has these indices.
         unsafe {
             self.0.device().cmd_draw_indexed(
                 self.0.raw(),
                 indices.end - indices.start,
-                1,
+                instances.end - instances.start,
                 indices.start,
                 0,
-                0,
+                instances.start,
             )
         }
     }

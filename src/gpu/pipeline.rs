@@ -16,10 +16,19 @@ const PUSH_CONSTANT_BYTES: u32 = 128;
 /// One input of a vertex shader: its type in the buffer, and its offset within a vertex.
 #[derive(Clone, Copy, Hash)]
 pub enum Attribute {
+    Float(u32),
     Vec2(u32),
     Vec3(u32),
+    Vec4(u32),
     /// Four bytes, read as 0..1.
     Color(u32),
+}
+
+/// A buffer that a vertex shader reads, an element at a time.
+#[derive(Clone, Copy, Hash)]
+pub struct Stream<'a> {
+    pub element_bytes: usize,
+    pub attributes: &'a [Attribute],
 }
 
 /// The faces that are not drawn.
@@ -45,9 +54,8 @@ pub enum Blend {
 /// All the fixed state of a graphics pipeline.
 #[derive(Clone, Copy, Hash)]
 pub struct GraphicsSpec<'a> {
-    /// By location.
-    pub attributes: &'a [Attribute],
-    pub vertex_bytes: u32,
+    /// A buffer of vertices, and then perhaps one of instances. Locations count on through both.
+    pub streams: &'a [Stream<'a>],
     pub color: Format,
     pub has_depth: bool,
     pub samples: u32,
@@ -75,18 +83,7 @@ impl Pipeline {
         let modules = [module(device, vertex)?, module(device, fragment)?];
         let stages = [stage(vertex, &modules[0]), stage(fragment, &modules[1])];
 
-        let buffers = [vk::VertexInputBindingDescription::default().stride(spec.vertex_bytes)];
-        let attributes: Vec<_> = (0..)
-            .zip(spec.attributes)
-            .filter(|(location, _)| {
-                vertex
-                    .interface
-                    .inputs
-                    .iter()
-                    .any(|input| input.location == *location)
-            })
-            .map(|(location, attribute)| attribute.at(location))
-            .collect();
+        let (buffers, attributes) = inputs_of(vertex, spec.streams);
         let vertex_input = vk::PipelineVertexInputStateCreateInfo::default()
             .vertex_binding_descriptions(&buffers)
             .vertex_attribute_descriptions(&attributes);
@@ -179,6 +176,44 @@ impl Pipeline {
     }
 }
 
+/// The buffers, and those of their attributes that `shader` declares.
+fn inputs_of(
+    shader: &Shader,
+    streams: &[Stream],
+) -> (
+    Vec<vk::VertexInputBindingDescription>,
+    Vec<vk::VertexInputAttributeDescription>,
+) {
+    let rates = [vk::VertexInputRate::VERTEX, vk::VertexInputRate::INSTANCE];
+    let buffers = (0..)
+        .zip(streams)
+        .zip(rates)
+        .map(
+            |((binding, stream), input_rate)| vk::VertexInputBindingDescription {
+                binding,
+                stride: stream.element_bytes as u32,
+                input_rate,
+            },
+        );
+    let all = (0..).zip(streams).flat_map(|(binding, stream)| {
+        stream
+            .attributes
+            .iter()
+            .map(move |attribute| (binding, attribute))
+    });
+    let declared = (0..)
+        .zip(all)
+        .filter(|(location, _)| {
+            shader
+                .interface
+                .inputs
+                .iter()
+                .any(|input| input.location == *location)
+        })
+        .map(|(location, (binding, attribute))| attribute.at(binding, location));
+    (buffers.collect(), declared.collect())
+}
+
 fn layout_for(name: &str, bindings: &Bindings) -> Result<Owned<vk::PipelineLayout>> {
     let (device, sets) = (&bindings.layout.device, [bindings.layout.raw]);
     let constants = [vk::PushConstantRange {
@@ -218,15 +253,17 @@ fn stage(
 }
 
 impl Attribute {
-    fn at(self, location: u32) -> vk::VertexInputAttributeDescription {
+    fn at(self, binding: u32, location: u32) -> vk::VertexInputAttributeDescription {
         let (format, offset) = match self {
+            Self::Float(offset) => (vk::Format::R32_SFLOAT, offset),
             Self::Vec2(offset) => (vk::Format::R32G32_SFLOAT, offset),
             Self::Vec3(offset) => (vk::Format::R32G32B32_SFLOAT, offset),
+            Self::Vec4(offset) => (vk::Format::R32G32B32A32_SFLOAT, offset),
             Self::Color(offset) => (vk::Format::R8G8B8A8_UNORM, offset),
         };
         vk::VertexInputAttributeDescription {
             location,
-            binding: 0,
+            binding,
             format,
             offset,
         }

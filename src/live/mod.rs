@@ -4,6 +4,7 @@ mod watcher;
 mod worker;
 
 use std::fmt;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};
@@ -15,7 +16,7 @@ use vkmarble_glsl::Diagnostics;
 
 use crate::profile::{Cost, CostKind};
 use crate::render::{Builder, Built};
-use crate::scene::{Choices, Loader, Moment, Scene, Source};
+use crate::scene::{Camera, Choices, Literal, Loader, Moment, Scene, Source, Values};
 use crate::texels::Texels;
 use watcher::Change;
 use worker::Worker;
@@ -35,6 +36,28 @@ pub enum Update {
     RequestFailed(anyhow::Error),
     /// The slice that the last request asked to see.
     Slice(Texels),
+    /// The values that a click sets, by name.
+    Picked(Result<Vec<(String, Literal)>>),
+    /// A line that describes the file.
+    Exported(Result<String>),
+}
+
+/// Work on the side, which leaves the scene as it is.
+pub enum Errand {
+    /// Finds what is under a pixel of the picture that these made.
+    Pick {
+        built: Arc<Built>,
+        values: Values,
+        camera: Camera,
+        moment: Moment,
+        size: [u32; 2],
+        pixel: [u32; 2],
+    },
+    Export {
+        name: String,
+        path: PathBuf,
+        moment: Moment,
+    },
 }
 
 /// How one load went.
@@ -51,12 +74,15 @@ pub struct Request {
     pub moment: Moment,
     /// An image, and the slice of it to read back.
     pub viewed: Option<(String, u32)>,
+    /// A coarse build may come first.
+    pub takes_drafts: bool,
 }
 
 enum Message {
     Changed(Change, Instant),
     Request(Request),
     Open(Source),
+    Errand(Box<Errand>),
     Restore(Option<Arc<Scene>>, Option<Box<Builder>>),
     Quit,
 }
@@ -114,7 +140,11 @@ impl Live {
         self.mailbox.post(Message::Request(request));
     }
 
-    /// Follows other files from now on.
+    pub fn send(&self, errand: Errand) {
+        self.mailbox.post(Message::Errand(Box::new(errand)));
+    }
+
+    /// Follows other files from now on, unless they do not load.
     pub fn open(&self, source: Source) {
         self.mailbox.post(Message::Open(source));
     }

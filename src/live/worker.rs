@@ -12,8 +12,8 @@ use anyhow::Result;
 use parking_lot::Mutex;
 
 use super::watcher::{Change, Watcher};
-use super::{Mailbox, Message, Reload, Request, Update};
-use crate::render::{Builder, Built, Cancelled, Order};
+use super::{Errand, Mailbox, Message, Reload, Request, Update};
+use crate::render::{self, Builder, Built, Cancelled, Order, Quality, Shot};
 use crate::scene::{Loader, Scene, Source};
 
 /// A good save shows at once. Anything that may be half of a save waits this long for the rest:
@@ -34,6 +34,8 @@ pub struct Worker {
     scene: Option<Arc<Scene>>,
     load: Option<PendingLoad>,
     needs_rebuild: bool,
+    /// The newest request has had its draft.
+    is_drafted: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -73,6 +75,7 @@ impl Worker {
             scene: None,
             load,
             needs_rebuild: false,
+            is_drafted: false,
         })
     }
 
@@ -98,8 +101,9 @@ impl Worker {
                         self.source = source;
                         self.changed(Change::Saved, Instant::now());
                     }
+                    Message::Errand(errand) => self.run_errand(*errand),
                     Message::Request(request) => {
-                        (self.request, self.needs_rebuild) = (request, true)
+                        (self.request, self.needs_rebuild, self.is_drafted) = (request, true, false)
                     }
                     Message::Restore(scene, builder) => {
                         (self.scene, self.needs_rebuild) = (scene, true);
@@ -130,6 +134,12 @@ impl Worker {
         if let Some(load) = self.load.take_if(|load| load.due <= Instant::now()) {
             self.reload(load);
         }
+        // A draft that has just been shown leaves `needs_rebuild` set, and the full build waits
+        // until the messages have been read.
+        let is_interrupted = self.mailbox.urgent.load(Ordering::Relaxed) > 0;
+        if self.is_drafted && is_interrupted {
+            return;
+        }
         if mem::take(&mut self.needs_rebuild)
             && let Some(scene) = self.scene.clone()
         {
@@ -156,15 +166,60 @@ impl Worker {
             compiles: mem::take(&mut self.loader.costs),
         };
         let built = loaded.and_then(|scene| {
-            self.build(&scene, |built| Update::Loaded(built, reload))?;
-            (self.scene, self.needs_rebuild) = (Some(scene), false);
-            Ok(())
+            self.is_drafted = false;
+            self.build(&scene, |built| Update::Loaded(built, reload))
         });
         match built {
             Err(error) if error.is::<Cancelled>() => self.load = Some(load),
-            Err(error) => (self.tell)(Update::LoadFailed(error)),
+            Err(error) => {
+                (self.tell)(Update::LoadFailed(error));
+                self.return_to_shown_source();
+            }
             Ok(()) => {}
         }
+    }
+
+    /// After a dropped file that does not load, saves of the scene on screen must still show.
+    fn return_to_shown_source(&mut self) {
+        if let Some(scene) = self
+            .scene
+            .as_ref()
+            .filter(|scene| scene.source != self.source)
+        {
+            self.source = scene.source.clone();
+            drop(self.read_files());
+        }
+    }
+
+    fn run_errand(&mut self, errand: Errand) {
+        (self.tell)(match errand {
+            Errand::Pick {
+                built,
+                values,
+                camera,
+                moment,
+                size,
+                pixel,
+            } => {
+                let shot = Shot {
+                    built: &built,
+                    values: &values,
+                    camera,
+                    moment,
+                    size,
+                    quality: Quality::Full,
+                };
+                Update::Picked(render::pick(&self.builder.gpu, &shot, pixel))
+            }
+            Errand::Export { name, path, moment } => {
+                let Some(scene) = &self.scene else { return };
+                Update::Exported(self.builder.export(
+                    &Order::new(scene, &self.request.choices, moment),
+                    &name,
+                    &path,
+                ))
+            }
+        });
     }
 
     /// Loads the scene, and watches every file that it reads. Says too whether any was empty.
@@ -200,6 +255,7 @@ impl Worker {
             choices,
             moment,
             viewed,
+            takes_drafts,
         } = &self.request;
         let is_cancelled = || self.mailbox.urgent.load(Ordering::Relaxed) > 0;
         let order = Order {
@@ -208,10 +264,17 @@ impl Worker {
             moment: *moment,
             is_cancelled: &is_cancelled,
         };
-        (self.tell)(update(Arc::new(self.builder.build(&order)?)));
+        let draft = match *takes_drafts && !self.is_drafted {
+            true => self.builder.draft(&order)?,
+            false => None,
+        };
+        let built = draft.map_or_else(|| self.builder.build(&order), Ok)?;
+        (self.scene, self.needs_rebuild, self.is_drafted) =
+            (Some(scene.clone()), built.is_draft, built.is_draft);
+        (self.tell)(update(Arc::new(built)));
         if let Some((name, slice)) = viewed
             .as_ref()
-            .filter(|(name, _)| scene.images.contains_key(name))
+            .filter(|(name, _)| !self.is_drafted && scene.images.contains_key(name))
         {
             match self.builder.read_image(&order, name, *slice..slice + 1) {
                 Ok(texels) => (self.tell)(Update::Slice(texels.thumbnail(THUMBNAIL_SIDE))),

@@ -3,17 +3,21 @@
 pub mod contour;
 mod edges;
 mod import;
+mod instances;
 mod points;
 mod primitive;
 mod sphere;
 mod subdivide;
+mod treatment;
 mod two_sided;
 
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 
 pub use import::{MODEL_EXTENSIONS, Model, import};
+pub use instances::Instance;
 pub use primitive::{Grid, Primitive, Sphere, Torus};
+pub use treatment::Treatment;
 
 /// The most triangles that a mesh may have.
 pub const MAX_TRIANGLES: u64 = 20_000_000;

@@ -1,6 +1,6 @@
 //! The circumstances of a run: all that a report says besides the frames.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde::{Serialize, Serializer};
 
@@ -109,4 +109,23 @@ impl CostKind {
 
 fn as_milliseconds<S: Serializer>(duration: &Duration, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.serialize_f64(super::milliseconds(*duration))
+}
+
+impl Cost {
+    /// Runs `work` and, if it succeeds, adds the time that it took to `costs`.
+    pub fn of<T, E>(
+        costs: &mut Vec<Self>,
+        kind: CostKind,
+        name: &str,
+        work: impl FnOnce() -> Result<T, E>,
+    ) -> Result<T, E> {
+        let start = Instant::now();
+        let made = work()?;
+        costs.push(Self {
+            kind,
+            name: name.to_owned(),
+            duration: start.elapsed(),
+        });
+        Ok(made)
+    }
 }

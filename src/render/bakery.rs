@@ -7,15 +7,13 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow};
 use vkmarble_glsl::{Diagnostic, Diagnostics, Shader};
 
-use super::builder::costing;
-use super::built::Geometry;
 use super::cache::{Cache, Key};
 use super::dispatch::Dispatch;
 use super::{Gpu, Order};
 use crate::gpu::{
     Access, Bindings, Buffer, BufferUse, Commands, Image, ImageUse, Label, Pipeline, Resource,
 };
-use crate::mesh::Mesh;
+
 use crate::profile::{Cost, CostKind};
 use crate::scene::{self, Recipe, sampled_by};
 use crate::texels::{Layout, Texels};
@@ -26,11 +24,63 @@ pub struct Baked {
     pub key: Key,
 }
 
+/// Images by name.
+pub type BakedImages<'a> = HashMap<&'a str, Baked>;
+
+/// An image to bake, with everything that decides its texels.
+pub struct Job<'a> {
+    name: &'a str,
+    pub image: scene::Image,
+    constants: [u8; 128],
+    key: Key,
+}
+
 pub struct Bakery {
     commands: Commands,
     gpu: Gpu,
     images: Cache<Arc<Image>>,
     pipelines: Cache<Arc<Pipeline>>,
+}
+
+/// The jobs that lead to `wanted`, each after its sources. Those named in `drafts` are coarse.
+pub fn plan<'a>(
+    order: &Order<'a>,
+    wanted: impl IntoIterator<Item = &'a str>,
+    drafts: &[&str],
+) -> Vec<Job<'a>> {
+    let (scene, mut jobs) = (order.scene, Vec::<Job>::new());
+    let values = scene.values(order.choices);
+    for (name, image) in scene.images_behind(wanted) {
+        let mut image = image.with_volume(order.choices.volumes.get(name));
+        if drafts.contains(&name) {
+            image.make_draft();
+        }
+        let constants = scene.push_constants(image.shader(), &values, &order.moment);
+        let recipe = match &image.recipe {
+            Recipe::Perlin(volume) => Key::of((volume.scale.map(f64::to_bits), volume.octaves)),
+            Recipe::File(picture) => Key::of(picture.hash),
+            Recipe::Compute(shader) => {
+                let key_of = |source| {
+                    jobs.iter()
+                        .find(|job| job.name == source)
+                        .map(|job| job.key)
+                };
+                Key::of((
+                    &shader.spirv,
+                    constants,
+                    Vec::from_iter(image.sources().map(key_of)),
+                ))
+            }
+        };
+        let key = Key::of((recipe, image.layout, image.wrap));
+        jobs.push(Job {
+            name,
+            image,
+            constants,
+            key,
+        });
+    }
+    jobs
 }
 
 impl Bakery {
@@ -43,102 +93,80 @@ impl Bakery {
         })
     }
 
-    /// Bakes those of `needed` whose ingredients have changed. Each comes after its sources.
+    /// The images among `jobs` that need baking, and have a draft.
+    pub fn draftable<'a>(&self, jobs: &[Job<'a>]) -> Vec<&'a str> {
+        let is_draftable =
+            |job: &&Job| job.image.draft.is_some() && self.images.get(job.name, job.key).is_none();
+        jobs.iter()
+            .filter(is_draftable)
+            .map(|job| job.name)
+            .collect()
+    }
+
+    /// Does those of `jobs` whose ingredients have changed.
     pub fn bake<'a>(
         &mut self,
         order: &Order,
-        needed: &[(&'a str, &scene::Image)],
+        jobs: &[Job<'a>],
         costs: &mut Vec<Cost>,
-    ) -> Result<HashMap<&'a str, Baked>> {
-        let scene = order.scene;
-        self.images.retain(|name| scene.images.contains_key(name));
+    ) -> Result<BakedImages<'a>> {
+        self.images
+            .retain(|name| order.scene.images.contains_key(name));
         self.pipelines
-            .retain(|name| scene.images.contains_key(name));
-        let values = scene.values(order.choices);
-
-        let mut baked: HashMap<&str, Baked> = HashMap::new();
-        for &(name, image) in needed {
-            let image = image.with_volume(order.choices.volumes.get(name));
-            let constants = scene.push_constants(image.shader(), &values, &order.moment);
-            let recipe = match &image.recipe {
-                Recipe::Perlin(volume) => Key::of((volume.scale.map(f64::to_bits), volume.octaves)),
-                Recipe::File(_, hash) => Key::of(hash),
-                Recipe::Compute(shader) => {
-                    let sources: Vec<Key> =
-                        image.sources().map(|source| baked[source].key).collect();
-                    Key::of((&shader.spirv, constants, sources))
-                }
-            };
-            let key = Key::of((recipe, image.layout, image.wrap));
+            .retain(|name| order.scene.images.contains_key(name));
+        let mut baked = BakedImages::new();
+        for job in jobs {
+            let Job { name, key, .. } = *job;
             let made = match self.images.get(name, key) {
                 Some(made) => made,
-                None => costing(costs, CostKind::Bake, name, || match &image.recipe {
-                    // Straight into the staging buffer: a second buffer would cost more than the bake.
-                    Recipe::Perlin(volume) => self.upload(
-                        name,
-                        image.layout,
-                        ImageUse::Uploaded(image.wrap),
-                        |bytes| Ok(volume.bake_into(bytes)?),
-                    ),
-                    Recipe::File(texels, _) => self.upload(
-                        name,
-                        image.layout,
-                        ImageUse::Mipmapped(image.wrap),
-                        |bytes| {
-                            bytes.copy_from_slice(&texels.bytes);
-                            Ok(())
-                        },
-                    ),
-                    Recipe::Compute(shader) => {
-                        self.compute(name, &image, shader, &constants, &baked, order)
-                    }
+                None => Cost::of(costs, CostKind::Bake, name, || {
+                    self.make(job, &baked, order)
                 })
                 .with_context(|| format!("cannot bake the image `{name}`"))?,
             };
-            baked.insert(
-                name,
-                Baked {
-                    image: self.images.get_or_make(name, key, || Ok(made))?,
-                    key,
-                },
-            );
+            let image = self.images.get_or_make(name, key, || Ok(made))?;
+            baked.insert(name, Baked { image, key });
         }
         Ok(baked)
     }
 
-    pub fn upload_mesh(&mut self, name: &str, mesh: &Mesh) -> Result<Geometry> {
-        let (vertices, indices): (&[u8], &[u8]) = (
-            bytemuck::cast_slice(&mesh.vertices),
-            bytemuck::cast_slice(&mesh.triangles),
+    /// Copies `parts`, one after the other, to a new buffer of geometry.
+    pub fn upload_geometry(&mut self, name: &str, parts: &[&[u8]]) -> Result<Arc<Buffer>> {
+        let (device, size) = (
+            &self.gpu.device,
+            parts.iter().map(|part| part.len()).sum::<usize>().max(1),
         );
-        let size = vertices.len() + indices.len();
-        let buffer = Arc::new(Buffer::new(
-            &self.gpu.device,
-            name,
-            size,
-            BufferUse::Geometry,
-        )?);
+        let buffer = Arc::new(Buffer::new(device, name, size, BufferUse::Geometry)?);
         let mut staging = Buffer::new(
-            &self.gpu.device,
+            device,
             &format!("{name} (staging)"),
             size,
             BufferUse::Upload,
         )?;
-        staging.write(&[vertices, indices]);
-        let limit = self.gpu.limit(mesh.triangles.len());
-        self.commands
-            .run(&Label::new(&format!("upload {name}")), limit, |recording| {
-                recording.upload_geometry(&Arc::new(staging), &buffer)
-            })?;
-        Ok(Geometry {
-            buffer,
-            indices_at: vertices.len(),
-            index_count: 3 * mesh.triangles.len() as u32,
-        })
+        staging.write(parts);
+        self.commands.run(
+            &Label::new(&format!("upload {name}")),
+            self.gpu.limit(size / 16),
+            |recording| recording.upload_geometry(&Arc::new(staging), &buffer),
+        )?;
+        Ok(buffer)
     }
 
     /// Reads back those of `slices` that the image has, or else its last.
     pub fn read(&mut self, image: &Arc<Image>, slices: Range<u32>) -> Result<Texels> {
+        let (layout, buffer) = self.download(image, slices)?;
+        Ok(Texels {
+            layout,
+            bytes: buffer.bytes().to_vec(),
+        })
+    }
+
+    /// The same, but the texels stay in the buffer that they came in.
+    pub fn download(
+        &mut self,
+        image: &Arc<Image>,
+        slices: Range<u32>,
+    ) -> Result<(Layout, Arc<Buffer>)> {
         let [width, height, count] = image.layout.size;
         let slices = slices.start.min(count - 1)..slices.end.min(count);
         let layout = Layout {
@@ -160,10 +188,35 @@ impl Bakery {
                 recording.transition(image, Access::CopySource, Access::Sampled);
             },
         )?;
-        Ok(Texels {
-            layout,
-            bytes: buffer.bytes().to_vec(),
-        })
+        Ok((layout, buffer))
+    }
+
+    fn make(&mut self, job: &Job, sources: &BakedImages, order: &Order) -> Result<Arc<Image>> {
+        let Job {
+            name,
+            image,
+            constants,
+            ..
+        } = job;
+        match &image.recipe {
+            // Straight into the staging buffer: a second buffer would cost more than the bake.
+            Recipe::Perlin(volume) => self.upload(
+                name,
+                image.layout,
+                ImageUse::Uploaded(image.wrap),
+                |bytes| Ok(volume.bake_into(bytes)?),
+            ),
+            Recipe::File(picture) => self.upload(
+                name,
+                image.layout,
+                ImageUse::Mipmapped(image.wrap),
+                |bytes| {
+                    bytes.copy_from_slice(&picture.contents.bytes);
+                    Ok(())
+                },
+            ),
+            Recipe::Compute(shader) => self.compute(name, image, shader, constants, sources, order),
+        }
     }
 
     fn upload(
@@ -195,7 +248,7 @@ impl Bakery {
         wanted: &scene::Image,
         shader: &Arc<Shader>,
         constants: &[u8],
-        sources: &HashMap<&str, Baked>,
+        sources: &BakedImages,
         order: &Order,
     ) -> Result<Arc<Image>> {
         let device = &self.gpu.device;
@@ -235,7 +288,7 @@ impl Bakery {
             constants,
             workgroup,
         };
-        dispatch.run(&mut self.commands, &self.gpu, order.is_cancelled)?;
+        dispatch.run(&mut self.commands, &self.gpu, &order.patience())?;
         Ok(image)
     }
 }

@@ -1,11 +1,12 @@
 //! A scene whose GPU objects are all made.
 
-use std::sync::Arc;
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
 
 use indexmap::IndexSet;
 
 use super::cache::Key;
-use crate::gpu::{Bindings, Buffer, Label, Pipeline};
+use crate::gpu::{Bindings, Buffer, Label, Pass, Pipeline};
 use crate::profile::Cost;
 use crate::scene::{Camera, Scene};
 
@@ -26,6 +27,8 @@ pub struct Built {
     pub reads_mouse: bool,
     /// It has new pipelines, and a quicker way to a first picture with them.
     pub wants_preview: bool,
+    /// Some images are coarse, and the full build follows.
+    pub is_draft: bool,
     pub samples: u32,
     pub(super) draws: Vec<BuiltDraw>,
     pub(super) frame_uniforms: Arc<Buffer>,
@@ -38,7 +41,14 @@ pub(super) struct BuiltDraw {
     pub label: Label,
     pub pipelines: Pipelines,
     pub bindings: Arc<Bindings>,
-    pub geometry: Geometry,
+    pub shapes: Shapes,
+}
+
+/// The triangles of a draw.
+pub(super) struct Shapes {
+    /// Each mesh, with the instances that are of it.
+    pub parts: Vec<(Geometry, Range<u32>)>,
+    pub instances: Option<Arc<Buffer>>,
 }
 
 #[derive(Clone)]
@@ -46,6 +56,8 @@ pub(super) struct Pipelines {
     pub full: Arc<Pipeline>,
     /// Without MSAA.
     pub preview: Option<Arc<Pipeline>>,
+    /// For clicks, and made at the first.
+    pub picking: Arc<OnceLock<Arc<Pipeline>>>,
 }
 
 /// A mesh in one buffer: its vertices, then its indices.
@@ -72,5 +84,23 @@ impl Built {
             .map(|shader| shader.path.display().to_string())
             .collect();
         format!("cannot draw with {}", Vec::from_iter(paths).join(", "))
+    }
+}
+
+impl BuiltDraw {
+    pub fn record(&self, pass: &mut Pass, pipeline: &Arc<Pipeline>, constants: &[u8]) {
+        pass.bind(pipeline, &self.bindings, constants);
+        if let Some(instances) = &self.shapes.instances {
+            pass.bind_instances(instances);
+        }
+        for (geometry, instances) in self
+            .shapes
+            .parts
+            .iter()
+            .filter(|(_, instances)| !instances.is_empty())
+        {
+            pass.bind_geometry(&geometry.buffer, geometry.indices_at);
+            pass.draw(0..geometry.index_count, instances.clone());
+        }
     }
 }

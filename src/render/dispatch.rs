@@ -15,9 +15,6 @@ use crate::gpu::{Access, Bindings, Commands, Image, Label, Pipeline, Stalled};
 /// How long a piece should take.
 const PIECE: Duration = Duration::from_millis(25);
 
-/// A bake this short is never cancelled, so that dragging a slider shows results on the way.
-const ALWAYS_FINISHED: Duration = Duration::from_millis(150);
-
 pub struct Dispatch<'a> {
     pub label: Label,
     pub image: &'a Arc<Image>,
@@ -87,7 +84,7 @@ impl Dispatch<'_> {
                 let elapsed = start.elapsed();
                 if is_done && done == all_rows {
                     break;
-                } else if elapsed > ALWAYS_FINISHED && is_cancelled() {
+                } else if is_cancelled() {
                     bail!(Cancelled);
                 } else if elapsed > gpu.timeout
                     && elapsed.mul_f64(f64::from(all_rows) / f64::from(done)) > limit

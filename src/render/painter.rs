@@ -12,7 +12,7 @@ use vkmarble_glsl::Stage;
 use super::Gpu;
 use crate::gpu::{
     Attribute, Bindings, Blend, Buffer, BufferUse, Cull, GraphicsSpec, Image, ImageUse, Label,
-    Pass, Pipeline, Recording, Rect, Resource,
+    Pass, Pipeline, Recording, Rect, Resource, Stream,
 };
 use crate::scene::Loader;
 use crate::texels::{Format, Layout, TexelFormat, Wrap};
@@ -147,12 +147,14 @@ impl Painter {
         let vertex = Loader::embedded_shader("overlay/overlay.vert", Stage::Vertex)?;
         let fragment = Loader::embedded_shader("overlay/overlay.frag", Stage::Fragment)?;
         let spec = GraphicsSpec {
-            attributes: &[
-                Attribute::Vec2(offset_of!(OverlayVertex, position) as u32),
-                Attribute::Vec2(offset_of!(OverlayVertex, uv) as u32),
-                Attribute::Color(offset_of!(OverlayVertex, color) as u32),
-            ],
-            vertex_bytes: size_of::<OverlayVertex>() as u32,
+            streams: &[Stream {
+                element_bytes: size_of::<OverlayVertex>(),
+                attributes: &[
+                    Attribute::Vec2(offset_of!(OverlayVertex, position) as u32),
+                    Attribute::Vec2(offset_of!(OverlayVertex, uv) as u32),
+                    Attribute::Color(offset_of!(OverlayVertex, color) as u32),
+                ],
+            }],
             color: self.window_format,
             has_depth: false,
             samples: 1,
@@ -190,7 +192,7 @@ impl Prepared<'_> {
                     pass.bind(pipeline, texture, bytemuck::bytes_of(&constants));
                 }
                 pass.clip(clip);
-                pass.draw(batch.indices.clone());
+                pass.draw(batch.indices.clone(), 0..1);
             }
         });
     }

@@ -89,11 +89,7 @@ impl Renderer {
                         .unwrap_or(&draw.pipelines.full);
                     let constants =
                         scene.push_constants(&scene.draws[draw.index].shaders, values, &moment);
-                    pass.timed(&draw.label, |pass| {
-                        pass.bind(pipeline, &draw.bindings, &constants);
-                        pass.bind_geometry(&draw.geometry.buffer, draw.geometry.indices_at);
-                        pass.draw(0..draw.geometry.index_count);
-                    });
+                    pass.timed(&draw.label, |pass| draw.record(pass, pipeline, &constants));
                 }
             });
         });

@@ -1,24 +1,27 @@
-//! A scene's meshes, and the draws that show them.
+//! A scene's draws.
 
 use std::sync::Arc;
 
-use indexmap::IndexMap;
 use serde::Deserialize;
 use toml::Spanned;
-use vkmarble_glsl::{Diagnostic, Shader, Stage};
+use vkmarble_glsl::{Shader, Stage};
 
 use super::loader::Reading;
-use super::manifest::{Document, DrawEntry, MeshEntry};
-use super::{Camera, Loaded, frame, refuse, unknown};
-use crate::mesh::Primitive;
+use super::manifest::DrawEntry;
+use super::{Loaded, MeshRecipe, Scene, find, frame, refuse};
+use crate::mesh::Treatment;
 
 pub const MAX_DRAWS: usize = 64;
 
-/// One mesh, drawn with one pair of shaders.
+/// A mesh, or a list of instances, drawn with one pair of shaders.
 #[derive(Clone, Debug)]
 pub struct Draw {
     pub name: String,
-    pub mesh: String,
+    /// One mesh, or each that the instances may be.
+    pub meshes: Vec<(String, Treatment)>,
+    pub instances: Option<String>,
+    /// The vertex shader gets the direction in place of the normal, so that it opens no cracks.
+    pub is_welded: bool,
     /// The vertex shader and the fragment shader.
     pub shaders: [Arc<Shader>; 2],
     pub cull: Cull,
@@ -53,97 +56,93 @@ impl Draw {
             .is_none_or(|views| views.iter().any(|name| name == view))
     }
 
+    pub fn reads(&self, parameter: &str) -> bool {
+        let mut members = self
+            .shaders
+            .iter()
+            .flat_map(|shader| &shader.interface.push_constants);
+        members.any(|member| member.used && member.name == parameter)
+    }
+
     pub fn reads_mouse(&self) -> bool {
         self.shaders.iter().any(|shader| frame::reads_mouse(shader))
     }
 }
 
-pub fn load_mesh(entry: &Spanned<MeshEntry>, document: &Document) -> Loaded<Primitive> {
-    let MeshEntry {
-        torus,
-        sphere,
-        grid,
-        screen,
-    } = entry.get_ref();
-    let (primitive, place) = match (torus, sphere, grid, screen) {
-        (Some(torus), None, None, None) => {
-            (Primitive::Torus(*torus.get_ref()), document.place(torus))
-        }
-        (None, Some(sphere), None, None) => {
-            (Primitive::Sphere(*sphere.get_ref()), document.place(sphere))
-        }
-        (None, None, Some(grid), None) => (Primitive::Grid(*grid.get_ref()), document.place(grid)),
-        (None, None, None, Some(screen)) => match screen.get_ref() {
-            toml::Value::Boolean(true) => (Primitive::Screen, document.place(screen)),
-            toml::Value::Table(keys) if keys.is_empty() => {
-                (Primitive::Screen, document.place(screen))
-            }
-            _ => {
-                return refuse(
-                    &document.place(screen),
-                    "a screen has no settings: write `screen = {}`",
-                );
-            }
-        },
+/// Loads a draw whose `fragment` shader is compiled already.
+pub fn load(
+    spanned: &Spanned<DrawEntry>,
+    fragment: Arc<Shader>,
+    scene: &Scene,
+    reading: &mut Reading,
+) -> Loaded<Draw> {
+    let (entry, document) = (spanned.get_ref(), reading.document);
+    let (subject, names) = match (&entry.mesh, &entry.instances) {
+        (Some(mesh), None) => (mesh, vec![find("mesh", mesh, &scene.meshes, document)?.0]),
+        (None, Some(list)) => (
+            list,
+            find("instances", list, &scene.instances, document)?
+                .1
+                .meshes
+                .clone(),
+        ),
         _ => {
             return refuse(
-                &document.place(entry),
-                "a mesh needs exactly one of `torus`, `sphere`, `grid` and `screen`",
+                &document.place(spanned),
+                "a draw needs exactly one of `mesh` and `instances`",
             );
         }
     };
-    primitive
-        .check()
-        .map_err(|error| Diagnostic::error(&place, error.to_string()))?;
-    Ok(primitive)
-}
-
-/// Loads a draw whose `fragment` shader is compiled already.
-pub fn load(
-    entry: &DrawEntry,
-    fragment: Arc<Shader>,
-    meshes: &IndexMap<String, Primitive>,
-    views: &IndexMap<String, Camera>,
-    reading: &mut Reading,
-) -> Loaded<Draw> {
-    let mesh = entry.mesh.get_ref();
-    let Some(primitive) = meshes.get(mesh) else {
-        return refuse(
-            &reading.document.place(&entry.mesh),
-            unknown("mesh", mesh, meshes.keys()),
-        );
+    let recipes = || names.iter().map(|name| &scene.meshes[name]);
+    let is_instanced = entry.instances.is_some();
+    let vertex = match &entry.vertex {
+        Some(path) => reading.shader(path, Stage::Vertex)?,
+        None if is_instanced => reading.stock_vertex_shader("instance.vert")?,
+        None if recipes().all(MeshRecipe::is_screen) => {
+            reading.stock_vertex_shader("screen.vert")?
+        }
+        None => reading.stock_vertex_shader("surface.vert")?,
     };
-    if let Some(view) = entry
-        .views
-        .iter()
-        .flatten()
-        .find(|view| !views.contains_key(view.get_ref()))
-    {
-        return refuse(
-            &reading.document.place(view),
-            unknown("view", view.get_ref(), views.keys()),
-        );
-    }
-    let vertex = match (&entry.vertex, primitive) {
-        (Some(path), _) => reading.shader(path, Stage::Vertex)?,
-        (None, Primitive::Screen) => reading.stock_vertex_shader("screen.vert")?,
-        (None, _) => reading.stock_vertex_shader("surface.vert")?,
-    };
-    vkmarble_glsl::check_vertex_inputs(&vertex)?;
+    vkmarble_glsl::check_vertex_inputs(&vertex, is_instanced)?;
     vkmarble_glsl::link(&vertex, &fragment)?;
+
+    let treatment = |recipe: &MeshRecipe| {
+        let model = match recipe {
+            MeshRecipe::File(model) => Some(&model.contents),
+            _ => None,
+        };
+        Treatment {
+            is_subdivided: model.is_some()
+                && entry
+                    .subdivide
+                    .unwrap_or(entry.vertex.is_some() && !is_instanced),
+            is_two_sided: entry.cull.is_none() && model.is_some_and(|model| !model.is_closed),
+            is_standing: is_instanced,
+        }
+    };
+    let is_sheet = |recipe: &MeshRecipe| matches!(recipe, MeshRecipe::Primitive(primitive) if !primitive.is_closed());
+    let views = entry.views.as_ref().map(|views| {
+        views
+            .iter()
+            .map(|view| Ok(find("view", view, &scene.views, document)?.0))
+            .collect::<Loaded<_>>()
+    });
     Ok(Draw {
-        name: entry.name.clone().unwrap_or_else(|| mesh.clone()),
-        mesh: mesh.clone(),
+        name: entry.name.as_ref().unwrap_or(subject.get_ref()).clone(),
+        meshes: names
+            .iter()
+            .cloned()
+            .zip(recipes().map(treatment))
+            .collect(),
+        instances: is_instanced.then(|| subject.get_ref().clone()),
+        is_welded: !is_instanced && vertex.interface.displaces_along_normal,
         shaders: [vertex, fragment],
-        cull: entry.cull.unwrap_or(if primitive.is_closed() {
-            Cull::Back
-        } else {
+        cull: entry.cull.unwrap_or(if recipes().any(is_sheet) {
             Cull::None
+        } else {
+            Cull::Back
         }),
         blend: entry.blend,
-        views: entry
-            .views
-            .as_ref()
-            .map(|views| views.iter().map(|view| view.get_ref().clone()).collect()),
+        views: views.transpose()?,
     })
 }

@@ -1,6 +1,7 @@
 //! Reading a scene's files, from disk or from the program itself.
 
 use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
 use std::{fs, io};
 
 use vkmarble_glsl::Files;
@@ -10,7 +11,15 @@ use super::builtin::{self, EMBEDDED, LIBRARY};
 /// The folder in which a scene may keep its own copy of the library.
 pub const LIBRARY_COPY: &str = "vkmarble";
 
-const MAX_FILE_BYTES: u64 = 512 << 20;
+const MAX_TEXT_BYTES: u64 = 64 << 20;
+const MAX_ASSET_BYTES: u64 = 2 << 30;
+
+/// The coarsest clock of a common file system. Two saves this close may get the same time.
+const FILE_CLOCK_TICK: Duration = Duration::from_secs(2);
+
+/// A file's length and the time of its last change.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Stamp(u64, SystemTime);
 
 /// Is told of each file on disk just before it is read, whether or not it exists.
 pub type BeforeRead<'a> = &'a (dyn Fn(&Path) + Sync);
@@ -28,10 +37,24 @@ impl<'a> SceneFiles<'a> {
             before_read,
         }
     }
-}
 
-impl Files for SceneFiles<'_> {
-    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+    /// `None` if a later change to the file might leave its stamp the same.
+    pub fn stamp(&self, path: &Path) -> Option<Stamp> {
+        if path.starts_with(EMBEDDED) {
+            return None;
+        }
+        (self.before_read)(path);
+        let metadata = fs::metadata(path).ok()?;
+        let changed = metadata.modified().ok()?;
+        (changed.elapsed().ok()? > FILE_CLOCK_TICK).then_some(Stamp(metadata.len(), changed))
+    }
+
+    /// Reads a picture or a model.
+    pub fn read_large(&self, path: &Path) -> io::Result<Vec<u8>> {
+        self.read_up_to(MAX_ASSET_BYTES, path)
+    }
+
+    fn read_up_to(&self, limit: u64, path: &Path) -> io::Result<Vec<u8>> {
         if let Ok(path) = path.strip_prefix(EMBEDDED) {
             return builtin::file(path)
                 .map(<[u8]>::to_vec)
@@ -43,13 +66,19 @@ impl Files for SceneFiles<'_> {
         if !metadata.is_file() {
             return Err(io::Error::other("it is not a file"));
         }
-        if metadata.len() > MAX_FILE_BYTES {
+        if metadata.len() > limit {
             return Err(io::Error::other(format!(
                 "it is over the limit of {} MiB",
-                MAX_FILE_BYTES >> 20
+                limit >> 20
             )));
         }
         fs::read(path)
+    }
+}
+
+impl Files for SceneFiles<'_> {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        self.read_up_to(MAX_TEXT_BYTES, path)
     }
 
     fn library(&self, name: &str) -> PathBuf {

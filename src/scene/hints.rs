@@ -6,7 +6,7 @@ use vkmarble_glsl::{Scalar, Type};
 use super::names::is_typo_of;
 use super::{Literal, unknown};
 
-const NAMES: [&str; 5] = ["range", "default", "color", "colour", "choices"];
+const NAMES: [&str; 6] = ["range", "default", "color", "colour", "choices", "pick"];
 
 /// What a comment says about its parameter.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -17,6 +17,8 @@ pub struct Hints {
     pub range: Option<[f64; 2]>,
     pub default: Option<Literal>,
     pub is_color: bool,
+    /// A click on the surface sets it.
+    pub is_picked: bool,
     /// Names for 0, 1, 2 and so on.
     pub choices: Vec<String>,
 }
@@ -38,6 +40,7 @@ impl Hints {
             match word.to_lowercase().as_str() {
                 _ if is_in_a_word => prose.extend(["@", word]),
                 "color" | "colour" => hints.is_color = true,
+                "pick" => hints.is_picked = true,
                 "range" => hints.range = Some(range(arguments(word, &mut rest)?)?),
                 "default" => hints.default = Some(Literal(arguments(word, &mut rest)?.to_owned())),
                 "choices" => {
@@ -60,6 +63,10 @@ impl Hints {
         ensure!(
             !hints.is_color || (ty.scalar == Scalar::Float && ty.rows >= 3),
             "@color needs a vec3 or a vec4, not {ty}"
+        );
+        ensure!(
+            !hints.is_picked || (ty.scalar == Scalar::Float && matches!(ty.rows, 2 | 3)),
+            "@pick needs a vec3, or a vec2 for latitude and longitude, not {ty}"
         );
         let is_whole = matches!(ty.scalar, Scalar::Int | Scalar::Uint) && ty.rows == 1;
         ensure!(
@@ -86,6 +93,7 @@ impl Hints {
         self.range = self.range.or(other.range);
         self.default = self.default.take().or(other.default);
         self.is_color |= other.is_color;
+        self.is_picked |= other.is_picked;
         agree
     }
 }

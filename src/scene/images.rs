@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 use toml::Spanned;
 use vkmarble_glsl::{Diagnostic, Place, Shader, Stage};
 
+use super::assets::Asset;
 use super::loader::Reading;
 use super::manifest::{ImageEntry, Named, Numbers, PerlinEntry};
 use super::{Loaded, refuse, sampled_by, unknown};
@@ -22,6 +23,8 @@ pub struct Image {
     pub layout: Layout,
     pub wrap: Wrap,
     pub recipe: Recipe,
+    /// What to divide its sides by, for a quick first look.
+    pub draft: Option<u32>,
     pub place: Place,
 }
 
@@ -31,8 +34,7 @@ pub enum Recipe {
     Perlin(Volume),
     /// The shader writes its one storage image.
     Compute(Arc<Shader>),
-    /// The texels, with a hash of the file that they came from.
-    File(Arc<Texels>, u64),
+    File(Arc<Asset<Texels>>),
 }
 
 impl Image {
@@ -46,6 +48,22 @@ impl Image {
     /// The images that this one is made from.
     pub fn sources(&self) -> impl Iterator<Item = &str> {
         sampled_by(self.shader()).into_iter().map(|(_, name)| name)
+    }
+
+    /// Shrinks it to the size of its draft. A cube's faces, and a few layers, all stay.
+    pub fn make_draft(&mut self) {
+        const MOST_LAYERS: u32 = 4;
+        let axes = if self.layout.shape == Shape::Cube {
+            2
+        } else {
+            3
+        };
+        for side in self.layout.size[..axes]
+            .iter_mut()
+            .filter(|side| **side > MOST_LAYERS)
+        {
+            *side = side.div_ceil(self.draft.unwrap_or(1));
+        }
     }
 
     /// This image with another `volume`, if it is a Perlin image.
@@ -126,6 +144,16 @@ fn load_one(name: &str, spanned: &Spanned<ImageEntry>, reading: &mut Reading) ->
             "`linear` is for an image that comes from a file",
         );
     }
+    if let Some(draft) = entry
+        .draft
+        .as_ref()
+        .filter(|draft| entry.compute.is_none() || *draft.get_ref() < 2)
+    {
+        return refuse(
+            &document.place(draft),
+            "`draft` is for a compute image, and is a number from 2 up to divide its sides by",
+        );
+    }
     let (layout, wrap, recipe) = match (&entry.perlin, &entry.compute, &entry.file) {
         (Some(perlin), None, None) => {
             let shape = if matches!(size, Some(Numbers::Each(sides)) if sides.len() == 2) {
@@ -175,14 +203,14 @@ fn load_one(name: &str, spanned: &Spanned<ImageEntry>, reading: &mut Reading) ->
             );
         }
         (None, None, Some(path)) => {
-            let (texels, hash) = reading.picture(
+            let picture = reading.picture(
                 path,
                 entry
                     .linear
                     .as_ref()
                     .is_some_and(|linear| *linear.get_ref()),
             )?;
-            (texels.layout, Wrap::Repeat, Recipe::File(texels, hash))
+            (picture.contents.layout, Wrap::Repeat, Recipe::File(picture))
         }
         _ => {
             return refuse(
@@ -195,6 +223,7 @@ fn load_one(name: &str, spanned: &Spanned<ImageEntry>, reading: &mut Reading) ->
         layout,
         wrap: entry.wrap.unwrap_or(wrap),
         recipe,
+        draft: entry.draft.as_ref().map(|draft| *draft.get_ref()),
         place,
     })
 }

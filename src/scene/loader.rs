@@ -1,22 +1,22 @@
 //! From a scene's files to a [`Scene`].
 
-use std::collections::HashMap;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Weak};
+use std::sync::Arc;
 use std::time::Instant;
 
 use indexmap::IndexMap;
 use toml::Spanned;
 use vkmarble_glsl::{Compiler, Diagnostic, Diagnostics, Files, Shader, Stage};
 
+use super::assets::{Asset, Assets};
 use super::draws::{self, MAX_DRAWS};
 use super::files::{BeforeRead, SceneFiles};
 use super::manifest::{Document, Manifest};
 use super::{
-    Camera, Image, Loaded, Scene, Source, builtin, frame, images, parameters, picture, refuse,
+    Camera, Image, Loaded, MeshRecipe, Scene, Source, builtin, frame, images, meshes, parameters,
+    picture, refuse,
 };
-use crate::mesh::Primitive;
+use crate::mesh::{self, Model, Primitive};
 use crate::profile::{Cost, CostKind};
 use crate::texels::Texels;
 
@@ -26,9 +26,10 @@ const DEFAULT_BACKGROUND: [f32; 3] = [0.16, 0.17, 0.19];
 pub struct Loader {
     compiler: Compiler,
     builtin_root: PathBuf,
-    /// By the hash of the file, for as long as some scene has them.
-    pictures: HashMap<u64, Weak<Texels>>,
-    /// What the last load compiled.
+    /// By the path, and by whether the file is taken as linear.
+    pictures: Assets<(PathBuf, bool), Texels>,
+    models: Assets<PathBuf, Model>,
+    /// What the last load compiled and imported.
     pub costs: Vec<Cost>,
 }
 
@@ -43,7 +44,8 @@ impl Loader {
         Self {
             compiler: Compiler::new(builtin::PREBUILT),
             builtin_root: builtin::root(),
-            pictures: HashMap::new(),
+            pictures: Assets::new(),
+            models: Assets::new(),
             costs: Vec::new(),
         }
     }
@@ -56,7 +58,7 @@ impl Loader {
     /// Loads and checks a scene. `before_read` hears of every file that the outcome depends on.
     pub fn load(&mut self, source: &Source, before_read: BeforeRead) -> Result<Scene, Diagnostics> {
         self.costs.clear();
-        self.pictures.retain(|_, texels| texels.strong_count() > 0);
+
         let own_folder = source
             .fragment
             .as_deref()
@@ -64,13 +66,16 @@ impl Loader {
             .unwrap_or(source.base());
         let files = SceneFiles::new(own_folder, &self.builtin_root, before_read);
         let document = Document::read(&source.manifest, &files)?;
-        Reading {
+        let scene = Reading {
             loader: self,
             files: &files,
             document: &document,
             source,
         }
-        .scene(&document.parse()?)
+        .scene(&document.parse()?)?;
+        self.pictures.forget_unused();
+        self.models.forget_unused();
+        Ok(scene)
     }
 
     /// A shader that the program itself draws with. It is always the embedded copy.
@@ -100,6 +105,7 @@ impl Reading<'_> {
             background: DEFAULT_BACKGROUND,
             images: images::load(&manifest.image, self)?,
             meshes: IndexMap::new(),
+            instances: IndexMap::new(),
             draws: Vec::new(),
             views: IndexMap::new(),
             parameters: Vec::new(),
@@ -109,10 +115,34 @@ impl Reading<'_> {
         if let Some(written) = &manifest.background {
             scene.background = parameters::background(written.get_ref(), &document.place(written))?;
         }
+        let replaced = self
+            .source
+            .model
+            .as_ref()
+            .and_then(|model| manifest.first_shape(model.view.as_ref()));
+        if self.source.model.is_some() && replaced.is_none() {
+            return refuse(
+                &document.start(),
+                "a model takes the place of the first draw's `mesh`, and this scene has none but a screen",
+            );
+        }
         for (name, entry) in &manifest.mesh {
-            scene
-                .meshes
-                .insert(name.clone(), draws::load_mesh(entry, document)?);
+            let model = self
+                .source
+                .model
+                .as_ref()
+                .filter(|_| replaced == Some(name));
+            let recipe = match model {
+                Some(model) => {
+                    MeshRecipe::File(self.model(&model.path).map_err(Diagnostic::unplaced)?)
+                }
+                None => meshes::load(entry, &scene.images, self)?,
+            };
+            scene.meshes.insert(name.clone(), recipe);
+        }
+        for (name, entry) in &manifest.instances {
+            let instances = meshes::load_instances(entry, &scene, document)?;
+            scene.instances.insert(name.clone(), instances);
         }
         for (name, entry) in &manifest.view {
             entry
@@ -151,16 +181,17 @@ impl Reading<'_> {
             {
                 Some(bare) => {
                     let shader = self.compile(bare, Stage::Fragment)?;
-                    if shader.is_shadertoy {
-                        scene
-                            .meshes
-                            .insert(entry.mesh.get_ref().clone(), Primitive::Screen);
+                    if let Some(mesh) = entry.mesh.as_ref().filter(|_| shader.is_shadertoy) {
+                        scene.meshes.insert(
+                            mesh.get_ref().clone(),
+                            MeshRecipe::Primitive(Primitive::Screen),
+                        );
                     }
                     shader
                 }
                 None => self.shader(&entry.fragment, Stage::Fragment)?,
             };
-            let mut draw = draws::load(entry, fragment, &scene.meshes, &scene.views, self)?;
+            let mut draw = draws::load(spanned, fragment, scene, self)?;
             draw.shaders
                 .iter()
                 .try_for_each(|shader| images::check_samplers(shader, &scene.images))?;
@@ -265,31 +296,39 @@ impl Reading<'_> {
         Ok(shader)
     }
 
-    /// Decodes an image file that the manifest names, and gives its hash too.
+    /// Decodes an image file that the manifest names.
     pub fn picture(
         &mut self,
         written: &Spanned<PathBuf>,
         is_linear: bool,
-    ) -> Loaded<(Arc<Texels>, u64)> {
+    ) -> Loaded<Arc<Asset<Texels>>> {
         let path = self.source.base().join(written.get_ref());
-        let failed = |reason: String| {
-            Diagnostic::error(
+        let picture = self
+            .loader
+            .pictures
+            .get((path.clone(), is_linear), self.files, |read| {
+                picture::decode(&read(&path)?, is_linear)
+            });
+        picture.or_else(|error| {
+            refuse(
                 &self.document.place(written),
-                format!("cannot read {}: {reason}", path.display()),
+                format!("cannot read {}: {error}", path.display()),
             )
-        };
-        let file = self
-            .files
-            .read(&path)
-            .map_err(|error| failed(error.to_string()))?;
-        let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one((&file, is_linear));
-        let texels = match self.loader.pictures.get(&hash).and_then(Weak::upgrade) {
-            Some(texels) => texels,
-            None => Arc::new(
-                picture::decode(&file, is_linear).map_err(|error| failed(error.to_string()))?,
-            ),
-        };
-        self.loader.pictures.insert(hash, Arc::downgrade(&texels));
-        Ok((texels, hash))
+        })
+    }
+
+    /// Imports a model that the manifest names.
+    pub fn named_model(&mut self, written: &Spanned<PathBuf>) -> Loaded<Arc<Asset<Model>>> {
+        self.model(&self.source.base().join(written.get_ref()))
+            .or_else(|message| refuse(&self.document.place(written), message))
+    }
+
+    fn model(&mut self, path: &Path) -> Result<Arc<Asset<Model>>, String> {
+        let Loader { models, costs, .. } = &mut *self.loader;
+        let name = path.display().to_string();
+        let model = models.get(path.to_owned(), self.files, |read| {
+            Cost::of(costs, CostKind::Mesh, &name, || mesh::import(path, read))
+        });
+        model.map_err(|error| format!("cannot load {name}: {error:#}"))
     }
 }

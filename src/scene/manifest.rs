@@ -34,6 +34,8 @@ pub struct Manifest {
     #[serde(default)]
     pub mesh: Named<MeshEntry>,
     #[serde(default)]
+    pub instances: Named<InstancesEntry>,
+    #[serde(default)]
     pub draw: Vec<Spanned<DrawEntry>>,
     #[serde(default)]
     pub view: Named<CameraChoices>,
@@ -51,6 +53,8 @@ pub struct ImageEntry {
     pub compute: Option<Spanned<PathBuf>>,
     pub file: Option<Spanned<PathBuf>>,
     pub wrap: Option<Wrap>,
+    /// What to divide the sides by, for a quick first look.
+    pub draft: Option<Spanned<u32>>,
     /// The file holds data, such as heights, and not sRGB colours.
     pub linear: Option<Spanned<bool>>,
 }
@@ -69,16 +73,36 @@ pub struct MeshEntry {
     pub sphere: Option<Spanned<Sphere>>,
     pub grid: Option<Spanned<Grid>>,
     pub screen: Option<Spanned<toml::Value>>,
+    pub file: Option<Spanned<PathBuf>>,
+    pub contour: Option<Spanned<ContourEntry>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ContourEntry {
+    pub image: Spanned<String>,
+    pub tolerance: Option<Numbers<f32>>,
+    #[serde(default)]
+    pub keep_floating: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct InstancesEntry {
+    pub image: Spanned<String>,
+    pub meshes: Vec<Spanned<String>>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct DrawEntry {
     pub name: Option<String>,
-    pub mesh: Spanned<String>,
+    pub mesh: Option<Spanned<String>>,
+    pub instances: Option<Spanned<String>>,
     pub vertex: Option<Spanned<PathBuf>>,
     pub fragment: Spanned<PathBuf>,
     pub views: Option<Vec<Spanned<String>>>,
+    pub subdivide: Option<bool>,
     pub cull: Option<Cull>,
     #[serde(default)]
     pub blend: Blend,
@@ -99,6 +123,27 @@ pub enum Numbers<T> {
 pub struct Document {
     path: PathBuf,
     text: String,
+}
+
+impl Manifest {
+    /// The first mesh that is drawn in `view`, or else in the first view, and is not a screen.
+    pub fn first_shape(&self, view: Option<&String>) -> Option<&String> {
+        let view = view
+            .filter(|view| self.view.contains_key(*view))
+            .or(self.view.keys().next());
+        let is_shown = |draw: &&DrawEntry| {
+            draw.views
+                .as_ref()
+                .is_none_or(|views| views.iter().any(|name| Some(name.get_ref()) == view))
+        };
+        let draws = self.draw.iter().map(Spanned::get_ref).filter(is_shown);
+        let mut meshes = draws.filter_map(|draw| draw.mesh.as_ref().map(Spanned::get_ref));
+        meshes.find(|name| {
+            self.mesh
+                .get(*name)
+                .is_none_or(|mesh| mesh.get_ref().screen.is_none())
+        })
+    }
 }
 
 impl Document {

@@ -10,6 +10,7 @@
 //! # Ok::<(), anyhow::Error>(())
 //! ```
 
+mod assets;
 mod builtin;
 mod camera;
 mod choices;
@@ -20,6 +21,7 @@ mod hints;
 mod images;
 mod loader;
 mod manifest;
+mod meshes;
 mod names;
 mod parameter;
 mod parameters;
@@ -31,6 +33,7 @@ mod source;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
+use toml::Spanned;
 use vkmarble_glsl::{Diagnostic, Place, Shader};
 
 pub use builtin::DEFAULT_SCENE;
@@ -40,14 +43,13 @@ pub use draws::{Blend, Cull, Draw};
 pub use frame::{FrameUniforms, Moment};
 pub use images::{Image, Recipe};
 pub use loader::Loader;
+pub use meshes::{Instances, MeshRecipe};
 pub use names::unknown;
 pub use parameter::{CLOCK, Literal, Parameter, Value};
 pub use parameters::Assignments;
 pub use save::{SaveAs, save};
 pub use scaffold::make_folder;
-pub use source::Source;
-
-use crate::mesh::Primitive;
+pub use source::{Source, StandIn};
 
 /// A scene whose parts are known to fit each other, so that Vulkan may be given any of them.
 #[derive(Clone, Debug)]
@@ -57,7 +59,8 @@ pub struct Scene {
     pub background: [f32; 3],
     /// Each comes after the images that it samples.
     pub images: IndexMap<String, Image>,
-    pub meshes: IndexMap<String, Primitive>,
+    pub meshes: IndexMap<String, MeshRecipe>,
+    pub instances: IndexMap<String, Instances>,
     pub draws: Vec<Draw>,
     /// The first is the default. A scene may have none.
     pub views: IndexMap<String, Camera>,
@@ -83,6 +86,20 @@ impl Scene {
             .as_ref()
             .and_then(|name| self.views.get_key_value(name));
         chosen.or(self.views.first())
+    }
+
+    /// The images that a draw samples, and those that its meshes and instances come from.
+    pub fn images_of<'a>(&'a self, draw: &'a Draw) -> impl Iterator<Item = &'a str> {
+        let sampled = sampled_by(&draw.shaders).into_iter().map(|(_, name)| name);
+        let contoured = draw
+            .meshes
+            .iter()
+            .filter_map(|(name, _)| self.meshes[name].image());
+        sampled.chain(contoured).chain(
+            draw.instances
+                .iter()
+                .map(|name| self.instances[name].image.as_str()),
+        )
     }
 
     /// The images that `wanted` are made from, with those themselves, in the order to bake them.
@@ -121,4 +138,20 @@ type Loaded<T> = Result<T, vkmarble_glsl::Diagnostics>;
 
 fn refuse<T>(place: &Place, message: impl Into<String>) -> Loaded<T> {
     Err(Diagnostic::error(place, message).into())
+}
+
+/// Looks up a name that the manifest uses.
+fn find<'a, T>(
+    what: &str,
+    name: &Spanned<String>,
+    known: &'a IndexMap<String, T>,
+    document: &manifest::Document,
+) -> Loaded<(String, &'a T)> {
+    match known.get(name.get_ref()) {
+        Some(found) => Ok((name.get_ref().clone(), found)),
+        None => refuse(
+            &document.place(name),
+            unknown(what, name.get_ref(), known.keys()),
+        ),
+    }
 }

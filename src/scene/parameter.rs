@@ -91,6 +91,17 @@ impl Parameter {
         Literal(parts.join(","))
     }
 
+    /// What a click on `point` sets it to: the point, or its latitude and longitude in degrees.
+    pub fn picked(&self, [x, y, z]: [f32; 3]) -> Literal {
+        let components = match self.components() {
+            2 => [y.atan2(x.hypot(z)), x.atan2(z), 0.0].map(f32::to_degrees),
+            _ => [x, y, z],
+        };
+        // Finer than any click, and short enough to read in a saved file.
+        let [a, b, c] = components.map(|component| (f64::from(component) * 1e4).round() / 1e4);
+        self.literal(&Value([a, b, c, 0.0]))
+    }
+
     /// The name of the choice that `component` stands for.
     pub fn choice(&self, component: f64) -> Option<&str> {
         (0u32..)

@@ -10,7 +10,6 @@ use super::builtin::{self, LIBRARY};
 use super::files::LIBRARY_COPY;
 use super::save::{edit, set, table_in};
 use super::{DEFAULT_SCENE, Scene, Source, unknown};
-use crate::mesh::Primitive;
 
 /// Copies the built-in scene `name` to `folder`, which must be new or empty.
 ///
@@ -45,12 +44,18 @@ pub fn make_folder(folder: &Path, name: &str) -> Result<Source> {
 impl Scene {
     /// Gives a folder of its own to a scene that borrows the program's manifest.
     pub fn move_to_folder(&self, folder: &Path) -> Result<Source> {
-        let Some(bare) = &self.source.fragment else {
-            return make_folder(folder, &self.source.name());
-        };
-        let source = make_folder(folder, DEFAULT_SCENE)?;
-        edit(&source.manifest, |root| self.point_at(bare, folder, root))?;
-        Ok(source)
+        let bare = self.source.fragment.as_ref();
+        let source = make_folder(
+            folder,
+            &bare.map_or(self.source.name(), |_| DEFAULT_SCENE.into()),
+        )?;
+        if let Some(bare) = bare {
+            edit(&source.manifest, |root| self.point_at(bare, folder, root))?;
+        }
+        Ok(Source {
+            model: self.source.model.clone(),
+            ..source
+        })
     }
 
     /// Makes the default scene's manifest draw with the user's shader, which stays where it is.
@@ -76,11 +81,7 @@ impl Scene {
             first.leaf_decor_mut().clear();
         }
 
-        for (name, _) in self
-            .meshes
-            .iter()
-            .filter(|(_, mesh)| **mesh == Primitive::Screen)
-        {
+        for (name, _) in self.meshes.iter().filter(|(_, mesh)| mesh.is_screen()) {
             let mesh = table_in(table_in(root, "mesh")?, name)?;
             mesh.clear();
             set(mesh, "screen", toml_edit::InlineTable::new().into());

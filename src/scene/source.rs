@@ -7,6 +7,7 @@ use anyhow::{Result, bail};
 
 use super::builtin::{self, DEFAULT_SCENE, EMBEDDED};
 use super::manifest::MANIFEST;
+use crate::mesh::MODEL_EXTENSIONS;
 
 /// The files of a scene. A built-in one is a folder like any other.
 #[derive(Clone, Debug, PartialEq)]
@@ -15,6 +16,15 @@ pub struct Source {
     pub manifest: PathBuf,
     /// A fragment shader that takes the place of the first draw's.
     pub fragment: Option<PathBuf>,
+    pub model: Option<StandIn>,
+}
+
+/// A model that takes the place of the first mesh in a view.
+#[derive(Clone, Debug, PartialEq)]
+pub struct StandIn {
+    pub path: PathBuf,
+    /// `None` is the default view.
+    pub view: Option<String>,
 }
 
 impl Source {
@@ -49,14 +59,32 @@ impl Source {
             "toml" => Ok(Self {
                 manifest: scene.to_owned(),
                 fragment: None,
+                model: None,
             }),
             "frag" | "glsl" => Ok(Self {
                 fragment: Some(scene.to_owned()),
                 ..Self::default()
             }),
+            _ if is_model(scene) => {
+                bail!("{shown} is a model, and not a scene: give it with --mesh")
+            }
             _ => bail!(
                 "{shown} is not a scene: name a folder, its {MANIFEST}, or a .frag or .glsl file"
             ),
+        }
+    }
+
+    /// What a file that is dropped on this scene's window asks for: another model, or another scene.
+    pub fn with_dropped(&self, path: &Path, view: Option<String>) -> Result<Self> {
+        match is_model(path) {
+            true => Ok(Self {
+                model: Some(StandIn {
+                    path: path.to_owned(),
+                    view,
+                }),
+                ..self.clone()
+            }),
+            false => Self::find(path),
         }
     }
 
@@ -65,6 +93,7 @@ impl Source {
         Self {
             manifest: folder.join(MANIFEST),
             fragment: None,
+            model: None,
         }
     }
 
@@ -80,7 +109,7 @@ impl Source {
 
     /// Whether there is any file of it that a user can edit.
     pub fn is_on_disk(&self) -> bool {
-        self.fragment.is_some() || self.has_own_manifest()
+        self.fragment.is_some() || self.model.is_some() || self.has_own_manifest()
     }
 
     /// A short name, for the window's title and for files that the program names.
@@ -108,4 +137,11 @@ impl fmt::Display for Source {
             .display()
             .fmt(f)
     }
+}
+
+fn is_model(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    MODEL_EXTENSIONS
+        .iter()
+        .any(|known| extension.eq_ignore_ascii_case(known))
 }

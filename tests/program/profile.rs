@@ -134,6 +134,6 @@ fn against_gives_an_interval_and_the_difference_of_the_pictures() {
         let [low, ratio, high] =
             ["low", "ratio", "high"].map(|key| report["against"][key].as_f64().unwrap());
         assert!(0.0 < low && low < ratio && ratio < high);
-        assert_eq!(report["against"]["pictures"]["mean"], levels);
+        assert_eq!(report["against"]["pictures"]["mean_levels"], levels);
     }
 }

@@ -36,9 +36,14 @@ fn keys_and_the_mouse_move_the_camera_and_r_brings_it_back() {
     moves_to("--rotate 60,0,0");
     window.press("Right");
     moves_to("--rotate 50,5,0");
-    window.point([160, 120]);
-    window.xdotool("click 4");
+    window.press("plus");
     moves_to("--distance 2.52");
+    window.point([160, 120]);
+    window.xdotool("click 5");
+    window.sees("a smaller torus", |seen| {
+        seen.count(|[red, ..]| red > 60) < home.count(|[red, ..]| red > 60) * 9 / 10
+    });
+    window.press("r");
     // Halfway to the edge of the trackball is asin(1/2).
     window.drag([160, 120], [220, 120]);
     moves_to("--rotate 50,30,0");

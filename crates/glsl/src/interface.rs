@@ -17,6 +17,8 @@ pub struct Interface {
     pub frame: Option<FrameBlock>,
     pub push_constants: Vec<Member>,
     pub workgroup: Option<Workgroup>,
+    /// A vertex shader whose `gl_Position` depends on the normal, and which ignores the direction.
+    pub displaces_along_normal: bool,
     /// Where `main` is, for errors that concern the shader as a whole.
     pub main_place: Place,
 }

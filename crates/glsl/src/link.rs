@@ -2,32 +2,71 @@
 
 use crate::{Diagnostic, Diagnostics, Member, Sampler, Shader, Varying};
 
-/// What a mesh supplies at each location, from 0.
-const VERTEX_ATTRIBUTES: [&str; 2] = ["vec3 position", "vec3 normal"];
+/// What the host gives a vertex shader, by location.
+#[derive(Clone, Copy)]
+pub(crate) enum VertexInput {
+    Position,
+    Normal,
+    Direction,
+    Material,
+    Placement,
+    Texel,
+}
 
-/// Vulkan drops or fills in components, so any float vector can view an attribute.
-const ATTRIBUTE_VIEWS: [&str; 3] = ["vec2", "vec3", "vec4"];
+impl VertexInput {
+    const OF_A_MESH: [Self; 4] = [
+        Self::Position,
+        Self::Normal,
+        Self::Direction,
+        Self::Material,
+    ];
+    const OF_AN_INSTANCE: [Self; 2] = [Self::Placement, Self::Texel];
 
-/// Checks that a vertex shader reads only what a scene's mesh supplies.
-pub fn check_vertex_inputs(shader: &Shader) -> Result<(), Diagnostics> {
-    let is_supplied = |input: &&Varying| {
-        (input.location as usize) < VERTEX_ATTRIBUTES.len()
-            && input.component == 0
-            && ATTRIBUTE_VIEWS.contains(&input.signature.as_str())
+    /// The types that may read it, the usual one first, and its usual name. Vulkan drops or fills
+    /// in components, but a narrower type is more likely a hope for texture coordinates.
+    fn declaration(self) -> (&'static [&'static str], &'static str) {
+        match self {
+            Self::Position => (&["vec3", "vec2", "vec4"], "position"),
+            Self::Normal => (&["vec3", "vec4"], "normal"),
+            Self::Direction => (&["vec3"], "direction"),
+            Self::Material => (&["float"], "material"),
+            Self::Placement => (&["vec4", "vec3"], "placement"),
+            Self::Texel => (&["vec3", "vec2"], "texel"),
+        }
+    }
+}
+
+/// Checks that a vertex shader reads only what a scene's mesh, and any instances, supply.
+pub fn check_vertex_inputs(shader: &Shader, is_instanced: bool) -> Result<(), Diagnostics> {
+    let supplied = || {
+        VertexInput::OF_A_MESH.into_iter().chain(
+            VertexInput::OF_AN_INSTANCE
+                .into_iter()
+                .filter(|_| is_instanced),
+        )
     };
-    let supplied: Vec<_> = (VERTEX_ATTRIBUTES.iter().enumerate())
-        .map(|(location, attribute)| format!("`layout(location = {location}) in {attribute}`"))
-        .collect();
+    let is_supplied = |input: &&Varying| {
+        supplied().any(|given| {
+            (input.location, input.component) == (given as u32, 0)
+                && given.declaration().0.contains(&input.signature.as_str())
+        })
+    };
     let unsupplied = shader
         .interface
         .inputs
         .iter()
         .filter(|input| !is_supplied(input));
     Diagnostics::unless_empty(unsupplied.map(|input| {
+        let list: Vec<String> = supplied()
+            .map(|given| {
+                let (types, name) = given.declaration();
+                format!("`{} {name}` at {}", types[0], given as u32)
+            })
+            .collect();
         let message = format!(
-            "a mesh does not supply {}; use {}",
+            "this draw does not supply {}; it has {}",
             described(input),
-            supplied.join(" or ")
+            list.join(", ")
         );
         Diagnostic::error(&input.place, message)
     }))

@@ -1,5 +1,6 @@
 //! The overlay. `surface` connects egui to the window and to Vulkan, and the rest are its panels.
 
+mod exports;
 mod graphs;
 mod images;
 mod messages;

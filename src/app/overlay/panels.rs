@@ -10,7 +10,7 @@ use egui::{
 use super::images::Images;
 use super::messages::{self, Notice};
 use super::saving::Saving;
-use super::{graphs, parameters, wipe};
+use super::{exports, graphs, parameters, wipe};
 use crate::app::clock::Clock;
 use crate::app::controls::KEYS;
 use crate::app::session::Session;
@@ -87,6 +87,7 @@ impl Panels {
         CollapsingHeader::new("Save")
             .open(unfold)
             .show_unindented(ui, |ui| self.saving.show(ui, scene, session));
+        CollapsingHeader::new("Export").show_unindented(ui, |ui| exports::show(ui, scene, session));
         self.shows_graphs = CollapsingHeader::new("Timings")
             .show_unindented(ui, |ui| graphs::show(ui, recorder))
             .body_returned

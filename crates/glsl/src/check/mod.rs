@@ -11,6 +11,7 @@ mod workgroup;
 
 use rspirv::spirv::{Decoration, Op, StorageClass, Word};
 
+use crate::link::VertexInput;
 use crate::source::Unit;
 use crate::spirv::{Module, Variable};
 use crate::{Diagnostic, Diagnostics, Interface, Place, Stage};
@@ -36,6 +37,7 @@ pub fn interface(module: &Module, unit: &Unit, stage: Stage) -> Result<Interface
         frame: None,
         push_constants: Vec::new(),
         workgroup: (stage == Stage::Compute).then(|| workgroup::reflect(&subject)),
+        displaces_along_normal: false,
         main_place: unit.main_place(),
     };
     let added = module
@@ -57,7 +59,21 @@ pub fn interface(module: &Module, unit: &Unit, stage: Stage) -> Result<Interface
     if stage == Stage::Fragment {
         varyings::check_color(&interface)?;
     }
+    // Only now, because it follows every call, and `cost` has shown that there are not too many.
+    interface.displaces_along_normal = stage == Stage::Vertex && displaces_along_normal(module);
     Ok(interface)
+}
+
+fn displaces_along_normal(module: &Module) -> bool {
+    let input = |input: VertexInput| {
+        module.globals().find(|variable| {
+            variable.class == StorageClass::Input
+                && module.is_used(variable.id)
+                && module.number(variable.id, None, Decoration::Location) == Some(input as u32)
+        })
+    };
+    input(VertexInput::Direction).is_none()
+        && input(VertexInput::Normal).is_some_and(|normal| module.position_depends_on(normal.id))
 }
 
 fn add(subject: &Subject, variable: Variable, interface: &mut Interface) -> Result<(), Diagnostic> {

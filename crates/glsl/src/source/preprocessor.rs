@@ -69,9 +69,11 @@ impl<'a> Preprocessor<'a> {
     }
 
     pub fn run(mut self, path: &Path) -> Result<Program, Diagnostic> {
-        let error = |message| Diagnostic::error(&top_of(path), message);
+        let error = |message: String| Diagnostic::error(&top_of(path), message);
         let bytes = self.files.read(path);
-        let bytes = bytes.map_err(|cause| error(format!("cannot read the shader: {cause}")))?;
+        let bytes = bytes.map_err(|cause| {
+            Diagnostic::unplaced(format!("cannot read {}: {cause}", path.display()))
+        })?;
         self.open.push((self.files.identity(path), None));
         self.file(path, &bytes)?;
         self.flush().map_err(|fault| self.sources.error(fault))?;

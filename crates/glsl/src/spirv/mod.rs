@@ -1,5 +1,6 @@
 //! A SPIR-V module, indexed for the questions that the checker asks.
 
+mod flow;
 mod rewrite;
 mod types;
 

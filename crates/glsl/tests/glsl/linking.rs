@@ -113,7 +113,7 @@ fn stages_agree_on_push_constants() {
 
 #[test]
 fn a_mesh_supplies_a_position_and_a_normal() {
-    let outcome = |inputs| check_vertex_inputs(&accepted("a.vert", &program(inputs, "")));
+    let outcome = |inputs| check_vertex_inputs(&accepted("a.vert", &program(inputs, "")), false);
     assert_eq!(
         outcome("layout(location = 0) in vec4 p; layout(location = 1) in vec3 n;"),
         Ok(())
@@ -122,11 +122,34 @@ fn a_mesh_supplies_a_position_and_a_normal() {
         "layout(location = 2) in vec2 uv;",
         "layout(location = 0) in ivec3 p;",
         "layout(location = 0) in mat3 p;",
+        "layout(location = 4) in vec4 placement;",
     ] {
         assert_error(
             &first_error(outcome(input)),
             "a.vert:1",
-            "`layout(location = 1) in vec3 normal`",
+            "`vec3 normal` at 1",
         );
+    }
+}
+
+#[test]
+fn displacement_along_the_normal_is_seen_through_variables_and_calls() {
+    let declarations = "layout(location = 0) in vec3 p; layout(location = 1) in vec3 n;
+        layout(location = 2) in vec3 d; layout(location = 0) out vec3 lit; vec3 moved;
+        vec3 turn(vec3 v) { return v.yzx; } vec3 pushed() { return p + n; }
+        void push(inout vec3 v, vec3 by) { v += by; } void keep() { moved.y = n.x; }
+        void emit(vec3 a, vec3 b) { lit = b; gl_Position = vec4(a, 1); }";
+    for (body, displaces) in [
+        ("emit(p, n);", false),
+        ("emit(turn(p), turn(n));", false),
+        ("vec3 q = p; push(q, p); emit(q, n);", false),
+        ("emit(p + d + n, n);", false),
+        ("emit(p + n, n);", true),
+        ("emit(turn(pushed()), p);", true),
+        ("vec3 q = p; push(q, n); emit(q, p);", true),
+        ("keep(); emit(moved, p);", true),
+    ] {
+        let shader = accepted("a.vert", &program(declarations, body));
+        assert_eq!(shader.interface.displaces_along_normal, displaces, "{body}");
     }
 }

@@ -1,0 +1,34 @@
+//! A button for each file that a part of the scene can be written to.
+
+use egui::{Grid, Ui};
+
+use crate::app::session::Session;
+use crate::output;
+use crate::render::Item;
+use crate::scene::Scene;
+
+pub fn show(ui: &mut Ui, scene: &Scene, session: &Session) {
+    Grid::new("exports").show(ui, |ui| {
+        for item in Item::all(scene) {
+            ui.label(&item.name);
+            for kind in item.kinds {
+                if ui
+                    .button(kind.extension())
+                    .on_hover_text("Write a new file in the current folder")
+                    .clicked()
+                {
+                    let stem = format!(
+                        "{}-{}",
+                        session.source.name(),
+                        item.name.replace(|c: char| !c.is_alphanumeric(), "_")
+                    );
+                    session.export(
+                        item.name.clone(),
+                        output::unused_name(&stem, kind.extension()),
+                    );
+                }
+            }
+            ui.end_row();
+        }
+    });
+}

@@ -1,0 +1,52 @@
+//! What is done to a mesh to suit the draw that shows it.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use super::Mesh;
+
+/// The default leaves a mesh as it is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Treatment {
+    pub is_subdivided: bool,
+    pub is_two_sided: bool,
+    /// Its lowest point is moved to y = 0.
+    pub is_standing: bool,
+}
+
+impl Treatment {
+    pub fn apply(self, mut mesh: Cow<'_, Mesh>) -> Cow<'_, Mesh> {
+        if self.is_subdivided {
+            mesh = Cow::Owned(mesh.subdivided());
+        }
+        if self.is_two_sided {
+            mesh = Cow::Owned(mesh.two_sided());
+        }
+        if self.is_standing {
+            let vertices = &mut mesh.to_mut().vertices;
+            let lowest = vertices
+                .iter()
+                .map(|vertex| vertex.position.y)
+                .fold(f32::INFINITY, f32::min);
+            vertices
+                .iter_mut()
+                .for_each(|vertex| vertex.position.y -= lowest);
+        }
+        mesh
+    }
+}
+
+/// What follows the mesh's name.
+impl fmt::Display for Treatment {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let steps = [
+            (self.is_subdivided, " subdivided"),
+            (self.is_two_sided, " two-sided"),
+            (self.is_standing, " standing"),
+        ];
+        steps
+            .iter()
+            .filter(|(is_done, _)| *is_done)
+            .try_for_each(|(_, step)| f.write_str(step))
+    }
+}

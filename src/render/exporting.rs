@@ -1,0 +1,101 @@
+//! Writing a part of a scene to a file.
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::{Builder, Order};
+use crate::export::{self, FileKind};
+use crate::scene::{Scene, WrongChoice, unknown};
+use crate::texels::Shape;
+
+/// Something that can be exported.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Item {
+    pub name: String,
+    pub sort: Sort,
+    /// The files that can hold it.
+    pub kinds: &'static [FileKind],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Sort {
+    Image,
+    Mesh,
+    Instances,
+}
+
+impl Item {
+    pub fn all(scene: &Scene) -> impl Iterator<Item = Self> {
+        let item = |name: &String, sort, kinds| Self {
+            name: name.clone(),
+            sort,
+            kinds,
+        };
+        let images = scene
+            .images
+            .iter()
+            .map(move |(name, image)| item(name, Sort::Image, FileKind::for_layout(image.layout)));
+        let meshes = scene
+            .meshes
+            .keys()
+            .map(move |name| item(name, Sort::Mesh, FileKind::FOR_MESH));
+        let lists = scene
+            .instances
+            .keys()
+            .map(move |name| item(name, Sort::Instances, &[FileKind::Csv]));
+        images.chain(meshes).chain(lists)
+    }
+
+    /// Among namesakes, the extension of `path` decides.
+    pub fn find(scene: &Scene, name: &str, path: &Path) -> Result<Self> {
+        let named = || Self::all(scene).filter(|item| item.name == name);
+        let kinds: Vec<FileKind> = named().flat_map(|item| item.kinds).copied().collect();
+        let known = Self::all(scene).map(|item| item.name);
+        let kind = (!kinds.is_empty())
+            .then(|| FileKind::of(path, &kinds))
+            .transpose()?;
+        let found = named().find(|item| kind.is_some_and(|kind| item.kinds.contains(&kind)));
+        Ok(found
+            .ok_or_else(|| WrongChoice(unknown("image, mesh or instance list", name, known)))?)
+    }
+}
+
+impl Builder {
+    /// Writes the item `name` to `path`, and gives a line that describes the file.
+    pub fn export(&mut self, order: &Order, name: &str, path: &Path) -> Result<String> {
+        let scene = order.scene;
+        let description = match Item::find(scene, name, path)?.sort {
+            Sort::Image => {
+                let texels = self.read_image(order, name, 0..u32::MAX)?;
+                // Some formats record neither the size nor the range.
+                let ([width, height, slices], [low, high]) = (texels.layout.size, texels.range());
+                let depth = if texels.layout.shape == Shape::D2 {
+                    String::new()
+                } else {
+                    format!("x{slices}")
+                };
+                export::image(path, texels)?;
+                format!("{width}x{height}{depth}, values from {low} to {high}")
+            }
+            Sort::Mesh => self.with_materials(order, scene.meshes[name].image(), |materials| {
+                let mesh = materials.mesh(name)?;
+                export::mesh(path, &mesh)?;
+                Ok(format!(
+                    "{} triangles, {} vertices",
+                    mesh.triangles.len(),
+                    mesh.vertices.len()
+                ))
+            })?,
+            Sort::Instances => {
+                let list = &scene.instances[name];
+                let instances = self.with_materials(order, Some(&list.image), |materials| {
+                    materials.instances(name)
+                })?;
+                export::instances(path, &instances, &list.meshes)?;
+                format!("{} instances", instances.len())
+            }
+        };
+        Ok(format!("{}: {description}", path.display()))
+    }
+}

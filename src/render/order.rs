@@ -1,0 +1,41 @@
+//! What a build is asked for.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use crate::scene::{Choices, Moment, Scene};
+
+/// A step this short is never cancelled, so that dragging a slider shows results on the way.
+const ALWAYS_FINISHED: Duration = Duration::from_millis(150);
+
+/// What to build.
+pub struct Order<'a> {
+    pub scene: &'a Arc<Scene>,
+    pub choices: &'a Choices,
+    pub moment: Moment,
+    /// Asked now and then during a long step. `true` ends the build with [`Cancelled`].
+    pub is_cancelled: &'a (dyn Fn() -> bool + Sync),
+}
+
+impl<'a> Order<'a> {
+    /// An order that runs to its end.
+    pub fn new(scene: &'a Arc<Scene>, choices: &'a Choices, moment: Moment) -> Self {
+        Self {
+            scene,
+            choices,
+            moment,
+            is_cancelled: &|| false,
+        }
+    }
+
+    /// Tells a step that starts now when to give up.
+    pub(super) fn patience(&self) -> impl Fn() -> bool + Sync + 'a {
+        let (start, is_cancelled) = (Instant::now(), self.is_cancelled);
+        move || is_cancelled() && start.elapsed() > ALWAYS_FINISHED
+    }
+}
+
+/// The build was given up for a newer one.
+#[derive(Debug, thiserror::Error)]
+#[error("the build was cancelled")]
+pub struct Cancelled;
