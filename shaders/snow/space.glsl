@@ -1,0 +1,43 @@
+// Where texels lie. Nothing here knows an image's size, so drafts and other sizes just work.
+
+const float VALLEY_FLOOR = -0.27;
+// The side of a voxel at full size, as a unit for small lengths.
+const float VOXEL = 2.0 / 320.0;
+// Half the width of the maps of the field, and of those of the ranges around it.
+const float NEAR = 1.0, FAR = 6.0;
+
+// The mesh is centred on the volume, whose longest side spans -1..1.
+float voxel_side(ivec3 size) {
+    return 2.0 / float(max(size.x, max(size.y, size.z)));
+}
+
+vec3 voxel_position(ivec3 voxel, ivec3 size) {
+    return (vec3(voxel) + 0.5 - 0.5 * vec3(size)) * voxel_side(size);
+}
+
+vec4 volume_at(sampler3D volume, vec3 position) {
+    ivec3 size = textureSize(volume, 0);
+    return textureLod(volume, position / (voxel_side(size) * vec3(size)) + 0.5, 0.0);
+}
+
+// A map is a 2D image of the ground from above, and a place is an x and a z.
+vec2 texel_place(ivec2 texel, ivec2 size, float reach) {
+    return ((vec2(texel) + 0.5) / vec2(size) * 2.0 - 1.0) * reach;
+}
+
+vec4 map_at(sampler2D map, vec2 place, float reach) {
+    return textureLod(map, place * (0.5 / reach) + 0.5, 0.0);
+}
+
+// How fast a channel of a map rises along x and z.
+vec2 map_gradient(sampler2D map, int channel, vec2 place, float reach, float span) {
+    vec2 x = vec2(span, 0.0), z = x.yx;
+    vec4 along_x = map_at(map, place + x, reach) - map_at(map, place - x, reach);
+    vec4 along_z = map_at(map, place + z, reach) - map_at(map, place - z, reach);
+    return vec2(along_x[channel], along_z[channel]) / (2.0 * span);
+}
+
+// In degrees: 0 is level, 90 is a wall, and more is an overhang.
+float slope_of(vec3 normal) {
+    return degrees(acos(clamp(normal.y, -1.0, 1.0)));
+}
