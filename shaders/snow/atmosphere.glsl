@@ -2,8 +2,8 @@
 #include "params.glsl"
 #include "space.glsl"
 
-const vec3 ZENITH = vec3(0.045, 0.15, 0.46);
-const vec3 HORIZON = vec3(0.46, 0.60, 0.80);
+const vec3 ZENITH = vec3(0.06, 0.21, 0.66);
+const vec3 HORIZON = vec3(0.72, 0.95, 1.3);
 
 vec3 sun_direction() {
     float azimuth = radians(sun_azimuth), elevation = radians(sun_elevation);

@@ -25,7 +25,7 @@ void main() {
     ivec3 texel = ivec3(gl_GlobalInvocationID), size = imageSize(facets);
     if (any(greaterThanEqual(texel, size))) return;
     vec3 point = (vec3(texel) + 0.5) / vec3(size);
-    vec4 fine = facet(point, 23), middle = facet(point + 0.015 * fine.xyz, 12);
-    vec4 coarse = facet(point + 0.03 * middle.xyz, 6);
+    vec4 fine = facet(point, 37), middle = facet(point + 0.012 * fine.xyz, 17);
+    vec4 coarse = facet(point + 0.025 * middle.xyz, 8);
     imageStore(facets, texel, 0.5 + 0.5 * (0.4 * coarse + 0.33 * middle + 0.27 * fine));
 }

@@ -15,19 +15,20 @@ const float SKIN = 7.0 * VOXEL;
 
 // How far a cliff bulges. The noise is flattened into tilted beds, whose edges jut out and overhang.
 float bulge(vec3 position) {
-    vec3 bedded = vec3(position.xz * 9.0, dot(position, vec3(7.0, 19.0, 3.0))) + float(seed);
-    float beds = simplex(bedded);
-    float blocks = 0.4 - abs(simplex(position * vec3(21.0, 12.0, 21.0)));
-    return VOXEL * (1.7 * beds + 1.1 * blocks);
+    const mat3 BEDS = mat3(9.0, 0.0, 10.0, -5.0, 2.0, 15.0, 0.0, 10.0, -3.0);
+    float beds = simplex(BEDS * position + float(seed));
+    float blocks = 0.35 - abs(simplex(position * vec3(19.0, 11.0, 19.0)));
+    // Only the hardest beds stand out, or the whole face would be a flight of steps.
+    return VOXEL * (2.2 * smoothstep(0.1, 0.7, beds) - 0.4 + 1.1 * blocks);
 }
 
 // The distance to the boulder of this square of the map, if it has one: a ball with flats cut off.
 float boulder(vec3 position) {
-    const float SQUARE = 8.0 * VOXEL;
+    const float SQUARE = 6.0 * VOXEL;
     ivec2 square = ivec2(floor(position.xz / SQUARE));
     uint bits = hash(ivec3(square, seed));
     vec3 luck = unit_vec3(bits);
-    float radius = VOXEL * mix(1.1, 2.6, pow(unit_float(hash(bits)), 3.0));
+    float radius = VOXEL * mix(0.9, 2.0, pow(unit_float(hash(bits)), 3.0));
     vec2 place = (vec2(square) + 0.5) * SQUARE + (luck.xy - 0.5) * (SQUARE - 2.0 * radius - VOXEL);
 
     // They come to rest in groups, on gentle slopes at the mountains' feet.
@@ -36,7 +37,7 @@ float boulder(vec3 position) {
                  * smoothstep(36.0, 26.0, under.y) * smoothstep(3.0, 10.0, under.y);
     if (luck.z >= boulders * chance) return SKIN;
 
-    vec3 offset = position - vec3(place.x, under.x + 0.25 * radius, place.y);
+    vec3 offset = position - vec3(place.x, under.x + 0.4 * radius, place.y);
     float away = length(offset) - radius;
     for (uint cut = 1u; cut <= 6u; ++cut) {
         away = max(away, dot(offset, unit_direction3(hash(bits + cut))) - 0.68 * radius);
@@ -50,7 +51,7 @@ vec2 density_and_material(vec3 position, float voxel) {
     float rock = (position.y - height) * cos(radians(slope));
     if (abs(rock) > SKIN + pile) return vec2(rock - pile, ROCK);
 
-    float cliff = smoothstep(38.0, 56.0, slope) * smoothstep(SKIN, 0.5 * SKIN, abs(rock));
+    float cliff = smoothstep(40.0, 58.0, slope) * smoothstep(SKIN, 0.5 * SKIN, abs(rock));
     rock -= crags * cliff * bulge(position);
 
     // Turf and snow are layers. Each reaches a voxel down at least, or the mesher would miss it.

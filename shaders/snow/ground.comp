@@ -26,9 +26,7 @@ float dunes(vec2 place) {
     return ridged(vec3(blown, float(seed)), 3, 2.0, 0.4, 2.0);
 }
 
-float piled_snow(vec2 place, float height) {
-    // A drift bridges small bumps, so it goes by the slope of a wider patch.
-    float slope = degrees(atan(length(map_gradient(land, 0, place, NEAR, 2.5 * VOXEL))));
+float piled_snow(vec2 place, float height, float slope) {
     float holds = smoothstep(0.0, 22.0, snow_limit(height, 0.0) - slope);
     float hollow = (height_around(place, 4.0 * VOXEL) - height) / VOXEL;
     // The wind strips the ribs and fills the hollows.
@@ -41,6 +39,7 @@ void main() {
     if (any(greaterThanEqual(texel, size))) return;
     vec2 place = texel_place(texel, size, NEAR);
     float height = map_at(land, place, NEAR).r;
-    float slope = degrees(atan(length(map_gradient(land, 0, place, NEAR, 1.5 * VOXEL))));
-    imageStore(ground, texel, vec4(height, slope, piled_snow(place, height), 0.0));
+    // Drifts and crags are several voxels wide, so they go by the slope of as wide a patch.
+    float slope = degrees(atan(length(map_gradient(land, 0, place, NEAR, 2.5 * VOXEL))));
+    imageStore(ground, texel, vec4(height, slope, piled_snow(place, height, slope), 0.0));
 }

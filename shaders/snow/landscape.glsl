@@ -5,26 +5,51 @@
 
 const float TURN = 6.2831853;
 
+// The main ridge, a horseshoe round a valley: x, height from 0 to 1, and z of each top and col.
+const vec3 RIDGE[] = {
+    vec3(-0.52, 0.30, 0.55), vec3(-0.46, 0.56, 0.16), vec3(-0.52, 0.54, -0.06), vec3(-0.44, 0.80, -0.32),
+    vec3(-0.22, 0.68, -0.36), vec3(0.06, 1.05, -0.28), vec3(0.30, 0.66, -0.40), vec3(0.50, 0.76, -0.30),
+    vec3(0.56, 0.44, 0.04), vec3(0.58, 0.46, 0.24), vec3(0.60, 0.22, 0.60),
+};
+
+// Gullies follow the slope, so they would tear along the crease that max() leaves.
+float smooth_max(float a, float b) {
+    float width = 0.06 * (a + b), overlap = max(width - abs(a - b), 0.0);
+    return max(a, b) + 0.25 * overlap * overlap / max(width, 1e-9);
+}
+
+// The ground falls away from the nearest part of the ridge.
+float horseshoe(vec2 place) {
+    float form = 0.0;
+    for (int index = 1; index < RIDGE.length(); ++index) {
+        vec3 from = RIDGE[index - 1], along = RIDGE[index] - from;
+        vec3 top = from + along * clamp(dot(place - from.xz, along.xz) / dot(along.xz, along.xz), 0.0, 1.0);
+        vec2 away = place - top.xz;
+        // Steep at the top and gentle at the foot, as ice leaves a valley.
+        float rest = max(1.0 - sqrt(dot(away, away) + 3e-4) / (0.36 + 0.56 * top.y), 0.0);
+        form = smooth_max(form, top.y * rest * sqrt(rest));
+    }
+    return form;
+}
+
 // Sharp crests where the noise is 0. The root rounds their very tips, so the slope has no jump.
 float crest(vec3 point) {
     float noise = simplex(point);
-    return 1.0 - sqrt(noise * noise + 0.001);
+    return 1.0 - sqrt(noise * noise + 0.002);
 }
 
 // The large forms, from 0 in the valleys to about 1 on the summits.
 float massif(vec2 place) {
     vec3 point = vec3(place, 7.3 * float(seed));
-    point.xy += 0.09 * simplex_with_gradient(point * 0.8 + 11.0).xy / 3.0;
-    float ridges = crest(point * 0.72);
-    float spurs = crest(point * 1.5 + 5.0);
-    float forms = ridges * ridges * (0.62 + 0.38 * spurs);
+    vec4 swell = simplex_with_gradient(point * 0.7 + 11.0);
+    float ridges = crest(point * 0.42), spurs = crest(point * 1.5 + 5.0);
+    float inner = horseshoe(place + 0.025 * swell.xy) * (0.8 + 0.2 * spurs) + 0.07 * spurs * spurs;
+    float outer = ridges * ridges * (0.8 + 0.5 * swell.w) + 0.2 * spurs * (0.5 + ridges);
 
     // A valley runs round the field, and parts its mountains from the ranges beyond.
-    vec2 squared = place * place;
-    float out_to_walls = sqrt(length(squared));
-    float inner = smoothstep(1.02, 0.55, out_to_walls) * (0.3 + 0.7 * smoothstep(1.1, 0.0, length(place - vec2(0.0, -0.25))));
-    float outer = smoothstep(1.3, 3.4, length(place)) * smoothstep(1.0, 1.5, out_to_walls);
-    return inner * (0.25 * inner + 0.75 * forms) + outer * (0.15 + 0.95 * forms);
+    vec2 inland = smoothstep(1.0, 0.68, abs(place));
+    float to_walls = max(abs(place.x), abs(place.y));
+    return inner * inland.x * inland.y + outer * smoothstep(0.6, 3.4, length(place)) * smoothstep(1.0, 1.5, to_walls);
 }
 
 // The cosine and sine of a wave that runs along `across`, about one to a unit. A single wave would
@@ -64,10 +89,12 @@ Land landscape(vec2 place, int coarse_octaves, int fine_octaves) {
     float form = massif(place);
     vec2 uphill = relief * (vec2(massif(place + vec2(SPAN, 0.0)), massif(place + vec2(0.0, SPAN))) - form) / SPAN;
 
-    Land land = Land(VALLEY_FLOOR + relief * form, 0.0, clamp(3.0 * form - 1.0, -1.0, 1.0));
-    float frequency = 5.0, depth = 0.048 * relief * erosion * smoothstep(0.0, 0.35, form);
+    Land land = Land(VALLEY_FLOOR + relief * form, 0.0, clamp(2.0 * form - 0.7, -0.7, 0.45));
+    float frequency = 3.6, depth = 0.058 * relief * erosion * smoothstep(-0.08, 0.4, form) * min(form * 30.0, 1.0);
     // On a crest or in a bed no way is down, so there an octave keeps the value of the last.
     float freedom = ease_out(length(uphill) * 1.6);
+    // On a steep face too, small gullies should turn aside into the large ones.
+    uphill *= 0.6 / max(length(uphill), 0.6);
     for (int octave = 0; octave < coarse_octaves + fine_octaves; ++octave) {
         vec2 across = vec2(uphill.y, -uphill.x) / max(length(uphill), 1e-6);
         vec2 wave = stripes(place * frequency + 17.3 * float(octave + seed), across);
@@ -76,10 +103,10 @@ Land landscape(vec2 place, int coarse_octaves, int fine_octaves) {
         land.height += octave < coarse_octaves ? depth * land.rib : 0.0;
         land.rills += octave < coarse_octaves ? 0.0 : depth * land.rib;
 
-        uphill -= across * clamp(3.0 * wave.y, -1.0, 1.0) * 4.0 * depth * frequency * freedom;
-        freedom = ease_out(freedom) * ease_out(1.6 * abs(wave.y));
+        uphill -= across * clamp(3.0 * wave.y, -1.0, 1.0) * 3.0 * depth * frequency * freedom;
+        freedom = ease_out(freedom) * ease_out(2.6 * abs(wave.y));
         frequency *= 2.0;
-        depth *= 0.47;
+        depth *= 0.5;
     }
     return land;
 }

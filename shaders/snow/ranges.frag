@@ -19,7 +19,8 @@ void main() {
     point.normal = normalize(vec3(-gradient.x, 1.0, -gradient.y));
     point.tilt = vec3(0.0);
     point.rib = -1.0;
-    for (int index = 0; index < MATERIAL_COUNT; ++index) point.shares[index] = float(index == GRASS);
+    point.grain = grain_at(point.position);
+    point.material = GRASS;
     vec2 seen = sun_and_sky(far_light, point.position + VOXEL * point.normal, FAR);
     point.sun = seen.x;
     point.sky = seen.y;

@@ -10,5 +10,5 @@ layout(location = 0) out vec4 color;
 
 void main() {
     vec3 ray = normalize(eye_position) * mat3(frame.view * frame.model);
-    color = vec4(tone_map(0.75 * exposure * sky_color(ray)), 1.0);
+    color = vec4(tone_map(0.48 * exposure * sky_color(ray)), 1.0);
 }

@@ -15,27 +15,10 @@ layout(binding = 2) uniform sampler3D normals;
 layout(binding = 3) uniform sampler2D light;
 layout(binding = 4) uniform sampler2D rills;
 
-// An index cannot be interpolated, so each of the eight voxels round a point votes for its own.
-float[MATERIAL_COUNT] material_shares(vec3 position) {
-    ivec3 size = textureSize(field, 0);
-    vec3 in_voxels = position / voxel_side(size) + 0.5 * vec3(size) - 0.5;
-    float shares[MATERIAL_COUNT], total = 1e-9;
-    for (int index = 0; index < MATERIAL_COUNT; ++index) shares[index] = 0.0;
-    for (int corner = 0; corner < 8; ++corner) {
-        ivec3 voxel = ivec3(floor(in_voxels)) + (ivec3(corner) >> ivec3(0, 1, 2) & 1);
-        vec3 near = 1.0 - abs(in_voxels - vec3(voxel));
-        int material = int(texelFetch(field, clamp(voxel, ivec3(0), size - 1), 0).g + 0.5);
-        for (int index = 0; index < MATERIAL_COUNT; ++index) {
-            shares[index] += index == min(material, MATERIAL_COUNT - 1) ? near.x * near.y * near.z : 0.0;
-        }
-    }
-    // A power narrows the blend from a voxel to a crisp border.
-    for (int index = 0; index < MATERIAL_COUNT; ++index) {
-        for (int twice = 0; twice < 3; ++twice) shares[index] *= shares[index];
-        total += shares[index];
-    }
-    for (int index = 0; index < MATERIAL_COUNT; ++index) shares[index] /= total;
-    return shares;
+// An index cannot be interpolated, so the nearest voxel decides.
+int material_at(vec3 position) {
+    ivec3 size = textureSize(field, 0), voxel = ivec3(position / voxel_side(size) + 0.5 * vec3(size));
+    return int(texelFetch(field, clamp(voxel, ivec3(0), size - 1), 0).g + 0.5);
 }
 
 // A triangle is flat shaded, in a colour that comes from its first vertex.
@@ -55,7 +38,9 @@ void main() {
     point.normal = normalize(2.0 * baked.xyz - 1.0);
     point.tilt = -vec3(rill.x, 0.0, rill.y) * max(point.normal.y, 0.0);
     point.rib = rill.z;
-    point.shares = material_shares(position);
+    point.grain = grain_at(position);
+    // Looking a little astray makes the borders ragged, where they would follow the voxels.
+    point.material = material_at(position + 0.8 * VOXEL * point.grain.tilt);
     // The mesh strays a little from the field. Looking from just off it keeps it out of its own shadow.
     vec2 seen = sun_and_sky(light, position + 0.7 * voxel_side(textureSize(field, 0)) * point.normal, NEAR);
     point.sun = seen.x;
