@@ -3,12 +3,14 @@
 mod bake;
 mod commands;
 mod editing;
+mod geometry;
 mod marble;
 mod overlay;
 mod profile;
 mod scenes;
 mod shaders;
 mod support;
+mod tutorial;
 mod validation;
 mod wayland;
 mod window;

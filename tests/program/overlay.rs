@@ -1,1 +1,200 @@
+//! The overlay, clicked and dragged where its controls are.
 
+use crate::support::*;
+
+const BLOCK: &str = "layout(push_constant) uniform P {
+    float level;  // @range(0, 250) @default(50)
+    bool is_green;
+    int blue;     // @choices(none, some, much)
+};";
+const COLOR: &str = "vec3(level, is_green ? 200 : 0, 100 * blue)";
+
+const SLIDER: [u32; 2] = [180, 104];
+const SLIDER_END: [u32; 2] = [300, 104];
+const RESET: [u32; 2] = [287, 104];
+const TICK_BOX: [u32; 2] = [138, 126];
+const CHOICE: [u32; 2] = [180, 148];
+const THIRD_CHOICE: [u32; 2] = [160, 218];
+const SAVE_HEADING: [u32; 2] = [50, 172];
+const PRESET_NAME: [u32; 2] = [60, 220];
+const SAVE_PRESET: [u32; 2] = [190, 220];
+
+fn open(sandbox: &Sandbox) -> Window {
+    let window = Window::open(sandbox, "s --size 480x360");
+    window.turns([50, 0, 0]);
+    window.settled();
+    window
+}
+
+/// Clicks, and waits for the layout to follow.
+fn choose(window: &Window, at: [u32; 2]) {
+    window.click(at);
+    window.settled();
+}
+
+#[test]
+fn each_control_changes_its_parameter_and_compiles_nothing() {
+    let sandbox = Sandbox::painting(&paint(BLOCK, COLOR));
+    let window = open(&sandbox);
+    window.drag(SLIDER, SLIDER_END);
+    window.turns([250, 0, 0]);
+    window.click(TICK_BOX);
+    window.turns([250, 200, 0]);
+    choose(&window, CHOICE);
+    window.click(THIRD_CHOICE);
+    window.turns([250, 200, 200]);
+    window.click(RESET);
+    window.turns([50, 200, 200]);
+    window.press("Tab");
+    window.sees("no overlay", |seen| seen.is(SLIDER, [50, 200, 200]));
+    assert!(!window.quit().stderr.contains("reloaded"));
+}
+
+#[test]
+fn at_a_display_scale_of_2_the_overlay_follows_the_pointer_and_sizes_stay_in_pixels() {
+    let sandbox = Sandbox::painting(&paint(BLOCK, COLOR));
+    let mut command = sandbox.command("s --size 800x600 --validate");
+    let window = Desktop::new().open(command.env("WINIT_X11_SCALE_FACTOR", "2"));
+    assert_eq!(window.turns([50, 0, 0]).size(), [800, 600]);
+    window.settled();
+    window.click(TICK_BOX.map(|at| 2 * at));
+    let picture = window.turns([50, 200, 0]);
+    // Text that was drawn at scale 1 and enlarged would have no step this steep.
+    let steps = (30..150)
+        .flat_map(|x| (195..220).map(move |y| (x, y)))
+        .map(|(x, y)| picture.at(x, y)[0].abs_diff(picture.at(x + 1, y)[0]));
+    assert!(steps.max().unwrap() > 150);
+    window.quit();
+}
+
+#[test]
+fn saving_keeps_the_comments_and_the_layout() {
+    let sandbox = Sandbox::painting(&paint(BLOCK, COLOR));
+    let manifest = |values: &str| {
+        format!("\u{feff}# Mine.\n{SCREEN_SCENE}\n[values]  # Tuned.\n{values}")
+            .replace('\n', "\r\n")
+    };
+    sandbox.write("s/scene.toml", manifest("level   = 50  # Dim.\n"));
+    let mut window = open(&sandbox);
+    window.drag(SLIDER, SLIDER_END);
+    window.turns([250, 0, 0]);
+    window.press("ctrl+s");
+    window.program.hear("reloaded");
+    assert_eq!(
+        sandbox.text("s/scene.toml"),
+        manifest("level   = 250.0  # Dim.\n")
+    );
+
+    // The value is the file's again, so an edit there shows.
+    sandbox.edit("s/scene.toml", "250.0", "90");
+    window.turns([90, 0, 0]);
+
+    for at in [TICK_BOX, SAVE_HEADING, PRESET_NAME] {
+        choose(&window, at);
+    }
+    window.xdotool("type fresh");
+    window.settled();
+    window.click(SAVE_PRESET);
+    window.program.hear("saved");
+    assert_eq!(
+        sandbox.text("s/scene.toml"),
+        manifest("level   = 90  # Dim.\n\n[preset.fresh]\nis_green = true\n")
+    );
+    window.settled();
+    window.quit();
+}
+
+#[test]
+fn saving_an_embedded_scene_makes_a_folder_and_then_follows_it() {
+    const MAKE_FOLDER: [u32; 2] = [80, 508];
+    let sandbox = Sandbox::installed();
+    let mut window = Window::open(&sandbox, "--size 400x600 --msaa 1 --set frequency=9");
+    window.turns([41, 43, 48]);
+    window.press("ctrl+s");
+    window.settled();
+    window.click(MAKE_FOLDER);
+    window.program.hear("saved my-marble/scene.toml");
+    assert!(
+        sandbox.render("my-marble --size 64x48")
+            == sandbox.render("--size 64x48 --set frequency=9")
+    );
+    sandbox.edit("my-marble/scene.toml", "[0.16, 0.17, 0.19]", "'#336699'");
+    window.turns([0x33, 0x66, 0x99]);
+    window.quit();
+}
+
+#[test]
+fn the_volume_is_baked_again_as_its_octaves_are_dragged_and_can_be_exported() {
+    const IMAGES_HEADING: [u32; 2] = [50, 80];
+    const EXPORT_HEADING: [u32; 2] = [50, 128];
+    const RAW: [u32; 2] = [130, 152];
+    const OCTAVES: [u32; 2] = [110, 176];
+    let sandbox = Sandbox::painting(&paint(
+        "layout(binding = 1) uniform sampler3D noise;",
+        "255.0 * texelFetch(noise, ivec3(3), 0).rrr",
+    ));
+    sandbox.write(
+        "s/scene.toml",
+        format!("{SCREEN_SCENE}[image.noise]\nsize = 8\nperlin = {{ scale = 0.45, octaves = 6 }}"),
+    );
+    let mut window = Window::open(&sandbox, "s --size 480x360");
+    let shows_octaves = |window: &Window, octaves: u32| {
+        sandbox
+            .run(&format!(
+                "bake --size 8 --scale 0.45 --octaves {octaves} -o right.raw"
+            ))
+            .succeeded();
+        window.turns([sandbox.read("right.raw")[3 * 64 + 3 * 8 + 3]; 3]);
+        window.settled();
+    };
+    shows_octaves(&window, 6);
+    choose(&window, IMAGES_HEADING);
+    window.drag(OCTAVES, [10, OCTAVES[1]]);
+    shows_octaves(&window, 1);
+
+    sandbox.write("s-noise.raw", "precious");
+    for at in [IMAGES_HEADING, EXPORT_HEADING, RAW] {
+        choose(&window, at);
+    }
+    window.program.hear("s-noise-2.raw: 8x8x8");
+    assert_eq!(sandbox.read("s-noise-2.raw"), sandbox.read("right.raw"));
+    assert_eq!(sandbox.text("s-noise.raw"), "precious");
+    window.quit();
+}
+
+#[test]
+fn an_error_appears_over_the_last_good_picture() {
+    let sandbox = Sandbox::painting(&paint(BLOCK, COLOR));
+    let window = open(&sandbox);
+    let corner = [460, 345];
+    sandbox.edit("s/paint.frag", "100 * blue", "100 * bleu");
+    window.sees("the error", |seen| {
+        seen.is(corner, [44, 18, 18]) && seen.is([479, 0], [50, 0, 0])
+    });
+    sandbox.edit("s/paint.frag", "bleu", "blue");
+    window.sees("no error", |seen| seen.is(corner, [50, 0, 0]));
+    window.quit();
+}
+
+#[test]
+fn a_held_version_stays_on_the_left_of_a_wipe_that_can_be_dragged() {
+    let (old, new) = ([200, 0, 0], [0, 0, 200]);
+    let sandbox = Sandbox::painting(&flat(old));
+    let window = Window::open(&sandbox, "s --size 800x300");
+    window.turns(old);
+    window.press("h");
+    window.settled();
+    sandbox.write("s/paint.frag", flat(new));
+    window.sees("both", |seen| {
+        seen.is([390, 250], old) && seen.is([410, 250], new)
+    });
+    window.point([400, 250]);
+    window.settled();
+    window.drag([400, 250], [600, 250]);
+    window.sees("the wipe moved", |seen| {
+        seen.is([590, 250], old) && seen.is([610, 250], new)
+    });
+    window.press("h");
+    window.sees("only the new", |seen| seen.is([390, 250], new));
+    window.quit();
+}

@@ -37,7 +37,7 @@ pub fn show(ui: &mut Ui, recorder: &Recorder) {
     Grid::new("graphs")
         .min_col_width(34.0)
         .max_col_width(76.0)
-        .spacing([4.0, 3.0])
+        .spacing([7.0, 3.0])
         .show(ui, |ui| {
             for heading in ["ms", "", "p50", "p99"] {
                 ui.weak(heading);

@@ -19,7 +19,7 @@ use crate::profile::Recorder;
 use crate::scene::{Choices, Scene};
 
 /// The panel's width, and its distance from the window's edges, in points.
-pub const WIDTH: f32 = 268.0;
+pub const WIDTH: f32 = 290.0;
 pub const MARGIN: f32 = 8.0;
 
 /// What the overlay remembers between frames.

@@ -5,7 +5,7 @@ use vkmarble_glsl::Scalar;
 
 use crate::scene::{Choices, Parameter, Scene, Value};
 
-const NAME_WIDTH: f32 = 84.0;
+const NAME_WIDTH: f32 = 112.0;
 const CONTROL_WIDTH: f32 = 146.0;
 const NUMBER_WIDTH: f32 = 44.0;
 

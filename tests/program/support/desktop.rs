@@ -118,7 +118,10 @@ impl Window {
     pub fn drag(&self, from: [u32; 2], to: [u32; 2]) {
         self.point(from);
         self.xdotool("mousedown 1");
+        // As a hand does, it lets the window answer before it moves on.
+        self.program.falls_asleep();
         self.point(to);
+        self.program.falls_asleep();
         self.xdotool("mouseup 1");
     }
 

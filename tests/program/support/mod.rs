@@ -1,6 +1,7 @@
 //! Running the real program, in a folder and on a display of its own.
 
 mod desktop;
+mod dropping;
 mod picture;
 mod process;
 mod sandbox;

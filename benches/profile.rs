@@ -1,0 +1,176 @@
+//! Checks that the profiler is truthful and cheap: `cargo bench --bench profile [-- FILTER]`.
+
+#[allow(dead_code, unused_imports)]
+#[path = "../tests/program/support/mod.rs"]
+mod support;
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::env;
+use std::process::Command;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+use support::*;
+use vkmarble::profile::{Side, compare, side_of};
+use vkmarble::render::{Builder, DEFAULT_SIZE, GpuChoices, Meter, Order, Renderer, Subject};
+use vkmarble::scene::{Choices, Loader, Moment, Source};
+
+const RUNS: usize = 20;
+
+/// With this set, the benchmark is the program itself, and prints how often it allocated.
+const AS_PROGRAM: &str = "VKMARBLE_COUNT_ALLOCATIONS";
+
+static ALLOCATIONS: AtomicU64 = AtomicU64::new(0);
+
+struct Counting;
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+// SAFETY: every call goes to the system's allocator unchanged.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        ALLOCATIONS.fetch_add(1, Ordering::Relaxed);
+        // SAFETY: the caller's promise.
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        // SAFETY: the caller's promise.
+        unsafe { System.dealloc(pointer, layout) }
+    }
+}
+
+fn main() {
+    if env::var_os(AS_PROGRAM).is_some() {
+        vkmarble::cli::run();
+        return println!("{}", ALLOCATIONS.load(Ordering::Relaxed));
+    }
+    let filter = env::args()
+        .skip(1)
+        .find(|argument| !argument.starts_with("--"))
+        .unwrap_or_default();
+    let benchmarks: [(&str, fn()); 4] = [
+        ("allocations", allocations),
+        ("cpu", cpu),
+        ("overhead", overhead),
+        ("against", against),
+    ];
+    benchmarks
+        .iter()
+        .filter(|(name, _)| name.contains(&filter))
+        .for_each(|(_, run)| run());
+}
+
+fn allocations() {
+    let (sandbox, desktop) = (Sandbox::new(), Desktop::new());
+    for command in ["--no-overlay --spin 10", "profile", "profile --headless"] {
+        let [short, long] = [300, 1300].map(|frames| {
+            let mut program = Command::new(env::current_exe().unwrap());
+            program
+                .args(format!("{command} --size 64x64 --frames {frames}").split(' '))
+                .current_dir(sandbox.path(""));
+            let stdout =
+                Outcome::of(program.env(AS_PROGRAM, "").env("DISPLAY", &desktop.display)).stdout;
+            stdout.lines().next_back().unwrap().parse::<f64>().unwrap()
+        });
+        println!(
+            "allocations by Rust code in a frame of `vkmarble {command}`: {:.2}",
+            (long - short) / 1000.0
+        );
+    }
+}
+
+fn cpu() {
+    let (sandbox, desktop) = (Sandbox::new(), Desktop::new());
+    for command in ["profile --headless", "profile"] {
+        let report = report(
+            sandbox
+                .command(&format!("{command} --json"))
+                .env("DISPLAY", &desktop.display),
+        );
+        let [cpu, frame] =
+            ["cpu", "frame"].map(|series| report["timings"][series]["p50"].as_f64().unwrap());
+        println!("the marble in `vkmarble {command}`: cpu {cpu:.3} ms of a frame of {frame:.1} ms");
+    }
+}
+
+/// Takes turns between a renderer that has timers and one that has none, by the wall clock.
+fn overhead() {
+    const FRAMES: usize = 1200;
+    let (gpu, choices, moment) = (
+        GpuChoices::default().open().unwrap(),
+        Choices::default(),
+        Moment::at(0.0),
+    );
+    let scene = Arc::new(Loader::new().load(&Source::default(), &|_| {}).unwrap());
+    let built = Builder::new(&gpu)
+        .unwrap()
+        .build(&Order::new(&scene, &choices, moment))
+        .unwrap();
+    let subject = Subject {
+        values: scene.values(&choices),
+        camera: built.camera,
+        built,
+    };
+    let mut sides = [Meter::new(FRAMES), Meter::off()]
+        .map(|meter| (Renderer::new(&gpu, "scene", &meter).unwrap(), meter));
+    let times: Vec<Option<f64>> = (0..FRAMES)
+        .map(|frame| {
+            let ((renderer, meter), start) = (
+                &mut sides[usize::from(side_of(frame) == Side::Other)],
+                Instant::now(),
+            );
+            meter.begin_frame();
+            renderer
+                .draw(&subject.shot(DEFAULT_SIZE, moment), meter)
+                .unwrap();
+            renderer.finish(meter).unwrap();
+            meter.end_work();
+            Some(start.elapsed().as_secs_f64() * 1e3)
+        })
+        .collect();
+    let ratio = compare(&times).unwrap();
+    println!(
+        "a profiled frame over a plain one: {:.4} (95% interval {:.4} to {:.4})",
+        ratio.ratio, ratio.low, ratio.high
+    );
+}
+
+fn against() {
+    let sandbox = Sandbox::new();
+    for steps in [100, 110, 400] {
+        let body = format!(
+            "float x = p.x; for (int i = 0; i < {steps} + iFrame / 1000000; i++) x = sin(x + p.y); c = vec4(x);"
+        );
+        sandbox.write(
+            &format!("{steps}.frag"),
+            format!("void mainImage(out vec4 c, vec2 p) {{ {body} }}"),
+        );
+    }
+    for (pair, runs) in [
+        ("marble --against marble", 2 * RUNS),
+        ("110.frag --against 100.frag --size 320x240", RUNS),
+        ("400.frag --against 100.frag --size 320x240", 3),
+    ] {
+        let (mut claims, mut ratios, mut longest) = (0, 0.0, Duration::ZERO);
+        for _ in 0..runs {
+            let start = Instant::now();
+            let against =
+                &report(&mut sandbox.command(&format!("profile {pair} --json")))["against"];
+            longest = longest.max(start.elapsed());
+            claims += usize::from(against["is_difference"] == true);
+            ratios += against["ratio"].as_f64().unwrap();
+        }
+        println!(
+            "{pair}: a difference in {claims} of {runs} runs, mean ratio {:.3}, longest run {longest:.1?}",
+            ratios / runs as f64
+        );
+    }
+}
+
+fn report(command: &mut Command) -> Value {
+    serde_json::from_str(&Outcome::of(command).succeeded().stdout).unwrap()
+}
