@@ -344,7 +344,7 @@ impl Session {
         }
         if old.is_none_or(|old| !old.draws_like(&built) || !Arc::ptr_eq(&old.scene, &built.scene)) {
             self.revision += 1;
-            self.wants_preview = built.wants_preview;
+            self.wants_preview = built.has_new_pipelines;
         }
         self.shown = Some(Version {
             values: built.scene.values(&self.choices),

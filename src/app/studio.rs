@@ -25,6 +25,10 @@ const POLL: Duration = Duration::from_millis(50);
 /// How often a hidden window checks whether it is back.
 const WHILE_HIDDEN: Duration = Duration::from_millis(250);
 
+/// A scene whose full frames take this many milliseconds gets previews while it is being moved,
+/// and until it has been left alone for `SETTLING`.
+const SLUGGISH: f64 = 60.0;
+const SETTLING: Duration = Duration::from_millis(200);
 const GRAPHED_FRAMES: usize = 240;
 
 impl Display {
@@ -50,6 +54,7 @@ impl Display {
                     panels: Panels::new(choices.gpu.log.clone()),
                     controls: Controls::default(),
                     phase: Phase::Idle,
+                    haste: Haste::Until(Instant::now()),
                     drawn: None,
                     size: window.inner_size().into(),
                     wants_screenshot: false,
@@ -73,6 +78,7 @@ struct Studio {
     controls: Controls,
     meter: Meter,
     phase: Phase,
+    haste: Haste,
     /// What the last picture shows.
     drawn: Option<Look>,
     size: [u32; 2],
@@ -92,6 +98,20 @@ enum Phase {
     },
     /// A picture has been given up on, and the GPU is still busy with it.
     Stuck,
+}
+
+/// A spell of previews.
+#[derive(Clone, Copy)]
+enum Haste {
+    /// Its end is set when this frame is done.
+    Begun,
+    Until(Instant),
+}
+
+impl Haste {
+    fn lasts(self) -> bool {
+        !matches!(self, Self::Until(end) if end <= Instant::now())
+    }
 }
 
 /// All that a picture depends on.
@@ -243,7 +263,16 @@ impl Studio {
             },
             ..session.clock.moment
         };
-        let is_preview = mem::take(&mut session.wants_preview)
+        let is_changing = self
+            .drawn
+            .is_some_and(|last| (last.camera, last.revision) != (session.camera, session.revision));
+        if is_changing && session.stopwatch.now().is_some_and(|time| time > SLUGGISH) {
+            self.haste = Haste::Begun;
+        }
+        let is_hurried =
+            mem::take(&mut session.wants_preview) || self.haste.lasts() || shown.built.is_draft;
+        let is_preview = is_hurried
+            && shown.built.has_preview
             && !self.wants_screenshot
             && self.frames_left.is_none();
         let quality = if is_preview {
@@ -319,7 +348,10 @@ impl Studio {
         let has_changed = self.drawn.is_some_and(|look| {
             look.revision != self.session.revision || look.camera != self.session.camera
         });
-        let is_unfinished = is_preview
+        if let Haste::Begun = self.haste {
+            self.haste = Haste::Until(Instant::now() + SETTLING);
+        }
+        let is_unfinished = (is_preview && !self.haste.lasts() && !self.session.is_draft())
             || !is_presented
             || screen.presenter.is_stale()
             || (self.frames_left.is_some() && !self.session.is_draft());
@@ -333,7 +365,17 @@ impl Studio {
             return Ok(Next::DrawAt(started + screen.frame_interval()));
         }
         self.meter.rest();
-        Ok(self.overlay.next_frame().map_or(Next::Wait, Next::DrawAt))
+        let full_frame = match self.haste {
+            Haste::Until(end) if is_preview && !self.session.is_draft() => Some(end),
+            _ => None,
+        };
+        Ok(self
+            .overlay
+            .next_frame()
+            .into_iter()
+            .chain(full_frame)
+            .min()
+            .map_or(Next::Wait, Next::DrawAt))
     }
 
     /// Whether frames are wanted for their timings alone.
@@ -342,6 +384,7 @@ impl Studio {
             && (self.panels.shows_graphs || self.session.stopwatch.wants_frame());
         self.session.shown.is_some()
             && !self.session.is_draft()
+            && !self.haste.lasts()
             && (is_watched || self.frames_left.is_some())
     }
 

@@ -20,7 +20,7 @@ const DROP_LIMIT: Duration = Duration::from_secs(1);
 /// The GPU did not finish in the time allowed.
 #[derive(Debug, thiserror::Error)]
 #[error(
-    "the GPU did not finish within {0:.1?}. A shader may have a loop that never ends; if it is only slow, raise --timeout"
+    "the GPU cannot finish this within {0:.1?}. A shader may have a loop that never ends; if it is only slow, raise --timeout"
 )]
 pub struct Stalled(pub Duration);
 

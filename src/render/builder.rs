@@ -153,7 +153,7 @@ impl Builder {
         }
 
         let view = scene.view(order.choices);
-        let has_new_pipeline = costs.iter().any(|cost| cost.kind == CostKind::Pipeline);
+
         Ok(Built {
             scene: scene.clone(),
             view: view.map(|(name, _)| name.clone()),
@@ -167,7 +167,8 @@ impl Builder {
                 .filter_map(|job| job.image.shader())
                 .any(|shader| scene.follows_clock(shader)),
             reads_mouse: shown.iter().any(|(_, draw)| draw.reads_mouse()),
-            wants_preview: self.makes_previews && samples > 1 && has_new_pipeline,
+            has_preview: self.makes_previews && samples > 1,
+            has_new_pipelines: costs.iter().any(|cost| cost.kind == CostKind::Pipeline),
             is_draft: false,
             costs,
             draws,

@@ -25,8 +25,9 @@ pub struct Built {
     /// An image changes with the clock, and so needs building again as that moves.
     pub images_follow_clock: bool,
     pub reads_mouse: bool,
-    /// It has new pipelines, and a quicker way to a first picture with them.
-    pub wants_preview: bool,
+    /// It can be drawn more quickly without MSAA.
+    pub has_preview: bool,
+    pub has_new_pipelines: bool,
     /// Some images are coarse, and the full build follows.
     pub is_draft: bool,
     pub samples: u32,

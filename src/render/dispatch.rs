@@ -15,6 +15,9 @@ use crate::gpu::{Access, Bindings, Commands, Image, Label, Pipeline, Stalled};
 /// How long a piece should take.
 const PIECE: Duration = Duration::from_millis(25);
 
+/// A bake whose pieces do end is slow rather than stuck, and gets this many times as long.
+const ALLOWANCE: u32 = 12;
+
 pub struct Dispatch<'a> {
     pub label: Label,
     pub image: &'a Arc<Image>,
@@ -86,11 +89,13 @@ impl Dispatch<'_> {
                     break;
                 } else if is_cancelled() {
                     bail!(Cancelled);
+                } else if piece_start.elapsed() > limit {
+                    bail!(Stalled(limit));
                 } else if elapsed > gpu.timeout
-                    && elapsed.mul_f64(f64::from(all_rows) / f64::from(done)) > limit
+                    && elapsed.mul_f64(f64::from(all_rows) / f64::from(done)) > limit * ALLOWANCE
                 {
                     // At this pace it cannot finish in time, so there is no use in waiting to see.
-                    bail!(Stalled(limit));
+                    bail!(Stalled(limit * ALLOWANCE));
                 } else if is_done {
                     break;
                 }

@@ -59,7 +59,7 @@ impl Renderer {
             size,
             quality,
         } = *shot;
-        let is_preview = quality == Quality::Preview && built.wants_preview;
+        let is_preview = quality == Quality::Preview && built.has_preview;
         self.choose_target(size, if is_preview { 1 } else { built.samples })?;
         let (scene, limit, target) = (
             &built.scene,

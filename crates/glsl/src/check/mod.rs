@@ -4,6 +4,7 @@ mod blocks;
 mod cost;
 mod features;
 mod images;
+mod loops;
 mod qualifiers;
 mod validity;
 mod varyings;
@@ -56,6 +57,7 @@ pub fn interface(module: &Module, unit: &Unit, stage: Stage) -> Result<Interface
     qualifiers::check(&subject)?;
     validity::check(&subject)?;
     cost::check(&subject)?;
+    loops::check(&subject)?;
     if stage == Stage::Fragment {
         varyings::check_color(&interface)?;
     }

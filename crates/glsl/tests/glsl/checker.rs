@@ -351,3 +351,32 @@ fn a_variable_index_is_clamped_to_its_array() {
         .collect();
     assert_eq!(bounds, [99, 4, 2]);
 }
+
+#[test]
+fn a_loop_that_cannot_end_is_refused_and_one_that_may_is_not() {
+    let declarations = "int j; vec2 v; void step() { j++; }";
+    for endless in [
+        "while (true) color.r++;",
+        "for (;;) {}",
+        "for (int i = 0; i < 9; j++) color.r++;",
+        "do color.r++; while (v.x < gl_FragCoord.x);",
+        "while (j < 9) { for (int i = 0; i < 3; i++) break; }",
+    ] {
+        let body = format!("color = vec4(0);\n{endless} // here\n");
+        assert_refused("a.frag", &fragment(declarations, &body), "never ends");
+    }
+    for finite in [
+        "for (int i = 0; i < 9; i++) color.r++;",
+        "while (true) if (color.r++ > 9.0) break;",
+        "for (;;) if (color.r++ > 9.0) return;",
+        "while (j < 9) step();",
+        "while (length(v) < 9.0) v.y += 1.0;",
+        "float whole = 0.0; while (whole < 9.0) modf(color.r++, whole);",
+        "do color.r++; while (false);",
+    ] {
+        accepted(
+            "a.frag",
+            &fragment(declarations, &format!("color = vec4(0); {finite}")),
+        );
+    }
+}

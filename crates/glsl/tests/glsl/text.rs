@@ -87,11 +87,8 @@ fn an_empty_or_missing_file_is_an_error() {
     for source in ["", " \n\t\n", "\u{feff}", "#version 450\n// soon\n"] {
         assert_error(&first_error(compile("a.frag", source)), "a.frag:1", "empty");
     }
-    assert_error(
-        &first_error(Folder::default().compile("a.frag")),
-        "a.frag:1",
-        "cannot read",
-    );
+    let missing = first_error(Folder::default().compile("a.frag"));
+    assert!(missing.place.is_none() && missing.message.starts_with("cannot read a.frag"));
 }
 
 #[test]
