@@ -4,6 +4,7 @@ mod bake;
 mod commands;
 mod editing;
 mod geometry;
+mod library;
 mod marble;
 mod overlay;
 mod profile;
