@@ -7,6 +7,7 @@ mod geometry;
 mod library;
 mod marble;
 mod overlay;
+mod planet;
 mod profile;
 mod scenes;
 mod shaders;
