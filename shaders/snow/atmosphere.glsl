@@ -1,4 +1,5 @@
 // The sun, the sky and the haze. Directions are in model space, so the sun turns with the land.
+#include <vkmarble/color.glsl>
 #include "params.glsl"
 #include "space.glsl"
 
@@ -12,7 +13,8 @@ vec3 sun_direction() {
 
 // A low sun shines through more air, which scatters its blue away.
 vec3 sun_color() {
-    return 2.7 * exp(-vec3(0.035, 0.085, 0.17) / (max(sun_direction().y, 0.0) + 0.03));
+    float extra_air = 1.0 / (max(sun_direction().y, 0.0) + 0.04) - 1.0;
+    return 2.5 * exp(-extra_air * vec3(0.02, 0.115, 0.25));
 }
 
 // The sky dims at dusk.
@@ -39,6 +41,11 @@ vec3 through_haze(vec3 light, vec3 position, vec3 eye) {
     float rise = max(THINNING * abs(position.y - eye.y), 1e-3);
     float density = exp(-THINNING * low) * (1.0 - exp(-rise)) / rise;
     float away = distance(position, eye);
-    vec3 clear = exp(-haze * density * away * (0.3 + 0.35 * away) * vec3(0.2, 0.27, 0.4));
+    vec3 clear = exp(-haze * density * away * (0.15 + 0.4 * away) * vec3(0.2, 0.27, 0.4));
     return mix(haze_color((position - eye) / away), light, clear);
+}
+
+// From light to the picture. Snow in full sun stays short of white, so that it keeps its shape.
+vec3 develop(vec3 light) {
+    return tone_map(0.53 * exposure * light);
 }

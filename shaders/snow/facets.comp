@@ -9,23 +9,26 @@ layout(binding = 1, rgba8) writeonly uniform image3D facets;
 // The tilt and the tone of the cell that holds a point of the unit tile, from -1 to 1.
 vec4 facet(vec3 point, int cells) {
     point *= float(cells);
-    float nearest = 9.0;
+    float nearest = 9.0, second = 9.0;
     uint winner = 0u;
-    for (int index = 0; index < 8; ++index) {
-        ivec3 cell = ivec3(floor(point - 0.5)) + (ivec3(index) >> ivec3(0, 1, 2) & 1);
+    for (int index = 0; index < 27; ++index) {
+        ivec3 cell = ivec3(floor(point)) + ivec3(index % 3, index / 3 % 3, index / 9) - 1;
         uint bits = hash(ivec4((cell + cells) % cells, cells));
-        float away = distance(point, vec3(cell) + 0.1 + 0.8 * unit_vec3(bits));
+        float away = distance(point, vec3(cell) + unit_vec3(bits));
         winner = away < nearest ? bits : winner;
+        second = min(second, max(away, nearest));
         nearest = min(nearest, away);
     }
-    return 2.0 * vec4(unit_vec3(hash(winner)), unit_float(hash(winner + 1u))) - 1.0;
+    vec4 luck = 2.0 * vec4(unit_vec3(hash(winner)), unit_float(hash(winner + 1u))) - 1.0;
+    // Where two cells are equally near, there is a dark crack.
+    float crack = 1.0 - smoothstep(0.0, 0.14, second - nearest);
+    return vec4(luck.xyz, 0.25 + 0.55 * luck.w - 0.7 * crack);
 }
 
 void main() {
     ivec3 texel = ivec3(gl_GlobalInvocationID), size = imageSize(facets);
     if (any(greaterThanEqual(texel, size))) return;
     vec3 point = (vec3(texel) + 0.5) / vec3(size);
-    vec4 fine = facet(point, 37), middle = facet(point + 0.012 * fine.xyz, 17);
-    vec4 coarse = facet(point + 0.025 * middle.xyz, 8);
-    imageStore(facets, texel, 0.5 + 0.5 * (0.4 * coarse + 0.33 * middle + 0.27 * fine));
+    vec4 fine = facet(point, 17), coarse = facet(point + 0.012 * fine.xyz, 8);
+    imageStore(facets, texel, 0.5 + 0.5 * (0.62 * coarse + 0.38 * fine));
 }

@@ -1,6 +1,6 @@
 #version 450
 // A map of all that field.comp needs and that is the same for a whole column of voxels:
-// the height of the land, its slope, and the depth of the snow that has piled up on it.
+// the height of the land, its slope, the depth of the piled snow, and the chance of a boulder.
 #extension GL_GOOGLE_include_directive : require
 #include <vkmarble/fractal.glsl>
 #include "cover.glsl"
@@ -9,29 +9,39 @@ layout(local_size_x = 8, local_size_y = 8) in;
 layout(binding = 1, rgba32f) writeonly uniform image2D ground;
 layout(binding = 2) uniform sampler2D land;
 
-// The mean height on a circle round a place.
-float height_around(vec2 place, float radius) {
-    float sum = 0.0;
-    for (int index = 0; index < 8; ++index) {
-        float angle = radians(45.0) * float(index);
-        sum += map_at(land, place + radius * vec2(cos(angle), sin(angle)), NEAR).r;
+// How the land lies on two circles round a point.
+struct Lie {
+    float hollow;  // How far the point is below their mean height.
+    float slope;   // In degrees. It goes by squares, so it has no dip on a crest or in a bed.
+    float fall;    // The same, but only where the land falls away: less in a hollow, more on a rib.
+};
+
+Lie lie_around(vec2 place, float height) {
+    const int POINTS = 24;
+    vec3 sum = vec3(0.0);
+    for (int index = 0; index < POINTS; ++index) {
+        float angle = radians(360.0) * float(index) / float(POINTS);
+        float radius = (index % 2 == 0 ? 2.5 : 5.5) * VOXEL;
+        float rise = map_at(land, place + radius * vec2(cos(angle), sin(angle)), NEAR).r - height;
+        // The factors make both slopes right for a plane.
+        sum += vec3(rise, vec2(2.0 * rise, 4.0 * min(rise, 0.0)) * rise / (radius * radius));
     }
-    return sum / 8.0;
+    vec3 mean = sum / float(POINTS);
+    return Lie(mean.x, degrees(atan(sqrt(mean.y))), degrees(atan(sqrt(mean.z))));
 }
 
-// Waves and dunes, from 0 to 1. Their crests lie across the wind, so the noise is squeezed along it.
-float dunes(vec2 place) {
-    const vec2 WIND = vec2(0.8, 0.6);
-    vec2 blown = vec2(dot(place, WIND) * 11.0, dot(place, vec2(-WIND.y, WIND.x)) * 5.0);
-    return ridged(vec3(blown, float(seed)), 3, 2.0, 0.4, 2.0);
+float piled_snow(vec2 place, float height, Lie lie) {
+    float holds = smoothstep(2.0, 22.0, snow_limit(height, 0.0) - 0.5 * (lie.slope + lie.fall));
+    float dunes = ridged(vec3(WIND * place, seed), 3, 2.0, 0.4, 2.0);
+    // The wind fills the hollows and strips the ribs.
+    float drift = clamp(lie.hollow, -2.0 * snow_depth, 2.0 * snow_depth);
+    return holds * max(snow_depth * (0.6 + 0.8 * dunes) + drift, 0.0);
 }
 
-float piled_snow(vec2 place, float height, float slope) {
-    float holds = smoothstep(0.0, 22.0, snow_limit(height, 0.0) - slope);
-    float hollow = (height_around(place, 4.0 * VOXEL) - height) / VOXEL;
-    // The wind strips the ribs and fills the hollows.
-    float shelter = smoothstep(-1.6, 1.6, hollow);
-    return snow_depth * holds * shelter * (1.2 + 1.2 * dunes(place));
+// Boulders come to rest in groups, on the gentle slopes at the mountains' feet.
+float boulder_chance(vec2 place, float slope) {
+    float group = smoothstep(-0.3, 0.6, simplex(vec3(place * 3.0, seed)));
+    return boulders * group * smoothstep(3.0, 10.0, slope) * fade_out(26.0, 36.0, slope);
 }
 
 void main() {
@@ -39,7 +49,6 @@ void main() {
     if (any(greaterThanEqual(texel, size))) return;
     vec2 place = texel_place(texel, size, NEAR);
     float height = map_at(land, place, NEAR).r;
-    // Drifts and crags are several voxels wide, so they go by the slope of as wide a patch.
-    float slope = degrees(atan(length(map_gradient(land, 0, place, NEAR, 2.5 * VOXEL))));
-    imageStore(ground, texel, vec4(height, slope, piled_snow(place, height, slope), 0.0));
+    Lie lie = lie_around(place, height);
+    imageStore(ground, texel, vec4(height, lie.slope, piled_snow(place, height, lie), boulder_chance(place, lie.slope)));
 }

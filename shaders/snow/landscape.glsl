@@ -26,10 +26,15 @@ float horseshoe(vec2 place) {
         vec3 top = from + along * clamp(dot(place - from.xz, along.xz) / dot(along.xz, along.xz), 0.0, 1.0);
         vec2 away = place - top.xz;
         // Steep at the top and gentle at the foot, as ice leaves a valley.
-        float rest = max(1.0 - sqrt(dot(away, away) + 3e-4) / (0.36 + 0.56 * top.y), 0.0);
+        float rest = max(1.0 - sqrt(dot(away, away) + 5e-4) / (0.36 + 0.56 * top.y), 0.0);
         form = smooth_max(form, top.y * rest * sqrt(rest));
     }
     return form;
+}
+
+// A shelf hangs below the left col: high and gentle ground, where a snowfield can gather.
+float shelf(vec2 place) {
+    return (0.5 - 0.75 * place.y) * fade_out(0.13, 0.5, distance(place, vec2(-0.24, -0.12))) * smoothstep(-0.6, -0.2, place.y);
 }
 
 // Sharp crests where the noise is 0. The root rounds their very tips, so the slope has no jump.
@@ -43,13 +48,14 @@ float massif(vec2 place) {
     vec3 point = vec3(place, 7.3 * float(seed));
     vec4 swell = simplex_with_gradient(point * 0.7 + 11.0);
     float ridges = crest(point * 0.42), spurs = crest(point * 1.5 + 5.0);
-    float inner = horseshoe(place + 0.025 * swell.xy) * (0.8 + 0.2 * spurs) + 0.07 * spurs * spurs;
+    vec2 bent = place + 0.025 * swell.xy;
+    float inner = smooth_max(horseshoe(bent) * (0.8 + 0.2 * spurs), shelf(bent)) + 0.07 * spurs * spurs;
     float outer = ridges * ridges * (0.8 + 0.5 * swell.w) + 0.2 * spurs * (0.5 + ridges);
 
     // A valley runs round the field, and parts its mountains from the ranges beyond.
-    vec2 inland = smoothstep(1.0, 0.68, abs(place));
-    float to_walls = max(abs(place.x), abs(place.y));
-    return inner * inland.x * inland.y + outer * smoothstep(0.6, 3.4, length(place)) * smoothstep(1.0, 1.5, to_walls);
+    float outward = sqrt(length(place * place));
+    return inner * fade_out(0.66, 1.0, outward + 0.06 * (1.0 - spurs))
+         + outer * smoothstep(0.6, 3.4, length(place)) * smoothstep(1.0, 1.5, max(abs(place.x), abs(place.y)));
 }
 
 // The cosine and sine of a wave that runs along `across`, about one to a unit. A single wave would
@@ -79,7 +85,7 @@ float ease_out(float part) {
 struct Land {
     float height;  // With the gullies that voxels can hold.
     float rills;   // What the finer ones add.
-    float rib;     // From -1 in the bed of a gully to 1 on the rib between two.
+    float rib;     // From about -1 in the bed of a gully to 1 on the rib between two.
 };
 
 // Erosion without a simulation, after the filters of Clay John, Felix Westin and Rune Skovbo
@@ -89,7 +95,8 @@ Land landscape(vec2 place, int coarse_octaves, int fine_octaves) {
     float form = massif(place);
     vec2 uphill = relief * (vec2(massif(place + vec2(SPAN, 0.0)), massif(place + vec2(0.0, SPAN))) - form) / SPAN;
 
-    Land land = Land(VALLEY_FLOOR + relief * form, 0.0, clamp(2.0 * form - 0.7, -0.7, 0.45));
+    Land land = Land(VALLEY_FLOOR + relief * form, 0.0, 0.0);
+    float rib = clamp(2.0 * form - 0.7, -0.7, 0.35);
     float frequency = 3.6, depth = 0.058 * relief * erosion * smoothstep(-0.08, 0.4, form) * min(form * 30.0, 1.0);
     // On a crest or in a bed no way is down, so there an octave keeps the value of the last.
     float freedom = ease_out(length(uphill) * 1.6);
@@ -99,9 +106,10 @@ Land landscape(vec2 place, int coarse_octaves, int fine_octaves) {
         vec2 across = vec2(uphill.y, -uphill.x) / max(length(uphill), 1e-6);
         vec2 wave = stripes(place * frequency + 17.3 * float(octave + seed), across);
         // Between a cosine and a zigzag, for straight flanks and sharp ribs.
-        land.rib = mix(land.rib, asin(0.97 * wave.x) / asin(0.97), freedom);
-        land.height += octave < coarse_octaves ? depth * land.rib : 0.0;
-        land.rills += octave < coarse_octaves ? 0.0 : depth * land.rib;
+        rib = mix(rib, asin(0.97 * wave.x) / asin(0.97), freedom);
+        land.height += octave < coarse_octaves ? depth * rib : 0.0;
+        land.rills += octave < coarse_octaves ? 0.0 : depth * rib;
+        land.rib += (octave < coarse_octaves ? 0.26 : 0.09) * rib;
 
         uphill -= across * clamp(3.0 * wave.y, -1.0, 1.0) * 3.0 * depth * frequency * freedom;
         freedom = ease_out(freedom) * ease_out(2.6 * abs(wave.y));

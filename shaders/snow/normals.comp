@@ -1,5 +1,5 @@
 #version 450
-// For each voxel near the surface, the normal of the field and how open the air in front of it is.
+// For each voxel near the surface, the normal of the field and how convex the surface is.
 // Shading with these, and not with the normals of the mesh, hides where large cells meet small ones.
 #extension GL_GOOGLE_include_directive : require
 #include "space.glsl"
@@ -17,15 +17,18 @@ void main() {
     if (any(greaterThanEqual(texel, size))) return;
     ivec3 field_size = textureSize(field, 0), voxel = (2 * texel + 1) * field_size / (2 * size);
     float here = density(voxel), side = voxel_side(field_size);
-    if (abs(here) > 4.0 * max(side, voxel_side(size))) return;
+    bool is_near = abs(here) < 4.0 * max(side, voxel_side(size));
 
-    ivec2 next = ivec2(1, 0);
-    vec3 gradient = vec3(density(voxel + next.xyy) - density(voxel - next.xyy),
-                         density(voxel + next.yxy) - density(voxel - next.yxy),
-                         density(voxel + next.yyx) - density(voxel - next.yyx));
-    vec3 normal = normalize(gradient + vec3(0.0, 1e-9, 0.0));
-    // Out in the open the density goes on rising along the normal. In a nook it does not.
-    float rise = density(voxel + ivec3(round(3.0 * normal))) - here;
-    float openness = rise / max(dot(round(3.0 * normal), 0.5 * gradient), 1e-9);
-    imageStore(normals, texel, vec4(0.5 + 0.5 * normal, openness));
+    // A software driver runs both sides of an `if`, but it does skip a loop that has no turns.
+    vec3 gradient = vec3(0.0);
+    float bend = 0.0;
+    for (int index = 0, count = is_near ? 6 : 0; index < count; ++index) {
+        ivec3 way = ivec3(equal(ivec3(index >> 1), ivec3(0, 1, 2))) * (1 - 2 * (index & 1));
+        float rise = density(voxel + way) - here;
+        gradient += rise * vec3(way);
+        bend += rise;
+    }
+    // The density's Laplacian is negative in a nook, and positive on an edge.
+    float steepness = max(length(gradient), 1e-9);
+    imageStore(normals, texel, 0.5 + 0.5 * vec4(gradient, 2.0 * bend) / steepness);
 }

@@ -12,14 +12,18 @@ layout(binding = 2) uniform sampler2D far_light;
 
 void main() {
     vec2 place = model_position.xz;
-    vec2 gradient = map_gradient(far_land, 0, place, FAR, FAR / float(textureSize(far_land, 0).x));
+    float span = 2.0 * FAR / float(textureSize(far_land, 0).x);
+    vec2 here = map_at(far_land, place, FAR).xy;
+    vec2 next = vec2(map_at(far_land, place + vec2(span, 0.0), FAR).x, map_at(far_land, place + vec2(0.0, span), FAR).x);
 
     Point point;
-    point.position = vec3(place.x, map_at(far_land, place, FAR).r, place.y);
-    point.normal = normalize(vec3(-gradient.x, 1.0, -gradient.y));
+    point.position = vec3(place.x, here.x, place.y);
+    point.normal = normalize(vec3(here.x - next.x, span, here.x - next.y));
     point.tilt = vec3(0.0);
-    point.rib = -1.0;
-    point.grain = grain_at(point.position);
+    point.rib = here.y;
+    // From so far off, only much larger stone would show.
+    point.grain = grain_at(point.position * 0.3, 2);
+    point.noise = 0.0;
     point.material = GRASS;
     vec2 seen = sun_and_sky(far_light, point.position + VOXEL * point.normal, FAR);
     point.sun = seen.x;

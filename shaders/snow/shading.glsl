@@ -6,21 +6,20 @@
 #include "grain.glsl"
 #include "materials.glsl"
 
-const int SHADED = 0, COVER = 1, MATERIAL = 2, CELLS = 3;
-
 struct Point {
     vec3 position;
     vec3 normal;
     vec3 tilt;  // What rills add to the normal.
     float rib;  // From -1 in a gully to 1 on a rib.
-    Grain grain;
+    float noise;  // For the edge of the snow, from -1 to 1.
+    vec4 grain;
     int material;
     float sun, sky;  // How much of each it sees.
 };
 
 // Summer green turns to straw as the grass climbs.
 vec3 wither(vec3 green, float height) {
-    vec3 straw = luminance(green) * vec3(1.5, 1.22, 0.66);
+    vec3 straw = luminance(green) * vec3(1.3, 1.1, 0.68);
     return mix(green, straw, smoothstep(0.05, 0.55, grass_hardship(height)));
 }
 
@@ -35,29 +34,34 @@ vec3 illuminate(vec3 albedo, vec3 normal, Point point, float cover) {
     return albedo * (from_sky + from_ground) + (albedo * facing + sheen) * sun_color() * point.sun;
 }
 
-vec3 shade(Point point) {
-    float height = point.position.y, noise = point.grain.noise;
-    vec3 tilt = roughness * (point.tilt + point.grain.tilt);
-    float tone = clamp(0.5 + 0.5 * point.grain.tone + 0.12 * point.rib, 0.0, 1.0);
-    // Snow and grass feel part of the fine relief, so they pick out its ledges.
-    float slope = slope_of(normalize(point.normal + roughness * (0.6 * point.tilt + 0.3 * point.grain.tilt)));
+// The normal with the fine relief, of which a material shows the share `bumps`.
+vec3 bumped(Point point, float bumps) {
+    return normalize(point.normal + roughness * (mix(0.3, 1.1, bumps) * point.tilt + bumps * point.grain.xyz));
+}
 
+vec3 color_of(Look look, float tone) {
+    return mix(look.dark, look.light, tone);
+}
+
+vec3 shade(Point point) {
+    float height = point.position.y;
+    float tone = clamp(0.5 + 0.5 * point.grain.w + 0.2 * point.noise + 0.25 * point.rib, 0.0, 1.0);
     Material material = material_of(point.material);
-    vec3 bare = mix(material.bare.dark, material.bare.light, tone);
-    float barren = 0.0;
+    vec3 bare = color_of(material.bare, tone);
+    float bumps = material.bare.bumps, barren = 0.0;
     if (material.is_alive) {
-        Look rock = MATERIALS[ROCK].bare;
-        barren = smoothstep(5.0, 0.0, grass_limit(height) * (1.0 + 0.15 * noise) - slope);
-        bare = mix(wither(bare, height), mix(rock.dark, rock.light, tone), barren);
-        material.bare.bumps = mix(material.bare.bumps, rock.bumps, barren);
+        barren = fade_out(0.0, 5.0, grass_limit(height) * (1.0 + 0.15 * point.noise) - slope_of(bumped(point, 0.35)));
+        bare = mix(wither(bare, height), color_of(MATERIALS[ROCK].bare, tone), barren);
+        bumps = mix(bumps, MATERIALS[ROCK].bare.bumps, barren);
     }
-    // Snow lasts longer in the gullies.
-    float cover = snow_cover(height, slope, clamp(0.8 * noise - 0.8 * point.rib, -1.0, 1.0), material.grip);
+
+    // Snow feels part of the fine relief, so it picks out the ledges. It lasts longer in gullies.
+    float slope = slope_of(bumped(point, 0.3 * bumps));
+    float cover = snow_cover(height, slope, clamp(0.7 * point.noise - 1.3 * point.rib, -1.0, 1.0), material.grip);
     if (show == COVER) return srgb_to_linear(vec3(cover));
     if (show == MATERIAL) return barren > 0.5 ? MATERIALS[ROCK].label : material.label;
 
-    vec3 albedo = mix(bare, mix(material.snowy.dark, material.snowy.light, tone), cover);
-    vec3 normal = normalize(point.normal + tilt * mix(material.bare.bumps, material.snowy.bumps, cover));
-    vec3 light = illuminate(albedo, normal, point, cover);
-    return tone_map(0.48 * exposure * through_haze(light, point.position, eye_in_model()));
+    vec3 albedo = mix(bare, color_of(material.snowy, tone), cover);
+    vec3 light = illuminate(albedo, bumped(point, mix(bumps, material.snowy.bumps, cover)), point, cover);
+    return develop(through_haze(light, point.position, eye_in_model()));
 }

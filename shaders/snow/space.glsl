@@ -2,7 +2,7 @@
 
 const float VALLEY_FLOOR = -0.27;
 // The side of a voxel at full size, as a unit for small lengths.
-const float VOXEL = 2.0 / 320.0;
+const float VOXEL = 2.0 / 288.0;
 // Half the width of the maps of the field, and of those of the ranges around it.
 const float NEAR = 1.0, FAR = 6.0;
 
@@ -35,6 +35,11 @@ vec2 map_gradient(sampler2D map, int channel, vec2 place, float reach, float spa
     vec4 along_x = map_at(map, place + x, reach) - map_at(map, place - x, reach);
     vec4 along_z = map_at(map, place + z, reach) - map_at(map, place - z, reach);
     return vec2(along_x[channel], along_z[channel]) / (2.0 * span);
+}
+
+// From 1 at `low` to 0 at `high`. GLSL leaves smoothstep undefined with its edges swapped.
+float fade_out(float low, float high, float value) {
+    return 1.0 - smoothstep(low, high, value);
 }
 
 // In degrees: 0 is level, 90 is a wall, and more is an overhang.

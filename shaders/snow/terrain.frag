@@ -31,20 +31,21 @@ void main() {
     vec3 position = model_position;
     vec3 face = normalize(cross(dFdy(position), dFdx(position)));
     vec4 baked = volume_at(normals, position);
-    vec3 rill = 2.0 * map_at(rills, position.xz, NEAR).xyz - 1.0;
+    vec4 rill = 2.0 * map_at(rills, position.xz, NEAR) - 1.0;
 
     Point point;
     point.position = position;
     point.normal = normalize(2.0 * baked.xyz - 1.0);
     point.tilt = -vec3(rill.x, 0.0, rill.y) * max(point.normal.y, 0.0);
     point.rib = rill.z;
-    point.grain = grain_at(position);
+    point.noise = rill.w;
+    point.grain = grain_at(position, 3);
     // Looking a little astray makes the borders ragged, where they would follow the voxels.
-    point.material = material_at(position + 0.8 * VOXEL * point.grain.tilt);
+    point.material = material_at(position + 0.8 * VOXEL * point.grain.xyz);
     // The mesh strays a little from the field. Looking from just off it keeps it out of its own shadow.
     vec2 seen = sun_and_sky(light, position + 0.7 * voxel_side(textureSize(field, 0)) * point.normal, NEAR);
     point.sun = seen.x;
-    point.sky = seen.y * (0.3 + 0.7 * baked.w);
+    point.sky = seen.y * min(0.6 + 0.8 * baked.w, 1.05);
 
     color = vec4(show == CELLS ? cell_color(face) : shade(point), 1.0);
 }
