@@ -160,7 +160,7 @@ pub fn stl(file: &mut Writer, mesh: &Mesh) -> Result<()> {
     write!(file, "{:80}", "vkmarble")?;
     file.write_all(&u32::try_from(mesh.triangles.len())?.to_le_bytes())?;
     for triangle in &mesh.triangles {
-        let [a, b, c] = triangle.map(|vertex| mesh.vertices[vertex as usize].position);
+        let [a, b, c] = mesh.corners(*triangle);
         write_vectors(file, [(b - a).cross(c - a).normalize_or_zero(), a, b, c])?;
         file.write_all(&[0; 2])?;
     }

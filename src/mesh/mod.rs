@@ -2,6 +2,7 @@
 
 pub mod contour;
 mod edges;
+mod flow;
 mod import;
 mod instances;
 mod points;

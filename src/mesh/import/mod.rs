@@ -1,5 +1,6 @@
 //! Reading models. Each format fills a [`Soup`], which is then made into a mesh fit to draw.
 
+mod faces;
 mod gltf;
 mod normals;
 mod obj;
@@ -17,7 +18,10 @@ use std::path::Path;
 use anyhow::{Result, bail, ensure};
 
 use super::Mesh;
-use soup::Soup;
+use super::edges::Edges;
+use faces::Faces;
+use soup::{Soup, Surface};
+use winding::Winding;
 
 /// The extensions of the files that [`import`] reads, in any letter case.
 pub const MODEL_EXTENSIONS: [&str; 5] = ["gltf", "glb", "obj", "stl", "ply"];
@@ -45,7 +49,7 @@ pub fn import(path: &Path, read: &dyn Fn(&Path) -> io::Result<Vec<u8>>) -> Resul
     let soup = match extension.to_str() {
         Some("gltf" | "glb") => {
             let folder = path.parent().unwrap_or(Path::new(""));
-            gltf::read(&contents()?, &|name| read(&folder.join(name)))?
+            gltf::read(contents()?, &|name| read(&folder.join(name)))?
         }
         Some("obj") => obj::read(&contents()?)?,
         Some("stl") => stl::read(&contents()?)?,
@@ -60,7 +64,24 @@ pub fn import(path: &Path, read: &dyn Fn(&Path) -> io::Result<Vec<u8>>) -> Resul
 
 fn finish(soup: Soup) -> Result<Model> {
     let mut surface = soup.into_surface()?;
-    let (edges, is_closed) = winding::repair(&mut surface);
-    let mesh = normals::mesh(&surface, &edges);
-    Ok(Model { mesh, is_closed })
+    let edges_of = |surface: &Surface| Edges::of(&surface.triangles, surface.points.len());
+    // Most files are wound correctly, so the faces are measured while that is being checked.
+    let ((mut edges, winding), mut faces) = rayon::join(
+        || {
+            let edges = edges_of(&surface);
+            let winding = Winding::of(&surface, &edges);
+            (edges, winding)
+        },
+        || Faces::of(&surface),
+    );
+    if !winding.reversed.is_empty() {
+        for &triangle in &winding.reversed {
+            surface.turn_over(triangle as usize);
+        }
+        (edges, faces) = rayon::join(|| edges_of(&surface), || Faces::of(&surface));
+    }
+    Ok(Model {
+        mesh: normals::mesh(&surface, &edges, faces),
+        is_closed: winding.is_closed,
+    })
 }

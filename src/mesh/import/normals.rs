@@ -1,10 +1,9 @@
 //! Giving a surface its vertices: one direction for each point, and a normal for each of its sides.
 
-use std::f32::consts::{FRAC_PI_2, PI};
-
-use glam::{Vec3, Vec4};
+use glam::Vec3;
 use hashbrown::HashMap;
 
+use super::faces::{Face, Faces};
 use super::soup::Surface;
 use crate::mesh::edges::{Edges, next, previous};
 use crate::mesh::{Mesh, Vertex};
@@ -12,24 +11,11 @@ use crate::mesh::{Mesh, Vertex};
 /// cos 40°. An edge that bends more is hard, as those of an icosahedron (41.8°) just are.
 const CREASE_COSINE: f32 = 0.766;
 
-/// Normals whose mean is shorter than this have cancelled, as on a sheet modelled twice.
-const CANCELLED: f32 = 0.02;
-
 const UNSET: u32 = u32::MAX;
 
-struct Face {
-    /// Zero if there is no area.
-    normal: Vec3,
-    area: f32,
-    angles: [f32; 3],
-}
-
-pub fn mesh(surface: &Surface, edges: &Edges) -> Mesh {
-    let faces: Vec<Face> = (0..surface.triangles.len())
-        .map(|triangle| Face::new(surface.corners(triangle)))
-        .collect();
-    let points = surface.triangles.as_flattened();
-    let mut vertices = Vertices::new(surface, directions(surface, &faces));
+pub fn mesh(surface: &Surface, edges: &Edges, faces: Faces) -> Mesh {
+    let mut vertices = Vertices::new(surface, faces.directions);
+    let (points, faces) = (surface.triangles.as_flattened(), faces.each);
     let mut triangles = vec![[UNSET; 3]; faces.len()];
     let indices = triangles.as_flattened_mut();
 
@@ -67,31 +53,6 @@ pub fn mesh(surface: &Surface, edges: &Edges) -> Mesh {
     }
 }
 
-/// The mean of the normals around each point, weighed by angle so that it does not depend on how
-/// the faces are cut (Thürmer and Wüthrich, 1998).
-fn directions(surface: &Surface, faces: &[Face]) -> Vec<Vec3> {
-    let mut sums = vec![Vec4::ZERO; surface.points.len()];
-    let mut firsts = vec![Vec3::ZERO; surface.points.len()];
-    for (points, face) in surface.triangles.iter().zip(faces) {
-        for (&point, angle) in points.iter().zip(face.angles) {
-            if sums[point as usize].w == 0.0 {
-                firsts[point as usize] = face.normal;
-            }
-            sums[point as usize] += face.normal.extend(1.0) * angle;
-        }
-    }
-    for (first, sum) in firsts.iter_mut().zip(sums) {
-        let has_cancelled = sum.truncate().length() <= CANCELLED * sum.w;
-        *first = if has_cancelled {
-            *first
-        } else {
-            sum.truncate()
-        }
-        .normalize_or(Vec3::Y);
-    }
-    firsts
-}
-
 /// Lists the corners at the same point that `start` reaches without crossing a hard edge.
 fn smooth_fan(start: usize, points: &[u32], faces: &[Face], edges: &Edges, fan: &mut Vec<usize>) {
     let across = |edge: usize| {
@@ -117,36 +78,6 @@ fn smooth_fan(start: usize, points: &[u32], faces: &[Face], edges: &Edges, fan: 
     }
 }
 
-impl Face {
-    fn new([a, b, c]: [Vec3; 3]) -> Self {
-        let (ab, bc, ca) = (b - a, c - b, a - c);
-        let across = ab.cross(bc);
-        let length = across.length();
-        let normal = across.normalize_or_zero();
-        Self {
-            normal,
-            area: length / 2.0,
-            angles: match normal == Vec3::ZERO {
-                true => [0.0; 3],
-                false => [ca.dot(ab), ab.dot(bc), bc.dot(ca)].map(|dot| angle(length, -dot)),
-            },
-        }
-    }
-}
-
-/// `atan2` for a positive sine, within 0.3°, which is enough for a weight and several times faster.
-/// It is exact at multiples of 45°.
-fn angle(sine: f32, cosine: f32) -> f32 {
-    let ratio = sine.min(cosine.abs()) / sine.max(cosine.abs());
-    let least = ratio * (PI / 4.0 + 0.273 * (1.0 - ratio));
-    let acute = if sine > cosine.abs() {
-        FRAC_PI_2 - least
-    } else {
-        least
-    };
-    if cosine < 0.0 { PI - acute } else { acute }
-}
-
 /// Vertices without repeats.
 struct Vertices<'a> {
     points: &'a [Vec3],
@@ -169,6 +100,7 @@ impl<'a> Vertices<'a> {
     }
 
     /// The point's direction stands in for a normal of zero.
+    #[inline]
     fn add(&mut self, point: u32, normal: Vec3) -> u32 {
         let direction = self.directions[point as usize];
         let normal = if normal == Vec3::ZERO {

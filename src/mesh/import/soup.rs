@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use glam::{DVec3, Vec3};
 
 use super::polygon::Triangulator;
-use super::weld::Welder;
+use super::weld::weld;
 use crate::mesh::MAX_TRIANGLES;
 
 /// In place of a normal's index, where the file gives none.
@@ -67,7 +67,7 @@ impl Soup {
     pub fn add_position(&mut self, position: DVec3) -> Result<u32> {
         ensure!(
             position.is_finite(),
-            "a vertex is at {position}, and a coordinate cannot be NaN or infinite"
+            "a vertex has a coordinate that is NaN or infinite"
         );
         ensure!(
             self.positions.len() < MAX_VERTICES,
@@ -121,34 +121,47 @@ impl Soup {
                 _ => "it has only points or lines, and no faces: export it as a surface",
             }
         );
-        // A stray vertex that no face uses must not shrink the model.
+        self.drop_unused_positions();
+        let fit = Fit::of(&self.positions)?;
+        let fitted = self.positions.iter().map(|&position| fit.apply(position));
+        // A closed surface has about half as many points as triangles.
+        let (points, point_of) = weld(fitted, self.triangles.len() / 2 + 2);
+        if points.len() < point_of.len() {
+            self.renumber(&point_of);
+        }
+        Ok(Surface {
+            points,
+            triangles: self.triangles,
+            normals: self.normals,
+        })
+    }
+
+    /// A stray vertex that no face uses must not shrink the model.
+    fn drop_unused_positions(&mut self) {
         let mut is_used = vec![false; self.positions.len()];
         for &index in self.triangles.as_flattened() {
             is_used[index as usize] = true;
         }
-        let positions = || self.positions.iter().copied().zip(is_used.iter().copied());
-        let fit = Fit::of(|| positions().filter_map(|(at, is_used)| is_used.then_some(at)))?;
-
-        let mut welder = Welder::with_capacity(self.triangles.len() / 2 + 2);
-        let point_of: Vec<u32> = positions()
-            .map(|(at, is_used)| match is_used {
-                true => welder.add(fit.apply(at)),
-                false => 0,
-            })
-            .collect();
-        for index in self.triangles.as_flattened_mut() {
-            *index = point_of[*index as usize];
+        if is_used.contains(&false) {
+            let used_before = is_used.iter().scan(0, |count, &is_used| {
+                Some(std::mem::replace(count, *count + u32::from(is_used)))
+            });
+            self.renumber(&used_before.collect::<Vec<_>>());
+            let mut is_used = is_used.into_iter();
+            self.positions.retain(|_| is_used.next() == Some(true));
         }
-        Ok(Surface {
-            points: welder.into_points(),
-            triangles: self.triangles,
-            normals: self.normals,
-        })
+    }
+
+    fn renumber(&mut self, new_indices: &[u32]) {
+        for index in self.triangles.as_flattened_mut() {
+            *index = new_indices[*index as usize];
+        }
     }
 }
 
 impl FileNormals {
     /// Zero where a corner has none.
+    #[inline]
     pub fn of(&self, triangle: usize) -> [Vec3; 3] {
         let vector = |index: u32| self.vectors.get(index as usize).copied();
         self.indices.get(triangle).map_or([Vec3::ZERO; 3], |each| {
@@ -158,6 +171,7 @@ impl FileNormals {
 }
 
 impl Surface {
+    #[inline]
     pub fn corners(&self, triangle: usize) -> [Vec3; 3] {
         self.triangles[triangle].map(|point| self.points[point as usize])
     }
@@ -173,30 +187,33 @@ impl Surface {
 /// The move and the scaling that put a model in the unit sphere.
 struct Fit {
     centre: DVec3,
-    radius: f64,
+    scale: f64,
 }
 
 impl Fit {
-    fn of<I: Iterator<Item = DVec3>>(positions: impl Fn() -> I) -> Result<Self> {
-        let (low, high) = positions().fold((DVec3::MAX, DVec3::MIN), |(low, high), position| {
-            (low.min(position), high.max(position))
-        });
+    fn of(positions: &[DVec3]) -> Result<Self> {
+        let (low, high) = positions
+            .iter()
+            .fold((DVec3::MAX, DVec3::MIN), |(low, high), &position| {
+                (low.min(position), high.max(position))
+            });
         let size = (high - low).max_element();
         ensure!(size > 0.0, "all its vertices are at one point");
         ensure!(size.is_normal(), "its size, {size:e}, cannot be scaled");
         let centre = low + (high - low) / 2.0;
         // Scaled before it is squared, which could otherwise overflow or vanish.
         let shrink = size.recip();
-        let farthest = positions()
-            .map(|position| ((position - centre) * shrink).length_squared())
+        let farthest = positions
+            .iter()
+            .map(|&position| ((position - centre) * shrink).length_squared())
             .fold(0.0, f64::max);
         Ok(Self {
             centre,
-            radius: farthest.sqrt() * size,
+            scale: shrink / farthest.sqrt(),
         })
     }
 
     fn apply(&self, position: DVec3) -> Vec3 {
-        ((position - self.centre) / self.radius).as_vec3()
+        ((position - self.centre) * self.scale).as_vec3()
     }
 }

@@ -59,15 +59,15 @@ fn binary(count: u64, bytes: &[u8]) -> Result<Soup> {
 
 fn from_text(text: &str) -> Result<Soup> {
     let mut reader = TextReader::default();
-    let mut last = 0;
-    for (number, line) in text::lines(text) {
-        at_line(number, reader.read_line(line))?;
-        last = number;
+    let mut lines = text::lines(text).peekable();
+    while let Some((number, line)) = lines.next() {
+        let outcome = reader.read_line(line);
+        ensure!(
+            lines.peek().is_some() || !reader.is_in_solid,
+            "line {number}: the file is cut short: it ends without `endsolid`"
+        );
+        at_line(number, outcome)?;
     }
-    ensure!(
-        !reader.is_in_solid,
-        "line {last}: the file is cut short: it ends without `endsolid`"
-    );
     Ok(reader.soup)
 }
 
@@ -96,10 +96,10 @@ impl TextReader {
                 self.corners.clear();
             } else if is("normal") {
                 words.nth(2);
-            } else if is("solid") || is("endsolid") || is("end") {
+            } else if is("solid") || is("endsolid") || is("end") && words.next().is_some() {
                 ensure!(self.corners.is_empty(), "the facet above has no `endloop`");
                 self.is_in_solid = is("solid");
-                // The rest is a name.
+                // The rest is a name, after the `solid` of `end solid`.
                 break;
             } else if is("color") || word.starts_with(['#', ';', '\u{1a}']) {
                 break;

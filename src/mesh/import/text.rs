@@ -1,24 +1,30 @@
 //! What the text formats share: lines, words and numbers.
 
+use std::borrow::Cow;
+
 use anyhow::{Result, anyhow, bail};
 use glam::DVec3;
 
-/// Text in which `\n` ends every line, and all spaces are ASCII.
-pub fn decode(bytes: &[u8]) -> String {
-    let mut text = vkmarble_glsl::decode(bytes);
-    if !text.is_ascii() {
-        let is_space = |c: char| !c.is_ascii() && c.is_whitespace() || c == '\u{feff}';
-        text = text.replace(is_space, " ");
+/// Text in which all spaces are ASCII. Most files are so already, and are not copied.
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    if let Ok(text) = str::from_utf8(bytes)
+        && text.is_ascii()
+    {
+        return text.into();
     }
-    if !text.trim_end().contains('\n') {
-        text = text.replace('\r', "\n");
-    }
-    text
+    let is_space = |c: char| !c.is_ascii() && c.is_whitespace() || c == '\u{feff}';
+    vkmarble_glsl::decode(bytes).replace(is_space, " ").into()
 }
 
-/// The lines, each with its number.
-pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    (1..).zip(text.lines())
+/// The lines, each with its number. They may end in LF, CRLF or CR.
+pub fn lines(mut rest: &str) -> impl Iterator<Item = (usize, &str)> {
+    (1..).map_while(move |number| {
+        let end = memchr::memchr2(b'\n', b'\r', rest.as_bytes()).unwrap_or(rest.len());
+        let (line, after) = (!rest.is_empty()).then(|| rest.split_at(end))?;
+        rest = after.strip_prefix('\r').unwrap_or(after);
+        rest = rest.strip_prefix('\n').unwrap_or(rest);
+        Some((number, line))
+    })
 }
 
 /// Puts a line's number before an error.

@@ -3,116 +3,153 @@
 use super::soup::Surface;
 use crate::mesh::edges::{Edges, is_collapsed};
 
-/// Triangles that are joined by their edges.
+pub struct Winding {
+    /// The triangles that must be turned over.
+    pub reversed: Vec<u32>,
+    /// Whether back faces may be culled after that.
+    pub is_closed: bool,
+}
+
+/// Triangles that are joined by their edges, taken as wound like the first of them.
 struct Shell {
-    /// Each with whether it must be turned over to agree with the first.
-    triangles: Vec<(u32, bool)>,
-    /// It has no rim, and two sides.
-    is_sealed: bool,
-    /// Six times what it encloses, once it agrees with its first triangle.
-    volume: f64,
+    /// Triangles that are wound that way, less those that are not.
+    majority: i64,
+    /// Six times what it encloses, if it has no rim and has two sides.
+    volume: Option<f64>,
 }
 
-/// Turns triangles over where needed. Returns the edges, and whether back faces may be culled.
-pub fn repair(surface: &mut Surface) -> (Edges, bool) {
-    let edges = Edges::of(&surface.triangles, surface.points.len());
-    let mut shells = shells(surface, &edges);
-    shells.iter_mut().for_each(Shell::follow_majority);
-
-    // The largest solid shows whether the file is inside out. A smaller one that then faces inward
-    // may be a cavity or a mistake, and drawing both sides is right for either.
-    let largest = shells
-        .iter()
-        .filter(|shell| shell.is_sealed)
-        .max_by(|a, b| a.volume.abs().total_cmp(&b.volume.abs()));
-    if largest.is_some_and(|shell| shell.volume < 0.0) {
-        let sealed = shells.iter_mut().filter(|shell| shell.is_sealed);
-        sealed.for_each(Shell::turn_over);
-    }
-    let is_closed = shells
-        .iter()
-        .all(|shell| shell.is_sealed && shell.volume > 0.0);
-
-    let mut has_changed = false;
-    for &(triangle, is_reversed) in shells.iter().flat_map(|shell| &shell.triangles) {
-        if is_reversed {
-            surface.turn_over(triangle as usize);
-            has_changed = true;
-        }
-    }
-    match has_changed {
-        true => (
-            Edges::of(&surface.triangles, surface.points.len()),
-            is_closed,
-        ),
-        false => (edges, is_closed),
-    }
+/// A triangle's tie to an earlier one of its shell, or to itself if it is the first.
+#[derive(Clone, Copy)]
+struct Link {
+    to: u32,
+    is_opposed: bool,
 }
 
-fn shells(surface: &Surface, edges: &Edges) -> Vec<Shell> {
-    let mut reversals = vec![None; surface.triangles.len()];
-    let mut shells = Vec::new();
-    for (first, &points) in surface.triangles.iter().enumerate() {
-        if reversals[first].is_none() && !is_collapsed(points) {
-            shells.push(Shell::around(first, surface, edges, &mut reversals));
+impl Winding {
+    pub fn of(surface: &Surface, edges: &Edges) -> Self {
+        let (shells, members) = shells(surface, edges);
+        let solids = || shells.iter().map(Shell::signed_volume);
+        // The largest solid shows whether the file is inside out. A smaller one that then faces
+        // inward may be a cavity or a mistake, and drawing both sides is right for either.
+        let largest = solids()
+            .flatten()
+            .max_by(|a, b| a.abs().total_cmp(&b.abs()));
+        let outward = largest.unwrap_or(1.0).signum();
+        let must_turn = |member: Link| {
+            let shell = &shells[member.to as usize];
+            let is_inside_out = shell.volume.is_some() && outward < 0.0;
+            member.is_opposed ^ (shell.majority < 0) ^ is_inside_out
+        };
+        let numbered = (0..).zip(members);
+        Self {
+            reversed: numbered
+                .filter_map(|(triangle, member)| {
+                    member.filter(|&member| must_turn(member)).map(|_| triangle)
+                })
+                .collect(),
+            is_closed: !shells.is_empty()
+                && solids().all(|solid| solid.is_some_and(|volume| volume * outward > 0.0)),
         }
     }
-    shells
 }
 
 impl Shell {
-    /// Spreads from `first`, and notes in `reversals` every triangle that it reaches.
-    fn around(
-        first: usize,
-        surface: &Surface,
-        edges: &Edges,
-        reversals: &mut [Option<bool>],
-    ) -> Self {
-        let starts = surface.triangles.as_flattened();
-        let origin = surface.corners(first)[0];
-        let mut shell = Self {
-            triangles: Vec::new(),
-            is_sealed: true,
-            volume: 0.0,
-        };
-        reversals[first] = Some(false);
-        let mut pending = vec![(first as u32, false)];
-        while let Some((triangle, is_reversed)) = pending.pop() {
-            shell.triangles.push((triangle, is_reversed));
-            let triangle = triangle as usize;
-            let [a, b, c] = surface.corners(triangle).map(|at| (at - origin).as_dvec3());
-            shell.volume += a.cross(b).dot(c) * if is_reversed { -1.0 } else { 1.0 };
+    /// The volume when it is wound as most of its triangles are.
+    fn signed_volume(&self) -> Option<f64> {
+        self.volume
+            .map(|volume| if self.majority < 0 { -volume } else { volume })
+    }
+}
 
-            for edge in 3 * triangle..3 * triangle + 3 {
-                let Some(twin) = edges.twin(edge) else {
-                    shell.is_sealed = false;
-                    continue;
-                };
+/// The shells, and for each triangle that has one, a link to its place among them.
+fn shells(surface: &Surface, edges: &Edges) -> (Vec<Shell>, Vec<Option<Link>>) {
+    let (links, is_flawed) = link(surface.triangles.as_flattened(), edges);
+    let mut shells = Vec::new();
+    let mut origins = Vec::new();
+    let mut members: Vec<Option<Link>> = Vec::with_capacity(links.len());
+    for (triangle, link) in links.into_iter().enumerate() {
+        if is_collapsed(surface.triangles[triangle]) {
+            members.push(None);
+            continue;
+        }
+        let [a, b, c] = surface.corners(triangle);
+        let member = match members.get(link.to as usize) {
+            Some(&Some(earlier)) => link.then(earlier),
+            _ => {
+                shells.push(Shell {
+                    majority: 0,
+                    volume: Some(0.0),
+                });
+                origins.push(a);
+                Link::own(shells.len() - 1)
+            }
+        };
+        members.push(Some(member));
+
+        let (shell, origin) = (&mut shells[member.to as usize], origins[member.to as usize]);
+        let sign = if member.is_opposed { -1 } else { 1 };
+        let cone = (b - a).cross(c - a).dot(a - origin);
+        shell.majority += i64::from(sign);
+        shell.volume = (shell.volume)
+            .filter(|_| !is_flawed[triangle])
+            .map(|volume| volume + f64::from(sign) * f64::from(cone));
+    }
+    (shells, members)
+}
+
+/// A union-find that also tracks winding. Returns the links, and which triangles lie at a rim or
+/// close a loop with a twist in it.
+fn link(starts: &[u32], edges: &Edges) -> (Vec<Link>, Vec<bool>) {
+    let mut links: Vec<Link> = (0..starts.len() / 3).map(Link::own).collect();
+    let mut is_flawed = vec![false; links.len()];
+    for edge in 0..starts.len() {
+        match edges.twin(edge) {
+            None => is_flawed[edge / 3] = true,
+            Some(twin) if twin < edge => {
+                let (ours, theirs) = (root(&mut links, edge / 3), root(&mut links, twin / 3));
                 // Neighbours that agree run along their shared edge in opposite directions.
-                let must_reverse = is_reversed != (starts[edge] == starts[twin]);
-                match reversals[twin / 3] {
-                    Some(is_reversed) => shell.is_sealed &= is_reversed == must_reverse,
-                    None => {
-                        reversals[twin / 3] = Some(must_reverse);
-                        pending.push((twin as u32 / 3, must_reverse));
-                    }
+                let is_opposed =
+                    (starts[edge] == starts[twin]) ^ ours.is_opposed ^ theirs.is_opposed;
+                if ours.to == theirs.to {
+                    is_flawed[edge / 3] |= is_opposed;
+                } else {
+                    let to = ours.to.min(theirs.to);
+                    links[ours.to.max(theirs.to) as usize] = Link { to, is_opposed };
                 }
             }
-        }
-        shell
-    }
-
-    fn follow_majority(&mut self) {
-        let reversed = self.triangles.iter().filter(|triangle| triangle.1).count();
-        if 2 * reversed > self.triangles.len() {
-            self.turn_over();
+            Some(_) => {}
         }
     }
+    (links, is_flawed)
+}
 
-    fn turn_over(&mut self) {
-        self.volume = -self.volume;
-        for (_, is_reversed) in &mut self.triangles {
-            *is_reversed = !*is_reversed;
+/// The link from a triangle to the first of its shell. The path there is halved on the way.
+#[inline]
+fn root(links: &mut [Link], triangle: usize) -> Link {
+    let mut path = Link::own(triangle);
+    loop {
+        let at = path.to as usize;
+        let step = links[at].then(links[links[at].to as usize]);
+        if step.to == path.to {
+            return path;
+        }
+        links[at] = step;
+        path = path.then(step);
+    }
+}
+
+impl Link {
+    fn own(index: usize) -> Self {
+        Self {
+            to: index as u32,
+            is_opposed: false,
+        }
+    }
+
+    fn then(self, onward: Self) -> Self {
+        Self {
+            to: onward.to,
+            is_opposed: self.is_opposed ^ onward.is_opposed,
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Cutting large triangles into small ones, so that a vertex shader can bend them.
 
+mod flats;
 mod order;
 mod refiner;
 
@@ -20,35 +21,45 @@ const TRIANGLES_PER_SQUARE: f32 = 4.5;
 impl Mesh {
     /// The same surface with short edges, and no vertex in the middle of another triangle's edge.
     pub fn subdivided(&self) -> Mesh {
-        let Some(target) = self.affordable_edge() else {
+        let is_large = |triangle: &[u32; 3]| Size::of(self.corners(*triangle)).exceeds(TARGET_EDGE);
+        if !self.triangles.iter().any(is_large) {
             return self.clone();
-        };
-        let mut refiner = Refiner::new(self, target);
-        refiner.split_borders();
-        refiner.split_interiors(self.triangles.len() + 2 * BUDGET);
-        order::by_place(refiner.into_mesh())
+        }
+        let (large, small): (Vec<_>, Vec<_>) = self.triangles.iter().copied().partition(is_large);
+        let mut coarse = Mesh::default();
+        order::append(&mut coarse, &self.vertices, &large);
+        let refined = refine(coarse);
+
+        let mut mesh = Mesh::default();
+        order::append(&mut mesh, &self.vertices, &small);
+        order::append(&mut mesh, &refined.vertices, &refined.triangles);
+        mesh
+    }
+}
+
+fn refine(coarse: Mesh) -> Mesh {
+    let sizes: Vec<Size> = (coarse.triangles.iter())
+        .map(|&triangle| Size::of(coarse.corners(triangle)))
+        .collect();
+    // A short edge may also belong to a small triangle, which is not here, so it must stay.
+    let twins = flats::interior_twins(&coarse, |edge| {
+        sizes[edge / 3].sides[edge % 3] > TARGET_EDGE
+    });
+    let added = |target: f32| -> f64 {
+        let each = sizes.iter().zip(twins.as_chunks().0);
+        each.map(|(size, twins)| size.added(twins, target)).sum()
+    };
+    let mut target = TARGET_EDGE;
+    while added(target) > BUDGET as f64 {
+        target *= 1.15;
     }
 
-    /// The shortest target that the budget allows, or `None` if no edge is longer than that.
-    fn affordable_edge(&self) -> Option<f32> {
-        let mut large: Vec<Size> = (self.triangles.iter())
-            .map(|triangle| triangle.map(|vertex| self.vertices[vertex as usize].position))
-            .filter(|&[a, b, c]| {
-                let sides = [a - b, b - c, c - a].map(Vec3::length_squared);
-                sides
-                    .iter()
-                    .any(|&squared| squared > TARGET_EDGE * TARGET_EDGE)
-            })
-            .map(Size::of)
-            .filter(|size| size.area.is_finite())
-            .collect();
-        let mut target = TARGET_EDGE;
-        while large.iter().map(|size| size.added(target)).sum::<f64>() > BUDGET as f64 {
-            target *= 1.15;
-            large.retain(|size| size.sides.iter().any(|&side| side > target));
-        }
-        (!large.is_empty()).then_some(target)
-    }
+    let mut refiner = Refiner::new(coarse, twins, target);
+    refiner.split_borders();
+    refiner.split_interiors(sizes.len() + 2 * BUDGET);
+    let mut refined = refiner.into_mesh();
+    order::sort_by_place(&mut refined);
+    refined
 }
 
 struct Size {
@@ -64,10 +75,23 @@ impl Size {
         }
     }
 
-    /// A wide triangle gains triangles by its area, and a thin one by the cuts in its sides.
-    fn added(&self, target: f32) -> f64 {
-        let cuts = |side: &f32| (side / target).max(1.0).log2().ceil().exp2() - 1.0;
+    fn exceeds(&self, target: f32) -> bool {
+        self.area.is_finite() && self.sides.iter().any(|&side| side > target)
+    }
+
+    /// A wide triangle gains triangles by its area, and a thin one by the cuts in its borders.
+    fn added(&self, twins: &[Option<u32>; 3], target: f32) -> f64 {
+        if !self.exceeds(target) {
+            return 0.0;
+        }
+        let borders = self
+            .sides
+            .iter()
+            .zip(twins)
+            .filter(|(_, twin)| twin.is_none());
+        let cuts = borders
+            .map(|(side, _)| u64::from((side / target).ceil() as u32).next_power_of_two() - 1);
         let by_area = TRIANGLES_PER_SQUARE * self.area / (target * target);
-        by_area.max(self.sides.iter().map(cuts).sum()).into()
+        f64::from(by_area).max(cuts.sum::<u64>() as f64)
     }
 }

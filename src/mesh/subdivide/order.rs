@@ -5,20 +5,24 @@
 
 use glam::Vec3;
 
-use crate::mesh::Mesh;
+use crate::mesh::{Mesh, Vertex};
 
-/// Sorts the triangles along a Z-order curve, and numbers the vertices as they are first used.
-pub fn by_place(mut mesh: Mesh) -> Mesh {
-    let old = std::mem::take(&mut mesh.vertices);
-    (mesh.triangles).sort_by_cached_key(|triangle| z_order(old[triangle[0] as usize].position));
-    let mut numbers = vec![None; old.len()];
-    for vertex in mesh.triangles.as_flattened_mut() {
-        *vertex = *numbers[*vertex as usize].get_or_insert_with(|| {
-            mesh.vertices.push(old[*vertex as usize]);
+/// Sorts the triangles along a Z-order curve.
+pub fn sort_by_place(mesh: &mut Mesh) {
+    let place = |triangle: &[u32; 3]| z_order(mesh.vertices[triangle[0] as usize].position);
+    mesh.triangles.sort_by_cached_key(place);
+}
+
+/// Adds triangles to `mesh`, and those of `vertices` that they use, in the order of first use.
+pub fn append(mesh: &mut Mesh, vertices: &[Vertex], triangles: &[[u32; 3]]) {
+    let mut numbers = vec![None; vertices.len()];
+    let mut renumber = |old: u32| {
+        *numbers[old as usize].get_or_insert_with(|| {
+            mesh.vertices.push(vertices[old as usize]);
             mesh.vertices.len() as u32 - 1
-        });
-    }
-    mesh
+        })
+    };
+    (mesh.triangles).extend(triangles.iter().map(|triangle| triangle.map(&mut renumber)));
 }
 
 /// Interleaves the bits of the three coordinates, each from −1 to 1.

@@ -11,59 +11,39 @@ use std::collections::BinaryHeap;
 use glam::{DVec3, Vec3};
 use hashbrown::HashMap;
 
-use crate::mesh::edges::{Edges, is_collapsed, next, previous};
+use super::flats;
+use crate::mesh::edges::{next, previous};
 use crate::mesh::{Mesh, Vertex};
-
-/// cos 0.25°. Triangles that bend less belong to one flat face.
-const FLAT_COSINE: f64 = 0.999_99;
-
-/// A triangle that is thinner has no shape to speak of in f32.
-const LEAST_HEIGHT: f64 = 1e-6;
 
 /// Rounding could make flips go round in circles, so each call may make only so many.
 const FLIPS_PER_EDGE: usize = 64;
 
 pub struct Refiner {
     vertices: Vec<Vertex>,
-    /// The vertex at each corner, numbered as in [`Edges`].
+    /// The vertex at each corner, numbered as in [`crate::mesh::edges`].
     corners: Vec<u32>,
     /// The other side of each interior edge.
     twins: Vec<Option<u32>>,
-    target: f64,
+    target: f32,
     /// The vertex in the middle of each border that has been halved.
     middles: HashMap<[u32; 2], u32>,
     /// Edges of triangles that have changed, which may need a flip.
     unchecked: Vec<usize>,
     /// Interior edges that were too long when last seen, with the bits of their length first.
-    long: BinaryHeap<(u64, usize)>,
+    long: BinaryHeap<(u32, usize)>,
 }
 
 impl Refiner {
-    pub fn new(mesh: &Mesh, target: f32) -> Self {
-        let point_of = mesh.point_numbers();
-        let (kept, welded): (Vec<[u32; 3]>, Vec<[u32; 3]>) = (mesh.triangles.iter())
-            .map(|&triangle| (triangle, triangle.map(|vertex| point_of[vertex as usize])))
-            .filter(|&(_, points)| !is_collapsed(points))
-            .unzip();
-        let edges = Edges::of(&welded, point_of.len());
-        let mut refiner = Self {
-            vertices: mesh.vertices.clone(),
-            corners: kept.into_flattened(),
-            twins: Vec::new(),
-            target: target.into(),
+    pub fn new(mesh: Mesh, twins: Vec<Option<u32>>, target: f32) -> Self {
+        Self {
+            vertices: mesh.vertices,
+            corners: mesh.triangles.into_flattened(),
+            twins,
+            target,
             middles: HashMap::default(),
             unchecked: Vec::new(),
             long: BinaryHeap::new(),
-        };
-        refiner.twins = (0..refiner.corners.len())
-            .map(|edge| {
-                let twin = edges
-                    .twin(edge)
-                    .filter(|&twin| refiner.is_interior(edge, twin));
-                twin.map(|twin| twin as u32)
-            })
-            .collect();
-        refiner
+        }
     }
 
     /// Halves all borders in rounds, until none is too long.
@@ -100,7 +80,9 @@ impl Refiner {
             let Some(twin) = self.twin(edge) else {
                 continue;
             };
-            let has_area = self.normal(edge).is_some() || self.normal(twin).is_some();
+            let has_area = [edge, twin]
+                .iter()
+                .any(|&side| flats::normal(self.positions(side)).is_some());
             if self.length(edge).to_bits() == length && has_area {
                 let middle = self.add_middle(edge);
                 let (rest, twin_rest) = (self.split(edge, middle), self.split(twin, middle));
@@ -118,15 +100,8 @@ impl Refiner {
         }
     }
 
-    fn is_interior(&self, edge: usize, twin: usize) -> bool {
-        self.corners[edge] == self.corners[next(twin)]
-            && self.corners[twin] == self.corners[next(edge)]
-            && (self.normal(edge).zip(self.normal(twin)))
-                .is_some_and(|(a, b)| a.dot(b) > FLAT_COSINE)
-    }
-
     fn add_middle(&mut self, edge: usize) -> u32 {
-        let [a, b] = [edge, next(edge)].map(|end| self.vertices[self.corners[end] as usize]);
+        let [a, b] = self.ends(edge);
         // No result may depend on which end is which.
         let between = |a: Vec3, b: Vec3| (a + b).normalize_or(Vec3::Y);
         self.vertices.push(Vertex {
@@ -201,6 +176,10 @@ impl Refiner {
         self.twins[edge].map(|twin| twin as usize)
     }
 
+    fn ends(&self, edge: usize) -> [&Vertex; 2] {
+        [edge, next(edge)].map(|end| &self.vertices[self.corners[end] as usize])
+    }
+
     /// The ends of an edge, and the far corner of its triangle.
     fn positions(&self, edge: usize) -> [DVec3; 3] {
         [edge, next(edge), previous(edge)].map(|corner| {
@@ -210,18 +189,12 @@ impl Refiner {
         })
     }
 
-    fn length(&self, edge: usize) -> f64 {
-        let [a, b, _] = self.positions(edge);
-        a.distance(b)
+    fn length(&self, edge: usize) -> f32 {
+        let [a, b] = self.ends(edge);
+        a.position.distance(b.position)
     }
 
     fn is_long(&self, edge: usize) -> bool {
         self.length(edge) > self.target
-    }
-
-    fn normal(&self, edge: usize) -> Option<DVec3> {
-        let [a, b, c] = self.positions(edge);
-        let across = (b - a).cross(c - a);
-        (across.length() > LEAST_HEIGHT * a.distance(b)).then(|| across.normalize())
     }
 }

@@ -1,5 +1,6 @@
 //! glTF 2 and GLB: every primitive of the default scene, where its nodes put it.
 
+mod glb;
 mod nodes;
 mod numbers;
 mod primitive;
@@ -15,11 +16,13 @@ use draco_gltf::{
 use percent_encoding::percent_decode_str;
 
 use super::soup::{Soup, check_triangle_count};
-use super::text::{self, quoted};
+use super::text::quoted;
 use primitive::Primitives;
 
 /// Bounds what compressed and sparse data may expand to.
 const MAX_BUFFER_BYTES: usize = 1 << 30;
+
+const OLD_VERSION: &str = "it is glTF 1.0, which is not read: convert it to glTF 2.0";
 
 /// The starts of the names of extensions that are read, or that have no bearing on geometry.
 const KNOWN_EXTENSIONS: [&str; 15] = [
@@ -33,7 +36,7 @@ const KNOWN_EXTENSIONS: [&str; 15] = [
     "KHR_lights_",
     "EXT_lights_",
     "KHR_materials_",
-    "KHR_techniques_",
+    "KHR_technique",
     "KHR_texture_",
     "EXT_texture_",
     "MSFT_texture_",
@@ -43,11 +46,12 @@ const KNOWN_EXTENSIONS: [&str; 15] = [
 /// Reads a file that lies beside the model.
 type ReadBeside<'a> = &'a dyn Fn(&Path) -> io::Result<Vec<u8>>;
 
-pub fn read(bytes: &[u8], read_beside: ReadBeside) -> Result<Soup> {
+pub fn read(bytes: Vec<u8>, read_beside: ReadBeside) -> Result<Soup> {
     let file = match bytes.starts_with(b"glTF") {
-        true => open(bytes, read_beside)?,
-        false => open(text::decode(bytes).as_bytes(), read_beside)?,
+        true => open(&glb::tidy(&bytes)?, read_beside)?,
+        false => open(vkmarble_glsl::decode(&bytes).as_bytes(), read_beside)?,
     };
+    drop(bytes);
     let document = file.document();
     let placements = nodes::placements(&file)?;
     let each_primitive = || {
@@ -83,10 +87,10 @@ pub fn read(bytes: &[u8], read_beside: ReadBeside) -> Result<Soup> {
 }
 
 fn open(bytes: &[u8], read_beside: ReadBeside) -> Result<Import> {
-    // An unknown extension explains any other failure, so it is looked for first.
+    // An old version or an unknown extension explains any other failure, so it is looked for first.
     let container =
         draco_gltf::parse_gltf_container(bytes).map_err(|error| explain(error.into()))?;
-    check_extensions(&Document::from_json_bytes(container.json).map_err(explain)?)?;
+    check_support(&Document::from_json_bytes(container.json).map_err(explain)?)?;
 
     let resolver = |uri: &str| {
         let name = percent_decode_str(uri)
@@ -113,7 +117,9 @@ fn open(bytes: &[u8], read_beside: ReadBeside) -> Result<Import> {
     draco_gltf::import_slice_with_options(bytes, &options).map_err(explain)
 }
 
-fn check_extensions(document: &Document) -> Result<()> {
+fn check_support(document: &Document) -> Result<()> {
+    // Only the old version keeps its meshes by name.
+    ensure!(!document.as_json().at("meshes").is_object(), OLD_VERSION);
     for name in items(document.as_json().at("extensionsRequired")).filter_map(JsonRef::as_str) {
         if !KNOWN_EXTENSIONS.iter().any(|start| name.starts_with(start)) {
             bail!(
@@ -138,9 +144,6 @@ fn items(array: JsonRef<'_>) -> impl Iterator<Item = JsonRef<'_>> {
 fn explain(error: Error) -> anyhow::Error {
     match error {
         Error::Json(cause) => anyhow!("its JSON is cut short or damaged: {cause}"),
-        Error::Container(GltfError::InvalidGlb(cause)) => {
-            anyhow!("the file is cut short or damaged: {cause}")
-        }
         Error::Container(GltfError::Io(cause)) => cause.into(),
         Error::Container(GltfError::InvalidGltf(cause)) | Error::Extension(cause) => anyhow!(cause),
         Error::Container(cause) => anyhow!("{cause}"),

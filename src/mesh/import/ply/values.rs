@@ -3,8 +3,8 @@
 use std::str::SplitAsciiWhitespace;
 
 use anyhow::{Context, Result, bail};
-use ply_rs_bw::ply::ScalarType;
 
+use super::header::Kind;
 use crate::mesh::import::text;
 
 const CUT_SHORT: &str = "the file is cut short, or the count in its header is too large";
@@ -12,7 +12,7 @@ const CUT_SHORT: &str = "the file is cut short, or the count in its header is to
 pub trait Values {
     fn begin_row(&mut self) -> Result<()>;
 
-    fn next(&mut self, kind: &ScalarType) -> Result<f64>;
+    fn next(&mut self, kind: Kind) -> Result<f64>;
 
     /// What goes before an error in the current row.
     fn place(&self) -> String;
@@ -49,16 +49,16 @@ impl Values for Binary<'_> {
     }
 
     #[inline]
-    fn next(&mut self, kind: &ScalarType) -> Result<f64> {
+    fn next(&mut self, kind: Kind) -> Result<f64> {
         Ok(match kind {
-            ScalarType::Char => i8::from_le_bytes(self.take()?).into(),
-            ScalarType::UChar => u8::from_le_bytes(self.take()?).into(),
-            ScalarType::Short => i16::from_le_bytes(self.take()?).into(),
-            ScalarType::UShort => u16::from_le_bytes(self.take()?).into(),
-            ScalarType::Int => i32::from_le_bytes(self.take()?).into(),
-            ScalarType::UInt => u32::from_le_bytes(self.take()?).into(),
-            ScalarType::Float => f32::from_le_bytes(self.take()?).into(),
-            ScalarType::Double => f64::from_le_bytes(self.take()?),
+            Kind::I8 => i8::from_le_bytes(self.take()?).into(),
+            Kind::U8 => u8::from_le_bytes(self.take()?).into(),
+            Kind::I16 => i16::from_le_bytes(self.take()?).into(),
+            Kind::U16 => u16::from_le_bytes(self.take()?).into(),
+            Kind::I32 => i32::from_le_bytes(self.take()?).into(),
+            Kind::U32 => u32::from_le_bytes(self.take()?).into(),
+            Kind::F32 => f32::from_le_bytes(self.take()?).into(),
+            Kind::F64 => f64::from_le_bytes(self.take()?),
         })
     }
 
@@ -85,7 +85,7 @@ impl<'a, Lines: Iterator<Item = (usize, &'a str)>> Text<'a, Lines> {
 
     /// A count that is too small would drop faces, or read vertices as faces.
     pub fn expect_end(mut self) -> Result<()> {
-        if self.begin_row().is_ok() && self.next(&ScalarType::Double).is_ok() {
+        if self.begin_row().is_ok() && self.next(Kind::F64).is_ok() {
             bail!(
                 "line {}: there are more rows than the header counts",
                 self.number
@@ -106,7 +106,7 @@ impl<'a, Lines: Iterator<Item = (usize, &'a str)>> Values for Text<'a, Lines> {
         Ok(())
     }
 
-    fn next(&mut self, _: &ScalarType) -> Result<f64> {
+    fn next(&mut self, _: Kind) -> Result<f64> {
         let word = self.words.next();
         text::number(word.context("the line has fewer numbers than the header says")?)
     }

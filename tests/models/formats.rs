@@ -1,0 +1,111 @@
+//! OBJ, STL and PLY, as different programs write them.
+
+use glam::{DVec3, Vec3};
+
+use crate::measures::*;
+use crate::support::*;
+
+#[test]
+fn every_format_gives_the_same_brick() {
+    for (name, bytes) in Shape::brick().files() {
+        let model = load(name, bytes);
+        assert_brick(&model);
+        assert_eq!(model.mesh.vertices.len(), 24, "{name}");
+    }
+}
+
+#[test]
+fn far_and_tiny_models_keep_their_shape() {
+    let changes: [fn(DVec3) -> DVec3; 4] = [
+        |at| at / 64.0 + 6e9,
+        |at| at * 1e-30,
+        |at| at * 1e-200,
+        |at| at * 1e200,
+    ];
+    for change in changes {
+        // The last two formats hold only f32.
+        for (name, bytes) in &Shape::brick().moved(change).files()[..5] {
+            assert_brick(&load(name, bytes));
+        }
+    }
+}
+
+#[test]
+fn text_is_read_however_it_was_saved() {
+    let utf16 = |text: &str| -> Vec<u8> {
+        format!("\u{feff}{text}")
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect()
+    };
+    for (name, bytes) in &Shape::brick().files()[..3] {
+        let text = str::from_utf8(bytes).unwrap();
+        let latin1 = text
+            .replace("a shape", "caf~")
+            .bytes()
+            .map(|b| if b == b'~' { 0xe9 } else { b })
+            .collect();
+        let variants: [Vec<u8>; 9] = [
+            text.replace('\n', "\r\n").into(),
+            text.replace('\n', "\r").into(),
+            text.replace('\n', " \n\n").into(),
+            text.replace(' ', "\t ").into(),
+            text.replace(' ', "\u{a0}").into(),
+            text.trim_end().into(),
+            format!("\u{feff}{text}").into(),
+            utf16(text),
+            latin1,
+        ];
+        for variant in variants {
+            assert_brick(&load(name, variant));
+        }
+    }
+}
+
+#[test]
+fn obj_has_many_ways_to_write_a_face() {
+    let text = "# from C:\\models\\\nmtllib absent.mtl\nf 1 2 3 # before its vertices\n\
+                v 0 0 0 0.5 0.5 0.5\nv 1 0 0 1\nv 1 1 \\\n 0\nv 0 1 0#last\nv 900 900 900\n\
+                vt 0 0\nvn 0 0 2\ng part\nusemtl red\ns off\nl 1 5\nf 1 2\n\
+                f 1/1 3/1 4/1\nf 1//1 2//1 3//1\nf -5/1/-1 -3/1/-1 -2/1/-1\n";
+    let mesh = load("a.obj", text).mesh;
+    assert_eq!(mesh.triangles.len(), 4);
+    // The vertex that no face uses has no say in the size.
+    assert!(extents(&mesh).abs_diff_eq(Vec3::new(1.0, 1.0, 0.0) * 2f32.sqrt(), 1e-6));
+    assert_near(area(&mesh, 1.0), 2.0);
+}
+
+#[test]
+fn a_text_stl_may_hold_several_solids_in_any_case() {
+    let second = Shape::brick()
+        .moved(|at| at + 5.0)
+        .text_stl()
+        .to_uppercase();
+    let model = load("a.stl", Shape::brick().text_stl() + &second);
+    assert_eq!((model.mesh.triangles.len(), model.is_closed), (24, true));
+}
+
+#[test]
+fn a_binary_stl_may_have_padding_or_no_count() {
+    let mut bytes = Shape::brick().binary_stl();
+    assert_brick(&load("a.stl", [&bytes[..], &[0; 70]].concat()));
+    bytes[80] = 0;
+    assert_brick(&load("a.stl", bytes));
+}
+
+#[test]
+fn ply_has_strips_normals_and_remarks() {
+    let text = "ply\nformat ascii 1.0\nMade by a scanner\nelement vertex 4\n\
+                property float32 x\nproperty float32 y\nproperty float32 z\n\
+                property float nx\nproperty float ny\nproperty float nz\n\
+                element tristrips 1\nproperty list int int vertex_indices\nend_header\n\
+                0 0 0 3 0 4\n1 0 0 3 0 4\n0 1 0 3 0 4\n1 1 0 3 0 4\n7 0 1 2 3 -1 0 1\n";
+    let mesh = load("a.ply", text).mesh;
+    assert_eq!(mesh.triangles.len(), 2);
+    for vertex in mesh.vertices {
+        assert_eq!(
+            (vertex.normal, vertex.direction),
+            (Vec3::new(0.6, 0.0, 0.8), Vec3::Z)
+        );
+    }
+}

@@ -1,0 +1,10 @@
+//! Importing, subdividing and exporting meshes, without a GPU.
+
+mod damage;
+mod exports;
+mod formats;
+mod gltf;
+mod measures;
+mod subdivision;
+mod support;
+mod surfaces;

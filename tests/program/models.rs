@@ -1,0 +1,225 @@
+//! Models in the commands and in the window. What each format can hold is tested in `tests/models`.
+
+use x11rb::CURRENT_TIME;
+use x11rb::connection::Connection;
+use x11rb::protocol::Event;
+use x11rb::protocol::xproto::{
+    ClientMessageEvent, ConnectionExt, CreateWindowAux, EventMask, PropMode,
+    SELECTION_NOTIFY_EVENT, SelectionNotifyEvent, WindowClass,
+};
+use x11rb::wrapper::ConnectionExt as _;
+
+use crate::support::{Sandbox, Window, until};
+use crate::wobble::{CUBE, PRISM};
+
+const SMALL: &str = "--size 160x120";
+
+const SQUARE_PLY: &str = "ply\nformat ascii 1.0\nelement vertex 4\n\
+    property float x\nproperty float y\nproperty float z\n\
+    element face 1\nproperty list uchar int vertex_indices\nend_header\n\
+    0 0 0\n1 0 0\n1 1 0\n0 1 0\n4 0 1 2 3\n";
+
+const TRIANGLE_GLTF: &str = r#"{
+    "asset": { "version": "2.0" }, "scenes": [{ "nodes": [0] }], "nodes": [{ "mesh": 0 }],
+    "meshes": [{ "primitives": [{ "attributes": { "POSITION": 0 } }] }],
+    "accessors": [{ "bufferView": 0, "count": 3, "type": "VEC3", "componentType": 5126 }],
+    "bufferViews": [{ "buffer": 0, "byteLength": 36 }],
+    "buffers": [{ "uri": "corners.bin", "byteLength": 36 }]
+}"#;
+
+fn corners(top: f32) -> Vec<u8> {
+    [0.0, 0.0, 0.0, 1.0, 0.0, 0.0, top, 1.0, 0.0]
+        .map(f32::to_le_bytes)
+        .concat()
+}
+
+#[test]
+fn an_exported_model_draws_as_the_original_does() {
+    let sandbox = Sandbox::new();
+    sandbox.write("prism.obj", PRISM);
+    let original = sandbox.render(&format!("{SMALL} --mesh prism.obj"));
+    assert!(original.difference(&sandbox.render(SMALL)) > 5.0);
+    for name in ["out.glb", "out.obj", "out.STL"] {
+        sandbox.validate(&format!("export marble body --mesh prism.obj -o {name}"));
+        assert!(
+            sandbox
+                .render(&format!("{SMALL} --mesh {name}"))
+                .difference(&original)
+                < 0.1,
+            "{name}"
+        );
+    }
+    // The eight triangles that were loaded, though wobble draws thousands.
+    sandbox.validate("export wobble body --mesh prism.obj -o out.stl");
+    assert_eq!(sandbox.read("out.stl").len(), 84 + 8 * 50);
+}
+
+#[test]
+fn a_scene_names_a_model_from_its_own_folder() {
+    let sandbox = Sandbox::new();
+    sandbox.run("new w --from wobble").succeeded();
+    sandbox.edit(
+        "w/scene.toml",
+        "sphere = { divisions = 64 }",
+        "file = \"models/a.gltf\"",
+    );
+    sandbox.write("w/models/a.gltf", TRIANGLE_GLTF);
+    sandbox.write("w/models/corners.bin", corners(0.5));
+    let named = sandbox.render(&format!("w {SMALL}"));
+    assert!(named == sandbox.render(&format!("wobble {SMALL} --mesh w/models/a.gltf")));
+    assert_ne!(named.middle(), named.at(0, 0));
+}
+
+#[test]
+fn a_sheet_is_lit_alike_from_both_sides() {
+    let sandbox = Sandbox::new();
+    sandbox.write("square.ply", SQUARE_PLY);
+    for scene in ["marble --set stage=albedo", "wobble --set strength=0"] {
+        let [front, back] = [0, 180].map(|turn| {
+            sandbox.render(&format!(
+                "{scene} {SMALL} --mesh square.ply --rotate 0,{turn},0"
+            ))
+        });
+        assert!(front.middle().iter().any(|&level| level > 120), "{scene}");
+        let pairs = front.middle().into_iter().zip(back.middle());
+        assert!(
+            pairs.into_iter().all(|(a, b)| a.abs_diff(b) < 12),
+            "{scene}"
+        );
+    }
+}
+
+#[test]
+fn a_wrong_model_is_named_with_its_fault() {
+    let sandbox = Sandbox::new();
+    sandbox.write("corners.bin", corners(0.5));
+    let cycle = TRIANGLE_GLTF.replace(r#""mesh": 0"#, r#""children": [0]"#);
+    let huge = SQUARE_PLY.replace("face 1", "face 4000000000");
+    for (name, contents, cause) in [
+        (
+            "cut.stl",
+            "solid a\nfacet normal 0 0 1\nouter loop\n",
+            "line 3: the file is cut short",
+        ),
+        (
+            "index.obj",
+            "v 0 0 0\nv 1 0 0\nf 1 2 3\n",
+            "line 3: vertex index 3 is out of range",
+        ),
+        (
+            "nan.obj",
+            "v 0 nan 0\n",
+            "line 1: a vertex has a coordinate that is NaN",
+        ),
+        ("count.ply", &huge, "the count in its header is too large"),
+        ("cycle.gltf", &cycle, "its nodes form a cycle"),
+    ] {
+        sandbox.write(name, contents);
+        sandbox
+            .run(&format!("render wobble --mesh {name} -o a.png"))
+            .failed(1, cause)
+            .said(name);
+    }
+}
+
+#[test]
+fn the_window_follows_a_model_and_keeps_it_through_an_error() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.gltf", TRIANGLE_GLTF);
+    let [first, second] = [0.0, 1.0].map(|top| {
+        sandbox.write("corners.bin", corners(top));
+        sandbox.render(&format!("{SMALL} --mesh a.gltf"))
+    });
+    let mut window = Window::open(&sandbox, &format!("{SMALL} --mesh a.gltf --no-overlay"));
+    window.shows(&second);
+
+    sandbox.write("corners.bin", corners(f32::NAN));
+    assert!(window.program.hear("NaN").contains("a.gltf"));
+    // A message may cover the top of the picture.
+    let kept = window.settled();
+    assert!((0..160).all(|x| kept.at(x, 80) == second.at(x, 80)));
+
+    sandbox.write("corners.bin", corners(0.0));
+    window.shows(&first);
+    window.quit();
+}
+
+#[test]
+fn a_dropped_model_is_shown_and_watched() {
+    let sandbox = Sandbox::new();
+    let [cube, prism] = [CUBE, PRISM].map(|model| {
+        sandbox.write("a.obj", model);
+        sandbox.render(&format!("{SMALL} --mesh a.obj"))
+    });
+    let window = Window::open(&sandbox, &format!("{SMALL} --no-overlay"));
+    window.settled();
+    drop_on(
+        &window,
+        &format!("file://{}\r\n", sandbox.path("a.obj").display()),
+    );
+    window.shows(&prism);
+    sandbox.write("a.obj", CUBE);
+    window.shows(&cube);
+    window.quit();
+}
+
+/// Plays a file manager's part in the XDND protocol.
+fn drop_on(window: &Window, uris: &str) {
+    let (x, atom) = (&window.desktop.connection, |name| window.desktop.atom(name));
+    let (source, root) = (x.generate_id().unwrap(), x.setup().roots[0].root);
+    let plain = CreateWindowAux::new();
+    x.create_window(
+        0,
+        source,
+        root,
+        0,
+        0,
+        1,
+        1,
+        0,
+        WindowClass::INPUT_ONLY,
+        0,
+        &plain,
+    )
+    .unwrap();
+    x.set_selection_owner(source, atom("XdndSelection"), CURRENT_TIME)
+        .unwrap();
+    let tell = |name, data: [u32; 5]| {
+        let message = ClientMessageEvent::new(32, window.id, atom(name), data);
+        x.send_event(false, window.id, EventMask::NO_EVENT, message)
+            .unwrap();
+        x.flush().unwrap();
+    };
+    let version = 5 << 24;
+    tell("XdndEnter", [source, version, atom("text/uri-list"), 0, 0]);
+    tell(
+        "XdndPosition",
+        [source, 0, 0, CURRENT_TIME, atom("XdndActionCopy")],
+    );
+
+    let asked = until(|| match x.poll_for_event().unwrap() {
+        Some(Event::SelectionRequest(asked)) => Some(asked),
+        _ => None,
+    });
+    let asked = asked.expect("the window asks what is being dragged");
+    x.change_property8(
+        PropMode::REPLACE,
+        asked.requestor,
+        asked.property,
+        asked.target,
+        uris.as_bytes(),
+    )
+    .unwrap();
+    let answer = SelectionNotifyEvent {
+        response_type: SELECTION_NOTIFY_EVENT,
+        sequence: 0,
+        time: asked.time,
+        requestor: asked.requestor,
+        selection: asked.selection,
+        target: asked.target,
+        property: asked.property,
+    };
+    x.send_event(false, asked.requestor, EventMask::NO_EVENT, answer)
+        .unwrap();
+    tell("XdndDrop", [source, 0, CURRENT_TIME, 0, 0]);
+}
