@@ -10,9 +10,9 @@ layout(location = 3) in float height;
 layout(location = 0) out vec4 color;
 
 layout(push_constant) uniform Params {
-    vec3 low_color;   // The hollows. @color @default(0.2, 0.25, 0.85)
+    vec3 low_color;   // The hollows. @color @default(0.34, 0.12, 0.8)
     float gloss;      // Strength of the highlight. @range(0, 1) @default(0.45)
-    vec3 high_color;  // The bumps. @color @default(1, 0.55, 0.35)
+    vec3 high_color;  // The bumps. @color @default(1, 0.48, 0.4)
 };
 
 // In eye space. The second light is dim, and shows the shape where the first does not reach.

@@ -132,7 +132,7 @@ fn at_no_strength_a_copy_of_the_marble_view_is_the_marble_scene() {
 fn each_preset_and_each_moment_has_a_picture_of_its_own() {
     let sandbox = Sandbox::new();
     let presets =
-        ["droplet", "lava", "pollen", "unrepaired"].map(|name| format!("--preset {name}"));
+        ["droplet", "amber", "pollen", "unrepaired"].map(|name| format!("--preset {name}"));
     let options = presets.iter().map(String::as_str).chain(["", "--time 1"]);
     let pictures: Vec<Picture> = options
         .map(|options| sandbox.render(&format!("wobble --size 96x96 {options}")))
