@@ -117,7 +117,7 @@ fn overhead() {
     };
     let mut sides = [Meter::new(FRAMES), Meter::off()]
         .map(|meter| (Renderer::new(&gpu, "scene", &meter).unwrap(), meter));
-    let times: Vec<Option<f64>> = (0..FRAMES)
+    let times: Vec<f64> = (0..FRAMES)
         .map(|frame| {
             let ((renderer, meter), start) = (
                 &mut sides[usize::from(side_of(frame) == Side::Other)],
@@ -129,7 +129,7 @@ fn overhead() {
                 .unwrap();
             renderer.finish(meter).unwrap();
             meter.end_work();
-            Some(start.elapsed().as_secs_f64() * 1e3)
+            start.elapsed().as_secs_f64() * 1e3
         })
         .collect();
     let ratio = compare(&times).unwrap();

@@ -6,9 +6,12 @@ mod support;
 
 use std::process::Command;
 use std::time::{Duration, Instant};
-use std::{env, fs, thread};
+use std::{env, thread};
+
+mod timing;
 
 use support::*;
+use timing::{milliseconds, percentile, time_to_change};
 
 const SAVES: usize = 100;
 const RELOADS: usize = 1000;
@@ -19,11 +22,10 @@ fn main() {
         .skip(1)
         .find(|argument| !argument.starts_with("--"))
         .unwrap_or_default();
-    let benchmarks: [(&str, fn()); 6] = [
+    let benchmarks: [(&str, fn()); 5] = [
         ("save", save_to_pixels),
         ("idle", idle),
         ("memory", memory_over_reloads),
-        ("launch", launch),
         ("planet", click_to_level),
         ("snow", save_to_terrain),
     ];
@@ -119,49 +121,10 @@ fn memory_over_reloads() {
         thread::sleep(Duration::from_millis(60));
         if reload % (RELOADS / 5) == 0 {
             window.program.falls_asleep();
-            let status =
-                fs::read_to_string(format!("/proc/{}/status", window.program.child.id())).unwrap();
-            let kibibytes = status
-                .split_once("VmRSS:")
-                .unwrap()
-                .1
-                .split_whitespace()
-                .next()
-                .unwrap();
-            print!(
-                "  {reload}: {:.1}",
-                kibibytes.parse::<f64>().unwrap() / 1024.0
-            );
+            print!("  {reload}: {:.1}", window.program.resident_mebibytes());
         }
     }
     println!();
-}
-
-fn launch() {
-    let sandbox = Sandbox::new();
-    for scene in ["marble", "wobble", "planet", "snow"] {
-        let times: Vec<f64> = (0..REPEATS)
-            .map(|_| {
-                let (desktop, start) = (Desktop::new(), Instant::now());
-                let window = desktop.open(
-                    sandbox
-                        .command(scene)
-                        .env("MESA_SHADER_CACHE_DISABLE", "true"),
-                );
-                until(|| {
-                    window
-                        .look_at([640, 500], [16, 16])
-                        .filter(|patch| patch.count(|[r, g, b, _]| r.max(g).max(b) > 60) > 0)
-                })
-                .unwrap();
-                start.elapsed().as_secs_f64() * 1e3
-            })
-            .collect();
-        println!(
-            "launch to the first picture of {scene}, with no shader cache: {:.0} ms",
-            percentile(&times, 50)
-        );
-    }
 }
 
 fn click_to_level() {
@@ -224,29 +187,4 @@ fn open(scene: &str, options: &str) -> (Sandbox, Window) {
     });
     window.program.falls_asleep();
     (sandbox, window)
-}
-
-/// From `act` until a patch of the model, clear of the overlay, looks different on the X server.
-fn time_to_change(window: &Window, act: impl FnOnce()) -> f64 {
-    let patch = || window.look_at([392, 332], [16, 16]).unwrap();
-    let before = patch();
-    milliseconds(|| {
-        act();
-        while patch() == before {
-            thread::sleep(Duration::from_millis(1));
-        }
-    })
-}
-
-fn milliseconds(work: impl FnOnce()) -> f64 {
-    let start = Instant::now();
-    work();
-    start.elapsed().as_secs_f64() * 1e3
-}
-
-/// By nearest rank.
-fn percentile(times: &[f64], percent: usize) -> f64 {
-    let mut sorted = times.to_vec();
-    sorted.sort_by(f64::total_cmp);
-    sorted[(times.len() * percent).div_ceil(100) - 1]
 }

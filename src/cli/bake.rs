@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 
-use super::values;
+use super::{progress, values};
 use crate::export;
 use crate::noise::Volume;
 
@@ -34,7 +34,10 @@ impl Arguments {
             scale: self.scale.unwrap_or(textbook.scale),
             octaves: self.octaves.unwrap_or(textbook.octaves),
         };
-        export::volume(&self.output, &volume)?;
+        let progress = progress::bar("baking", volume.byte_len()? as u64);
+        export::volume(&self.output, &volume, move |bytes| {
+            progress.inc(bytes as u64)
+        })?;
         let [x, y, z] = volume.size;
         Ok(writeln!(
             io::stdout(),

@@ -8,7 +8,7 @@ use anyhow::Result;
 use clap::Args;
 
 use super::options::{DeviceOptions, ValueOptions};
-use super::values;
+use super::{progress, values};
 use crate::render::{Builder, Item, Order, Sort};
 use crate::scene::{Loader, Moment, WrongChoice};
 use crate::texels::Shape;
@@ -52,8 +52,10 @@ impl Arguments {
         }
         self.device.validating(None, |gpu| {
             let order = Order::new(&scene, &choices, moment);
+            let progress = progress::spinner("exporting");
             let description =
                 Builder::new(&gpu.open()?)?.export(&order, &self.name, &self.output)?;
+            drop(progress);
             Ok(writeln!(io::stdout(), "{description}")?)
         })
     }

@@ -4,10 +4,12 @@ mod bake;
 mod check;
 mod devices;
 mod export;
+mod manuals;
 mod new;
 mod options;
 mod pattern;
 mod profile;
+mod progress;
 mod render;
 mod values;
 mod window;
@@ -45,24 +47,63 @@ Examples:
 #[derive(Subcommand)]
 enum Command {
     /// Copy a built-in scene to a folder, for editing
+    #[command(after_help = "\
+Examples:
+  vkmarble new stone
+  vkmarble new my-world --from planet")]
     New(new::Arguments),
     /// Render to a PNG, with no window
+    #[command(after_help = "\
+Examples:
+  vkmarble render --preset verde --transparent -o verde.png
+  vkmarble render stone --watch -o stone.png
+  vkmarble render wobble --frames 0..300 --fps 30 -o 'f%04d.png'")]
     Render(render::Arguments),
     /// Compile and link a scene with no GPU, and list its parameters
+    #[command(after_help = "\
+Examples:
+  vkmarble check stone
+  vkmarble check toy.frag")]
     Check(check::Arguments),
     /// Draw frames, and report where the time went
+    #[command(after_help = "\
+Examples:
+  vkmarble profile --validate
+  vkmarble profile stone --against marble
+  vkmarble profile snow --headless --json --trace trace.json")]
     Profile(profile::Arguments),
     /// Bake a volume of Perlin noise to a file, with no GPU
+    #[command(after_help = "\
+Examples:
+  vkmarble bake -o noise.raw
+  vkmarble bake --size 128x64x32 --scale 0.45 --octaves 6 -o noise.ktx2")]
     Bake(bake::Arguments),
     /// Write one of a scene's images, meshes or instance lists to a file
+    #[command(after_help = "\
+Examples:
+  vkmarble export planet level --set site=40,110 -o level.r16
+  vkmarble export planet objects -o objects.csv
+  vkmarble export snow terrain -o terrain.glb")]
     Export(export::Arguments),
     /// List the devices and layers, and say whether each will do
     Devices,
+    /// Print a shell's completion script
+    #[command(after_help = "\
+Examples:
+  vkmarble completions bash > ~/.local/share/bash-completion/completions/vkmarble")]
+    Completions(manuals::Completions),
+    /// Write a man page for each command
+    #[command(after_help = "\
+Examples:
+  vkmarble man ~/.local/share/man/man1")]
+    Man(manuals::Man),
 }
 
 /// Runs the program. The status is 0 for success, 1 for a failure, and 2 for a wrong command line.
 pub fn run() -> ExitCode {
     let arguments = CommandLine::parse();
+    // If this fails, an interrupt only leaves a temporary file behind.
+    let _ = crate::output::catch_interrupts();
     let outcome: Result<()> = match arguments.command {
         None => arguments.window.run(),
         Some(Command::New(command)) => command.run(),
@@ -72,6 +113,8 @@ pub fn run() -> ExitCode {
         Some(Command::Bake(command)) => command.run(),
         Some(Command::Export(command)) => command.run(),
         Some(Command::Devices) => devices::run(),
+        Some(Command::Completions(command)) => command.run(),
+        Some(Command::Man(command)) => command.run(),
     };
     let Err(error) = outcome else {
         return ExitCode::SUCCESS;

@@ -94,7 +94,9 @@ impl Arguments {
 
         self.device.validating(self.picture.msaa, |gpu| {
             let mut meter = Meter::new(length.most_frames());
+            let progress = super::progress::spinner("profiling");
             let finished = self.draw(&gpu, &mut meter, prepare)?;
+            drop(progress);
             let against = finished
                 .trial
                 .other

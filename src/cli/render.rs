@@ -4,14 +4,14 @@ use std::io::{self, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, mpsc};
-use std::thread;
+use std::{iter, thread};
 
 use anyhow::Result;
 use clap::Args;
 
 use super::options::{DeviceOptions, PictureOptions, SceneArgument, ValueOptions};
 use super::pattern::Pattern;
-use super::values;
+use super::{progress, values};
 use crate::export::{self, Alpha, FileKind};
 use crate::gpu::{Stalled, is_device_lost};
 use crate::live::{Explained, Live, Request, Update};
@@ -59,7 +59,11 @@ impl Arguments {
             }
             let scene = self.values.load(&mut Loader::new(), &source)?;
             match self.frames.clone() {
-                None => self.render(&scene, &gpu, [(Moment::at(time), self.output.clone())]),
+                None => self.render(
+                    &scene,
+                    &gpu,
+                    iter::once((Moment::at(time), self.output.clone())),
+                ),
                 Some(frames) => {
                     let pattern = Pattern::parse(&self.output)?;
                     self.render(
@@ -79,17 +83,23 @@ impl Arguments {
         &self,
         scene: &Arc<Scene>,
         gpu: &GpuChoices,
-        pictures: impl IntoIterator<Item = (Moment, PathBuf)>,
+        pictures: impl ExactSizeIterator<Item = (Moment, PathBuf)>,
     ) -> Result<()> {
+        let progress = match pictures.len() {
+            1 => progress::spinner("rendering"),
+            count => progress::bar("rendering", count as u64),
+        };
         let (gpu, choices) = (self.open(gpu)?, self.values.choices());
         let mut builder = Builder::new(&gpu)?;
         let mut photographer = Photographer::new(&gpu, &self.picture, choices.clone())?;
         let (to_encoder, drawn) = mpsc::sync_channel::<(Texels, PathBuf)>(1);
         thread::scope(|scope| {
             let encoder = scope.spawn(|| {
-                drawn
-                    .into_iter()
-                    .try_for_each(|(picture, path)| self.write(&path, picture))
+                drawn.into_iter().try_for_each(|(picture, path)| {
+                    self.write(&path, picture)?;
+                    progress.inc(1);
+                    progress.suspend(|| announce(&path))
+                })
             });
             for (moment, path) in pictures {
                 let built = builder.build(&Order::new(scene, &choices, moment))?;
@@ -148,6 +158,7 @@ impl Arguments {
             match photographer
                 .take(&built, moment)
                 .and_then(|picture| self.write(&self.output, picture))
+                .and_then(|()| announce(&self.output))
             {
                 Err(error) if error.is::<Stalled>() || is_device_lost(&error) => return Err(error),
                 Err(error) => say!("{}", Explained(&error)),
@@ -173,9 +184,12 @@ impl Arguments {
             } else {
                 Alpha::Ignored
             },
-        )?;
-        Ok(writeln!(io::stdout(), "{}", path.display())?)
+        )
     }
+}
+
+fn announce(path: &Path) -> Result<()> {
+    Ok(writeln!(io::stdout(), "{}", path.display())?)
 }
 
 /// Takes pictures with no window, as the command line frames them.

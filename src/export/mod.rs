@@ -130,8 +130,8 @@ pub fn new_picture(stem: &str, texels: Texels) -> Result<PathBuf> {
     })
 }
 
-/// Bakes a Perlin volume straight to a file.
-pub fn volume(path: &Path, volume: &Volume) -> Result<()> {
+/// Bakes a Perlin volume straight to a file. `on_written` hears the length of each piece.
+pub fn volume(path: &Path, volume: &Volume, on_written: impl Fn(usize)) -> Result<()> {
     let layout = Layout {
         shape: Shape::D3,
         size: volume.size,
@@ -151,6 +151,7 @@ pub fn volume(path: &Path, volume: &Volume) -> Result<()> {
             volume.bake_slices_into(first, &mut chunk)?;
             file.write_all(&chunk)?;
             left -= chunk.len();
+            on_written(chunk.len());
         }
         Ok(())
     })

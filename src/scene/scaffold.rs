@@ -1,6 +1,6 @@
 //! Making a folder that a user can edit, from a built-in scene.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -21,6 +21,14 @@ pub fn make_folder(folder: &Path, name: &str) -> Result<Source> {
         unknown("built-in scene", name, builtin::scene_names())
     );
     let shown = folder.display();
+    // `missing/..` would pass for a new folder, and still lead to one that has files.
+    let climbs_out_of_nothing = folder
+        .ancestors()
+        .any(|path| path.ends_with("..") && !path.exists());
+    ensure!(
+        !folder.as_os_str().is_empty() && !climbs_out_of_nothing,
+        "`{shown}` does not name a folder"
+    );
     match fs::read_dir(folder).map(|mut entries| entries.next()) {
         Ok(Some(_)) => bail!("{shown} has files in it already: name a new or empty folder"),
         Err(error) if error.kind() != io::ErrorKind::NotFound => {
@@ -31,12 +39,21 @@ pub fn make_folder(folder: &Path, name: &str) -> Result<Source> {
     let scene = builtin::files_in(name).map(|(path, bytes)| (folder.join(path), bytes));
     let library = builtin::files_in(LIBRARY)
         .map(|(path, bytes)| (folder.join(LIBRARY_COPY).join(path), bytes));
-    for (path, bytes) in scene.chain(library) {
-        let write = || {
-            fs::create_dir_all(path.parent().unwrap_or(folder))
-                .and_then(|()| fs::write(&path, bytes))
-        };
-        write().with_context(|| format!("cannot write {}", path.display()))?;
+    let write = |(path, bytes): (PathBuf, &[u8])| {
+        fs::create_dir_all(path.parent().unwrap_or(folder))
+            .and_then(|()| fs::write(&path, bytes))
+            .with_context(|| format!("cannot write {}", path.display()))
+    };
+    let was_there = folder.exists();
+    if let Err(error) = scene.chain(library).try_for_each(write) {
+        // Half a scene would make the next try refuse the folder. It was empty, so all of this is ours.
+        for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+            let _ = fs::remove_file(entry.path()).or_else(|_| fs::remove_dir_all(entry.path()));
+        }
+        if !was_there {
+            let _ = fs::remove_dir(folder);
+        }
+        return Err(error);
     }
     Ok(Source::folder(folder))
 }

@@ -1,7 +1,5 @@
 //! The command line as a whole: refusals, exit statuses, and the smaller commands.
 
-use std::fs;
-
 use crate::support::*;
 
 #[test]
@@ -44,7 +42,7 @@ fn a_wrong_command_line_has_status_2_and_spoils_no_file() {
         sandbox.run(arguments).failed(2, words);
     }
     assert!(files.iter().all(|name| sandbox.text(name) == "precious"));
-    assert_eq!(fs::read_dir(sandbox.path("")).unwrap().count(), files.len());
+    assert_eq!(sandbox.names(), files);
 }
 
 #[test]
@@ -68,6 +66,7 @@ fn a_failure_has_status_1_and_names_its_cause() {
             "there is no device named `abacus`",
         ),
         ("new folder", "has files in it"),
+        ("new missing/../folder", "does not name a folder"),
         ("new fresh --from marbel", "`marble`"),
     ] {
         sandbox.run(arguments).failed(1, words);

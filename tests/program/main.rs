@@ -3,6 +3,7 @@
 mod bake;
 mod commands;
 mod editing;
+mod endings;
 mod geometry;
 mod library;
 mod marble;
@@ -13,6 +14,8 @@ mod profile;
 mod scenes;
 mod shaders;
 mod support;
+mod terminal;
+mod troubled_driver;
 mod tutorial;
 mod validation;
 mod wayland;

@@ -27,7 +27,7 @@ impl Compositor {
         sway.envs([("WLR_BACKENDS", "headless"), ("WLR_RENDERER", "pixman")]);
         if fs::metadata(&folder).unwrap().uid() == 0 {
             // Sway runs only as an ordinary user.
-            const NOBODY: u32 = 65534;
+
             fs::set_permissions(sandbox.path(""), fs::Permissions::from_mode(0o755)).unwrap();
             std::os::unix::fs::chown(&folder, Some(NOBODY), Some(NOBODY)).unwrap();
             sway.uid(NOBODY).gid(NOBODY);

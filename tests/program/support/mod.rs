@@ -11,6 +11,9 @@ pub use picture::Picture;
 pub use process::{Outcome, Running, until};
 pub use sandbox::Sandbox;
 
+/// The user that tests become, when they run as root and need not to be.
+pub const NOBODY: u32 = 65534;
+
 /// A scene that fills the picture with `paint.frag`.
 pub const SCREEN_SCENE: &str = "\
 [mesh.canvas]

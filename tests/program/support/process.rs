@@ -157,6 +157,18 @@ impl Running {
             .sum()
     }
 
+    #[allow(dead_code, reason = "only the benchmarks measure memory")]
+    pub fn resident_mebibytes(&self) -> f64 {
+        let status = fs::read_to_string(format!("/proc/{}/status", self.child.id())).unwrap();
+        let kibibytes = status
+            .split_once("VmRSS:")
+            .unwrap()
+            .1
+            .split_whitespace()
+            .next();
+        kibibytes.unwrap().parse::<f64>().unwrap() / 1024.0
+    }
+
     /// Waits for half a second in which it does no work, which a busy loop never gives.
     #[track_caller]
     pub fn falls_asleep(&self) {

@@ -78,6 +78,28 @@ impl Sandbox {
         command
     }
 
+    /// A shell script, in which `vkmarble` is the program.
+    pub fn shell(&self, script: &str) -> Command {
+        let (mut command, folder) = (Command::new("sh"), self.program.parent().unwrap());
+        command.args(["-c", script]).current_dir(self.folder.path());
+        command.env(
+            "PATH",
+            format!("{}:{}", folder.display(), std::env::var("PATH").unwrap()),
+        );
+        command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+        command
+    }
+
+    /// The names in the folder, hidden ones too, in order.
+    pub fn names(&self) -> Vec<String> {
+        let entries = fs::read_dir(self.folder.path()).unwrap();
+        let mut names: Vec<String> = entries
+            .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+            .collect();
+        names.sort();
+        names
+    }
+
     pub fn run(&self, arguments: &str) -> Outcome {
         Outcome::of(&mut self.command(arguments))
     }

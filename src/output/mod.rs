@@ -1,5 +1,7 @@
 //! Writing files so that a failure never costs the old one.
 
+mod interrupt;
+
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -7,11 +9,15 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use tempfile::NamedTempFile;
 
+pub use interrupt::catch_interrupts;
+use interrupt::{Interruptible, Writing};
+
 /// What `replace` and `create_numbered` give their caller to write to.
-pub type Writer<'a> = BufWriter<&'a File>;
+pub type Writer<'a> = BufWriter<Interruptible<'a>>;
 
 /// Writes a file beside `path`, and then renames it into place.
 pub fn replace(path: &Path, write: impl FnOnce(&mut Writer) -> Result<()>) -> Result<()> {
+    let _writing = Writing::begin();
     let attempt = || {
         // A link stays a link: it is its target that is replaced.
         let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
@@ -50,6 +56,7 @@ pub fn create_numbered(
     extension: &str,
     write: impl FnOnce(&mut Writer) -> Result<()>,
 ) -> Result<PathBuf> {
+    let _writing = Writing::begin();
     let attempt = || {
         let mut draft = draft_in(Path::new("."), write)?;
         loop {
@@ -71,7 +78,7 @@ fn draft_in(folder: &Path, write: impl FnOnce(&mut Writer) -> Result<()>) -> Res
     let draft = tempfile::Builder::new()
         .prefix(".vkmarble-")
         .make_in(folder, |path| File::create_new(path))?;
-    let mut writer = BufWriter::with_capacity(1 << 16, draft.as_file());
+    let mut writer = BufWriter::with_capacity(1 << 16, Interruptible(draft.as_file()));
     write(&mut writer)?;
     writer.flush()?;
     drop(writer);

@@ -1,0 +1,105 @@
+//! What lavapipe never does, acted out by `tests/data/troubled_loader.rs`.
+
+use std::env;
+use std::process::Command;
+use std::sync::LazyLock;
+
+use crate::support::*;
+
+const FOLDER: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/troubled-loader");
+
+/// The path of the real loader, once the stand-in is built.
+static REAL_LOADER: LazyLock<String> = LazyLock::new(|| {
+    std::fs::create_dir_all(FOLDER).unwrap();
+    let source = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/troubled_loader.rs");
+    let output = format!("{FOLDER}/libvulkan.so.1");
+    Outcome::of(Command::new("rustc").args([
+        "--edition=2024",
+        "--crate-type=cdylib",
+        source,
+        "-o",
+        &output,
+    ]))
+    .succeeded();
+    let libraries = Outcome::of(Command::new("/sbin/ldconfig").arg("-p")).stdout;
+    let line = libraries
+        .lines()
+        .find(|line| line.contains("libvulkan.so.1"))
+        .unwrap();
+    line.rsplit(' ').next().unwrap().to_owned()
+});
+
+fn troubled(sandbox: &Sandbox, arguments: &str) -> Command {
+    let mut command = sandbox.command(arguments);
+    command.env("REAL_VULKAN_LOADER", &*REAL_LOADER);
+    command.env(
+        "LD_LIBRARY_PATH",
+        format!(
+            "{FOLDER}:{}",
+            env::var("LD_LIBRARY_PATH").unwrap_or_default()
+        ),
+    );
+    command
+}
+
+#[test]
+fn bake_check_and_new_never_load_vulkan() {
+    let sandbox = Sandbox::new();
+    for (arguments, loads) in [
+        ("bake --size 8 -o a.raw", false),
+        ("check planet", false),
+        ("new s", false),
+        ("devices", true),
+    ] {
+        Outcome::of(&mut troubled(&sandbox, arguments)).succeeded();
+        assert_eq!(
+            sandbox.path("vulkan-was-loaded").exists(),
+            loads,
+            "{arguments}"
+        );
+    }
+}
+
+#[test]
+fn a_lost_device_ends_a_command_with_a_message() {
+    let sandbox = Sandbox::new();
+    sandbox.write("old.png", "precious");
+    sandbox.write("lose-the-device", "");
+    Outcome::of(&mut troubled(&sandbox, "render --size 8x8 -o old.png")).failed(1, "lost");
+    assert_eq!(sandbox.text("old.png"), "precious");
+}
+
+#[test]
+fn the_window_outlives_a_lost_device_and_goes_back_to_the_last_good_picture() {
+    let sandbox = Sandbox::painting(&flat([200, 0, 0]));
+    let mut window = Desktop::new().open(&mut troubled(&sandbox, "s --size 400x300"));
+    window.turns([200, 0, 0]);
+    window.settled();
+    sandbox.write("lose-the-device", "");
+    sandbox.write("s/paint.frag", flat([0, 200, 0]));
+    window.program.hear("lost");
+    window.settled().assert_at([399, 0], [200, 0, 0]);
+    sandbox.write("s/paint.frag", flat([0, 0, 200]));
+    window.turns([0, 0, 200]);
+    window.press("Escape");
+    window.program.finish().succeeded();
+}
+
+#[test]
+fn an_srgb_swapchain_that_goes_out_of_date_shows_the_bytes_of_render() {
+    let sandbox = Sandbox::new();
+    sandbox.write("only-srgb", "");
+    sandbox.write("out-of-date", "");
+    let mut window = Desktop::new().open(&mut troubled(
+        &sandbox,
+        "--size 320x240 --no-overlay --validate",
+    ));
+    window.shows(&sandbox.render("--size 320x240"));
+    assert!(!sandbox.path("out-of-date").exists());
+    window.press("Tab F12");
+    window.program.hear("saved marble.png");
+    assert_eq!(sandbox.read("marble.png"), sandbox.read("rendered.png"));
+    // The panel's own grey, which a second encoding would lighten.
+    window.sees("the overlay", |seen| seen.is([280, 56], [27; 3]));
+    window.quit();
+}
