@@ -89,6 +89,42 @@ fn a_box_keeps_its_edges_and_corners() {
 }
 
 #[test]
+fn the_faces_of_a_box_are_shaded_flat() {
+    let inner = Grid::new([48; 3], |p| cuboid(p - 24.2, Vec3::new(17.0, 12.4, 20.0)));
+    for grid in [inner, Grid::new([90, 40, 64], |_| -1.0)] {
+        let mesh = grid.mesh(0.2);
+        let (mut area, mut flat_area) = (0.0, 0.0);
+        for (triangle, [a, b, c]) in mesh.triangles.iter().zip(corners(&mesh)) {
+            let face = (b - a).cross(c - a);
+            let agrees = |&i: &u32| mesh.vertices[i as usize].normal.angle_between(face) < 0.1;
+            area += face.length();
+            flat_area += face.length() * f32::from(triangle.iter().all(agrees));
+        }
+        assert!(flat_area > 0.98 * area, "{flat_area} of {area}");
+        assert!(mesh.triangles.len() < 300, "{}", mesh.triangles.len());
+    }
+}
+
+#[test]
+fn the_border_between_materials_stays_in_place_on_a_plain() {
+    let border = |point: Vec3| ball(point.with_y(0.0), [60.0, 0.0, 62.0], 37.0);
+    let grid = Grid::with_channels([120, 10, 120], |p| [p.y - 5.3, f32::from(border(p) < 0.0)]);
+    let mesh = grid.mesh(0.3);
+    let mut crossings = 0;
+    for &[a, b, c] in &mesh.triangles {
+        for edge in [[a, b], [b, c], [c, a]] {
+            let [from, to] = edge.map(|index| mesh.vertices[index as usize]);
+            if from.material != to.material {
+                let gap = border(from.position.midpoint(to.position)).abs();
+                assert!(gap < 5.0, "{gap}");
+                crossings += 1;
+            }
+        }
+    }
+    assert!(crossings > 100);
+}
+
+#[test]
 fn a_tilted_box_keeps_its_shape() {
     let turn = Quat::from_axis_angle(Vec3::new(1.0, 2.0, 3.0).normalize(), 0.7);
     let half = Vec3::new(17.0, 12.0, 14.0);

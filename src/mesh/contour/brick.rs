@@ -1,75 +1,51 @@
 //! Meshes one cube of cells. Bricks share nothing, and one without surface costs no memory.
 
-use glam::UVec3;
+use glam::{UVec3, Vec3A};
 
 use super::Job;
 use super::cell::{Case, across};
-use super::cluster::Cluster;
+use super::cluster::{Cluster, Summary};
 use super::crossing::{Crossing, Edge};
-use super::octree::{LEVELS, Octree};
+use super::octree::Octree;
+use super::signs::Signs;
 use super::solid::Solid;
 
 /// Cells along a side.
-pub const SIDE: u32 = 1 << LEVELS;
-const POINTS: usize = SIDE as usize + 1;
-const CELL_BITS: u64 = (1 << SIDE) - 1;
-/// The cells around an edge, anticlockwise about its axis, as steps back along the other two.
-const AROUND: [[u32; 2]; 4] = [[1, 1], [0, 1], [0, 0], [1, 0]];
+pub const SIDE: u32 = 32;
+/// The corner of a quad that is in another brick.
+pub const ELSEWHERE: u32 = u32::MAX;
+/// Cells along a side of a table that has a layer of the neighbours' cells all round.
+const TABLE_SIDE: usize = SIDE as usize + 2;
+const STRIDES: [usize; 3] = [1, TABLE_SIDE, TABLE_SIDE * TABLE_SIDE];
+
+/// Corners, anticlockwise seen from the air.
+pub type Quad = [u32; 4];
+
+/// Where an edge lies in a brick, on one of the two axes across it.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Lane {
+    LowSide,
+    Inside,
+    HighSide,
+}
+
+impl Lane {
+    fn index(coordinate: u32) -> usize {
+        usize::from(coordinate > 0) + usize::from(coordinate == SIDE)
+    }
+}
 
 pub struct Brick {
     pub clusters: Vec<Cluster>,
-    /// The quads wholly in this brick that merging left three or four corners.
-    pub quads: Vec<[u32; 4]>,
-    /// The crossed edges of this brick whose quads reach into its lower neighbours.
-    pub seams: Vec<Edge>,
-    /// The crossed cells on the brick's sides, in the order of their keys.
-    rim: Vec<Cell>,
-    cluster_of_patch: Vec<u32>,
+    /// By the axis of their edges and its two lanes. Bricks that share a side list the quads on it
+    /// in the same order, each with the corners that it holds.
+    pub quads: [[[Vec<Quad>; 3]; 3]; 3],
 }
 
 #[derive(Clone, Copy)]
 struct Cell {
-    key: u16,
     first_patch: u32,
-    case: &'static Case,
-}
-
-impl Cell {
-    fn patch_at(&self, edge: usize) -> u32 {
-        self.first_patch + u32::from(self.case.patch_of_edge[edge])
-    }
-}
-
-/// A cell's place in its brick, with x fastest.
-fn key(cell: [u32; 3]) -> u16 {
-    let [x, y, z] = cell.map(|coordinate| coordinate % SIDE);
-    (x + SIDE * (y + SIDE * z)) as u16
-}
-
-/// The four cells around an edge, anticlockwise seen from the air, each with its name for the edge.
-#[inline(always)]
-pub fn cells_around(edge: Edge) -> [([u32; 3], usize); 4] {
-    let [u, v] = across(edge.axis);
-    let [a, b, c, d] = AROUND.map(|[back_u, back_v]| {
-        let mut cell = edge.start;
-        cell[u] -= back_u;
-        cell[v] -= back_v;
-        (cell, 4 * edge.axis + (back_u + 2 * back_v) as usize)
-    });
-    if edge.starts_solid {
-        [a, b, c, d]
-    } else {
-        [a, d, c, b]
-    }
-}
-
-impl Brick {
-    /// The cluster that holds the patch of `cell` that crosses its `edge`. The cell must be a
-    /// crossed one on a side of this brick.
-    pub fn cluster_at(&self, cell: [u32; 3], edge: usize) -> u32 {
-        let index = self.rim.partition_point(|other| other.key < key(cell));
-        self.cluster_of_patch[self.rim[index].patch_at(edge) as usize]
-    }
+    patch_of_edge: u32,
 }
 
 /// The memory that one thread uses again for brick after brick.
@@ -77,158 +53,126 @@ pub struct Mesher<'a> {
     job: &'a Job<'a>,
     solid: &'a Solid,
     origin: UVec3,
-    /// By z and y, a bit for each solid point.
-    signs: [[u64; POINTS]; POINTS],
-    cells: Vec<Cell>,
-    /// By key, an index into `cells`. It is never cleared, as only crossed cells are looked up.
-    cell_of_key: Vec<u16>,
+    /// It is never cleared, as only crossed cells are looked up.
+    table: Vec<Cell>,
+    edges: Vec<Edge>,
+    crossings: Vec<Crossing>,
     octree: Octree,
-    quads: Vec<[u32; 4]>,
-    seams: Vec<Edge>,
+    quads: [[[Vec<Quad>; 3]; 3]; 3],
 }
 
 impl<'a> Mesher<'a> {
     pub fn new(job: &'a Job, solid: &'a Solid) -> Self {
+        let neighbours_cell = Cell {
+            first_patch: ELSEWHERE,
+            patch_of_edge: 0,
+        };
         Self {
             job,
             solid,
             origin: UVec3::ZERO,
-            signs: [[0; POINTS]; POINTS],
-            cells: Vec::new(),
-            cell_of_key: vec![0; SIDE.pow(3) as usize],
+            table: vec![neighbours_cell; TABLE_SIDE.pow(3)],
+            edges: Vec::new(),
+            crossings: Vec::new(),
             octree: Octree::default(),
-            quads: Vec::new(),
-            seams: Vec::new(),
+            quads: Default::default(),
         }
     }
 
-    /// The brick whose first cell is `origin`, if the surface passes through it.
-    pub fn mesh(&mut self, origin: UVec3) -> Option<Brick> {
+    /// Meshes the brick whose first cell is `origin`.
+    pub fn mesh(&mut self, origin: UVec3, signs: &Signs) -> Brick {
         self.origin = origin;
-        if !self.load_signs() {
-            return None;
-        }
-        self.find_cells();
-        self.cross_edges::<0>();
-        self.cross_edges::<1>();
-        self.cross_edges::<2>();
-        let (clusters, cluster_of_patch) = self.octree.merge(origin, self.job.field.walls());
+        self.find_cells(signs);
+        self.cross_edges::<0>(signs);
+        self.cross_edges::<1>(signs);
+        self.cross_edges::<2>(signs);
+        let (clusters, cluster_of_patch) = self.octree.merge(self.centre(), self.job.field.walls());
 
-        let is_on_side = |cell: &Cell| {
-            let along = |axis: usize| u32::from(cell.key >> (LEVELS * axis)) % SIDE;
-            (0..3).any(|axis| along(axis) == 0 || along(axis) == SIDE - 1)
-        };
-        let quads = self.quads.drain(..);
-        Some(Brick {
-            clusters,
-            quads: quads
-                .map(|quad| quad.map(|patch| cluster_of_patch[patch as usize]))
-                .filter(has_area)
-                .collect(),
-            seams: std::mem::take(&mut self.seams),
-            rim: self.cells.drain(..).filter(is_on_side).collect(),
-            cluster_of_patch,
-        })
-    }
-
-    /// Whether there is both solid and air.
-    fn load_signs(&mut self) -> bool {
-        let (mut any, mut all) = (0, u64::MAX);
-        for (z, slice) in (self.origin.z..).zip(&mut self.signs) {
-            for (y, row) in (self.origin.y..).zip(slice) {
-                *row = self.solid.bits([self.origin.x, y, z], POINTS as u32);
-                any |= *row;
-                all &= *row;
+        for quads in self.quads.as_flattened_mut().as_flattened_mut() {
+            for corner in quads.as_flattened_mut() {
+                *corner = *cluster_of_patch.get(*corner as usize).unwrap_or(&ELSEWHERE);
             }
         }
-        any != 0 && all != (1 << POINTS) - 1
+        for lanes in &mut self.quads {
+            lanes[Lane::Inside as usize][Lane::Inside as usize].retain(has_area);
+        }
+        let quads = self.quads.clone();
+        self.quads
+            .iter_mut()
+            .flatten()
+            .flatten()
+            .for_each(Vec::clear);
+        Brick { clusters, quads }
     }
 
-    fn find_cells(&mut self) {
-        for z in 0..SIDE {
-            for y in 0..SIDE {
-                let rows =
-                    [0, 1, 2, 3].map(|row| self.signs[z as usize + row / 2][y as usize + row % 2]);
-                let any = rows[0] | rows[1] | rows[2] | rows[3];
-                let all = rows[0] & rows[1] & rows[2] & rows[3];
-                for x in set_bits((any | any >> 1) & !(all & all >> 1) & CELL_BITS) {
-                    let mask = (0..4).fold(0, |mask, row| mask | (rows[row] >> x & 3) << (2 * row));
-                    let local = UVec3::new(x, y, z);
-                    let case = Case::of(mask as u8, (self.origin + local).into(), self.solid);
-                    let key = key(local.into());
-                    self.cell_of_key[usize::from(key)] = self.cells.len() as u16;
-                    self.cells.push(Cell {
-                        key,
-                        first_patch: self.octree.add_cell(local, case),
-                        case,
-                    });
-                }
-            }
+    fn centre(&self) -> Vec3A {
+        (self.origin + SIDE / 2).as_vec3a()
+    }
+
+    fn find_cells(&mut self, signs: &Signs) {
+        signs.for_each_crossed_cell(|cell, mask| {
+            let case = Case::of(mask, self.origin + cell, self.solid);
+            self.table[place_in_table(cell)] = Cell {
+                first_patch: self.octree.add_cell(cell, case),
+                patch_of_edge: case.patch_of_edge,
+            };
+        });
+        self.octree.open_leaves();
+    }
+
+    fn cross_edges<const AXIS: usize>(&mut self, signs: &Signs) {
+        self.edges.clear();
+        signs.for_each_crossed_edge::<AXIS>(|start, starts_solid| {
+            let start = self.origin + start;
+            self.edges.push(Edge {
+                start,
+                starts_solid,
+            });
+        });
+        Crossing::find_all::<AXIS>(&self.edges, self.job.field, &mut self.crossings);
+        let centre = self.centre();
+        for index in 0..self.edges.len() {
+            let share = Summary::of(&self.crossings[index], centre, self.job.settings);
+            self.add_quad::<AXIS>(self.edges[index], &share);
         }
     }
 
-    /// Visits the crossed edges along `AXIS`, those on the brick's far sides included.
-    fn cross_edges<const AXIS: usize>(&mut self) {
-        let step = UVec3::AXES[AXIS];
-        for z in 0..=SIDE - step.z {
-            for y in 0..=SIDE - step.y {
-                let row = self.signs[z as usize][y as usize];
-                let next = self.signs[(z + step.z) as usize][(y + step.y) as usize] >> step.x;
-                for x in set_bits((row ^ next) & (CELL_BITS << 1 | 1) >> step.x) {
-                    let local = UVec3::new(x, y, z);
-                    let edge = Edge {
-                        start: (self.origin + local).into(),
-                        axis: AXIS,
-                        starts_solid: row >> x & 1 == 1,
-                    };
-                    self.cross(edge, local);
-                }
-            }
-        }
-    }
-
+    /// Gives a crossing's `share` to the patches around its edge, and joins them up.
     #[inline(always)]
-    fn cross(&mut self, edge: Edge, local: UVec3) {
-        let share = Cluster::of(&Crossing::on(edge, self.job.field), self.job.settings);
-        let mut patches = [None; 4];
-        for (patch, (cell, name)) in patches.iter_mut().zip(cells_around(edge)) {
-            if UVec3::from(cell) / SIDE == self.origin / SIDE {
-                let index = self.cell_of_key[usize::from(key(cell))];
-                let found = self.cells[usize::from(index)].patch_at(name);
-                self.octree.leaf(found).absorb(&share);
-                *patch = Some(found);
-            }
+    fn add_quad<const AXIS: usize>(&mut self, edge: Edge, share: &Summary) {
+        let [u, v] = across(AXIS);
+        let local = edge.start - self.origin;
+        let corner = |back_u: usize, back_v: usize| {
+            let cell =
+                self.table[place_in_table(local) - back_u * STRIDES[u] - back_v * STRIDES[v]];
+            cell.first_patch + (cell.patch_of_edge >> (2 * (4 * AXIS + back_u + 2 * back_v)) & 3)
+        };
+        let (a, b, c, d) = (corner(1, 1), corner(0, 1), corner(0, 0), corner(1, 0));
+        for patch in [a, b, c, d] {
+            self.octree.absorb(patch, share);
         }
-
+        let ((b, first), (d, second)) = match edge.starts_solid {
+            true => ((b, local[u]), (d, local[v])),
+            false => ((d, local[v]), (b, local[u])),
+        };
         // Two patches that meet are a side of two quads, once in each direction. So taking the
         // two sides that lead up an axis finds every pair once.
-        let [mut first, mut second] = across(edge.axis).map(|axis| local[axis]);
-        if !edge.starts_solid {
-            (first, second) = (second, first);
+        for (from, to, plane) in [(a, b, first), (b, c, second)] {
+            if from.max(to) != ELSEWHERE {
+                self.octree.link(from, to, plane);
+            }
         }
-        if let [Some(a), Some(b), ..] = patches {
-            self.octree.link(a, b, first);
-        }
-        if let [_, Some(b), Some(c), _] = patches {
-            self.octree.link(b, c, second);
-        }
-        match patches {
-            [Some(a), Some(b), Some(c), Some(d)] => self.quads.push([a, b, c, d]),
-            [_, _, Some(_), _] => self.seams.push(edge),
-            _ => {}
-        }
+        self.quads[AXIS][Lane::index(local[u])][Lane::index(local[v])].push([a, b, c, d]);
     }
+}
+
+fn place_in_table(cell: UVec3) -> usize {
+    (0..3)
+        .map(|axis| (cell[axis] as usize + 1) * STRIDES[axis])
+        .sum()
 }
 
 /// Whether a quad has at least three different corners. Only neighbours can be the same cluster.
-pub fn has_area(&[a, b, c, d]: &[u32; 4]) -> bool {
+pub fn has_area(&[a, b, c, d]: &Quad) -> bool {
     u8::from(a == b) + u8::from(b == c) + u8::from(c == d) + u8::from(d == a) <= 1
-}
-
-fn set_bits(mut bits: u64) -> impl Iterator<Item = u32> {
-    std::iter::from_fn(move || {
-        let lowest = (bits != 0).then(|| bits.trailing_zeros());
-        bits &= bits.wrapping_sub(1);
-        lowest
-    })
 }

@@ -9,16 +9,16 @@
 use std::sync::LazyLock;
 
 use arrayvec::ArrayVec;
+use glam::UVec3;
 
+use super::outline::Outline;
 use super::sets::Sets;
 use super::solid::Solid;
 
 pub struct Case {
-    /// For each patch, a bit for each edge that it crosses.
-    pub patches: ArrayVec<u16, 4>,
-    pub patch_of_edge: [u8; 12],
-    /// A bit for each face with solid corners on one diagonal and air on the other.
-    pub ambiguous_faces: u8,
+    pub patches: ArrayVec<Outline, 4>,
+    /// Two bits for each edge: the patch that crosses it.
+    pub patch_of_edge: u32,
     /// The face that one patch crosses twice. It is then the only ambiguous face.
     pinched_face: Option<usize>,
 }
@@ -61,12 +61,12 @@ pub const fn edge_at(corner: usize, axis: usize) -> usize {
 
 impl Case {
     /// The case of the cell at `cell`, whose solid corners are the bits of `mask`.
-    #[inline]
-    pub fn of(mask: u8, cell: [u32; 3], solid: &Solid) -> &'static Self {
+    #[inline(always)]
+    pub fn of(mask: u8, cell: UVec3, solid: &Solid) -> &'static Self {
         let [usual, opened] = &*CASES;
         let case = &usual[usize::from(mask)];
         // Two patches that met twice would put four triangles on one edge. Cutting off the air
-        // instead splits both, and joins only solid corners that were joined already.
+        // instead splits both, and joins only solid corners that were joined already (Wenger).
         if let Some(face) = case.pinched_face {
             let mut neighbour = cell;
             neighbour[face / 2] = cell[face / 2] + 2 * (face as u32 % 2) - 1;
@@ -87,6 +87,7 @@ impl Case {
 
         // On each face, the surface runs between pairs of crossed edges.
         let mut loops = Sets::new(12);
+        // An ambiguous face has solid corners on one diagonal and air on the other.
         let mut ambiguous_faces = 0;
         for (face, edges) in FACE_EDGES.map(|edges| edges & crossed).iter().enumerate() {
             if edges.count_ones() == 2 {
@@ -114,38 +115,25 @@ impl Case {
             .collect();
         let patch_of = |edge: usize| patches.iter().position(|edges| edges >> edge & 1 == 1);
         Self {
-            patch_of_edge: std::array::from_fn(|edge| patch_of(edge).unwrap_or(0) as u8),
-            ambiguous_faces,
+            patch_of_edge: (0..12)
+                .map(|edge| (patch_of(edge).unwrap_or(0) as u32) << (2 * edge))
+                .sum(),
             pinched_face: FACE_EDGES
                 .iter()
                 .position(|&face| patches.iter().any(|edges| edges & face == face)),
-            patches,
+            patches: patches
+                .iter()
+                .map(|&edges| Outline::of_patch(edges, ambiguous_faces))
+                .collect(),
         }
     }
 }
 
-fn corner_mask([x, y, z]: [u32; 3], solid: &Solid) -> usize {
-    (0..4)
-        .map(|row| (solid.bits([x, y + row % 2, z + row / 2], 2) as usize) << (2 * row))
+#[cold]
+fn corner_mask(cell: UVec3, solid: &Solid) -> usize {
+    let is_solid =
+        |corner: u32| solid.contains(cell + (UVec3::splat(corner) >> UVec3::new(0, 1, 2)) % 2);
+    (0..8)
+        .map(|corner| usize::from(is_solid(corner)) << corner)
         .sum()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// `Case::of` relies on both.
-    #[test]
-    fn a_pinched_face_is_the_only_ambiguous_one_and_can_be_opened() {
-        let [usual, opened] = &*CASES;
-        let mut pinched = 0;
-        for (usual, opened) in usual.iter().zip(opened) {
-            if let Some(face) = usual.pinched_face {
-                assert_eq!(usual.ambiguous_faces, 1 << face);
-                assert_eq!((opened.patches.len(), opened.pinched_face), (2, None));
-                pinched += 1;
-            }
-        }
-        assert_eq!(pinched, 36);
-    }
 }

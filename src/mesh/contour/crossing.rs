@@ -1,6 +1,6 @@
 //! Where the surface crosses an edge of the lattice, and which way it faces there.
 
-use glam::{UVec3, Vec3};
+use glam::{UVec3, Vec3A};
 
 use super::Field;
 
@@ -15,39 +15,41 @@ const STRAIGHT: f32 = 0.06;
 /// An edge of the lattice with one solid end.
 #[derive(Clone, Copy)]
 pub struct Edge {
-    pub start: [u32; 3],
-    pub axis: usize,
+    pub start: UVec3,
     pub starts_solid: bool,
 }
 
 pub struct Crossing {
-    pub point: Vec3,
+    pub point: Vec3A,
     /// Of unit length, towards the air.
-    pub normal: Vec3,
+    pub normal: Vec3A,
     pub material: u8,
 }
 
 impl Crossing {
-    #[inline(always)]
-    pub fn on(edge: Edge, field: &Field) -> Self {
-        let Edge { start, axis, .. } = edge;
-        let mut end = start;
-        end[axis] += 1;
-        let (inside, outwards) = match edge.starts_solid {
-            true => (start, Vec3::AXES[axis]),
-            false => (end, -Vec3::AXES[axis]),
-        };
-        let is_wall = start[axis] == 0 || start[axis] == field.size[axis];
-        let found = match is_wall {
-            true => None,
-            false => locate([start, end].map(|point| Sample::at(point, field)), axis),
-        };
-        let (along, normal) = found.unwrap_or((0.5, outwards));
-        let along = along.clamp(MARGIN, 1.0 - MARGIN);
-        Self {
-            point: UVec3::from(start).as_vec3() + along * Vec3::AXES[axis],
-            normal,
-            material: field.material(field.index(inside)),
+    /// Fills `crossings` with one for each of `edges`, which run along `AXIS`.
+    pub fn find_all<const AXIS: usize>(edges: &[Edge], field: &Field, crossings: &mut Vec<Self>) {
+        let solid_end =
+            |edge: &Edge| edge.start + UVec3::AXES[AXIS] * u32::from(!edge.starts_solid);
+        // First all as if on a wall. In so short a loop, the waits for memory overlap.
+        crossings.clear();
+        crossings.extend(edges.iter().map(|edge| Self {
+            point: edge.start.as_vec3a() + 0.5 * Vec3A::AXES[AXIS],
+            normal: Vec3A::AXES[AXIS] * (f32::from(edge.starts_solid) * 2.0 - 1.0),
+            material: field.material(field.index(solid_end(edge))),
+        }));
+        for (Edge { start, .. }, crossing) in edges.iter().zip(crossings) {
+            if start[AXIS] == 0 || start[AXIS] == field.size[AXIS] {
+                continue;
+            }
+            let ends = [
+                Sample::at(*start, field),
+                Sample::at(start + UVec3::AXES[AXIS], field),
+            ];
+            if let Some((along, normal)) = locate(&ends, AXIS) {
+                crossing.point += (along.clamp(MARGIN, 1.0 - MARGIN) - 0.5) * Vec3A::AXES[AXIS];
+                crossing.normal = normal;
+            }
         }
     }
 }
@@ -55,8 +57,8 @@ impl Crossing {
 /// How far along the edge the density is zero, and its unit gradient there. Infinite densities
 /// give neither.
 #[inline(always)]
-fn locate(ends: [Sample; 2], axis: usize) -> Option<(f32, Vec3)> {
-    let [start, end] = &ends;
+fn locate(ends: &[Sample; 2], axis: usize) -> Option<(f32, Vec3A)> {
+    let [start, end] = ends;
     let rise = end.density - start.density;
     let along = -start.density / rise;
     // Dividing by the rise keeps the squares below in range, whatever the density's scale.
@@ -69,7 +71,7 @@ fn locate(ends: [Sample; 2], axis: usize) -> Option<(f32, Vec3)> {
     let slope = gradient.length();
     let kink = start.bend().max(end.bend()).max_element();
     if kink * scale > KINK * slope
-        && let Some(sharp) = locate_beside_kink(&ends, axis, kink * STRAIGHT)
+        && let Some(sharp) = locate_beside_kink(ends, axis, kink * STRAIGHT)
     {
         return Some(sharp);
     }
@@ -78,75 +80,66 @@ fn locate(ends: [Sample; 2], axis: usize) -> Option<(f32, Vec3)> {
 
 /// Central differences round off a sharp edge. Where one end lies on a flat piece of the density
 /// that reaches zero along the edge, that piece is the face which the edge crosses.
-fn locate_beside_kink(ends: &[Sample; 2], axis: usize, straight: f32) -> Option<(f32, Vec3)> {
+#[inline(never)]
+fn locate_beside_kink(ends: &[Sample; 2], axis: usize, straight: f32) -> Option<(f32, Vec3A)> {
     let rise = ends[1].density - ends[0].density;
-    let on_piece_of = |end: usize| {
-        let sample = &ends[end];
-        let mut gradient = Vec3::ZERO;
-        for axis in 0..3 {
-            gradient[axis] = sample.straight_slope(axis, straight)?;
+    for (offset, end) in [(0.0, &ends[0]), (1.0, &ends[1])] {
+        if let Some(gradient) = end.flat_gradient(straight)
+            && let Some(normal) = (gradient / rise.abs()).try_normalize()
+        {
+            let along = offset - end.density / gradient[axis];
+            if normal[axis] * rise > 0.0 && (0.0..=1.0).contains(&along) {
+                return Some((along, normal));
+            }
         }
-        let along = end as f32 - sample.density / gradient[axis];
-        let normal = (gradient / rise.abs()).try_normalize()?;
-        let crosses = normal[axis] * rise > 0.0 && (0.0..=1.0).contains(&along);
-        crosses.then_some((along, normal))
-    };
-    on_piece_of(0).or_else(|| on_piece_of(1))
+    }
+    None
 }
 
 /// A voxel's density and the steps to its six neighbours.
 struct Sample<'a> {
     field: &'a Field<'a>,
-    point: [u32; 3],
+    point: UVec3,
     density: f32,
-    step_before: Vec3,
-    step_after: Vec3,
+    step_before: Vec3A,
+    step_after: Vec3A,
 }
 
 impl<'a> Sample<'a> {
     #[inline(always)]
-    fn at(point: [u32; 3], field: &'a Field) -> Self {
-        let (index, strides) = (field.index(point), field.strides());
-        let density = field.values[index];
-        let steps = |axis: usize| {
-            let before = (point[axis] > 1).then(|| density - field.values[index - strides[axis]]);
-            let after = (point[axis] < field.size[axis])
-                .then(|| field.values[index + strides[axis]] - density);
-            // At a wall, the density is taken to go straight on.
-            [before.or(after), after.or(before)].map(|step| step.unwrap_or(0.0))
-        };
-        let [x, y, z] = [steps(0), steps(1), steps(2)];
+    fn at(point: UVec3, field: &'a Field) -> Self {
+        let density = field.values[field.index(point)];
+        let [before, after] = field.neighbours(point, 1);
+        let (before, after) = (density - before, after - density);
+        // At a wall, the density is taken to go straight on.
+        let (at, size) = (point.as_vec3a(), UVec3::from(field.size).as_vec3a());
         Self {
             field,
             point,
             density,
-            step_before: Vec3::new(x[0], y[0], z[0]),
-            step_after: Vec3::new(x[1], y[1], z[1]),
+            step_before: Vec3A::select(at.cmpeq(Vec3A::ONE), after, before),
+            step_after: Vec3A::select(at.cmpeq(size), before, after),
         }
     }
 
-    fn gradient(&self) -> Vec3 {
+    fn gradient(&self) -> Vec3A {
         0.5 * (self.step_before + self.step_after)
     }
 
-    fn bend(&self) -> Vec3 {
+    fn bend(&self) -> Vec3A {
         (self.step_after - self.step_before).abs()
     }
 
-    /// The slope along `axis`, from three voxels in a row that bend by no more than `straight`.
-    fn straight_slope(&self, axis: usize, straight: f32) -> Option<f32> {
-        if self.bend()[axis] <= straight {
-            return Some(self.gradient()[axis]);
-        }
-        let goes_on = |&(side, step): &(i32, f32)| {
-            let mut far = self.point;
-            far[axis] = far[axis].wrapping_add_signed(2 * side);
-            (1..=self.field.size[axis]).contains(&far[axis]) && {
-                let expected = self.density + 2.0 * side as f32 * step;
-                (self.field.values[self.field.index(far)] - expected).abs() <= straight
-            }
-        };
-        let sides = [(-1, self.step_before[axis]), (1, self.step_after[axis])];
-        sides.into_iter().find(goes_on).map(|(_, step)| step)
+    /// The gradient, if on each axis some three voxels in a row bend by no more than `straight`.
+    #[inline(always)]
+    fn flat_gradient(&self, straight: f32) -> Option<Vec3A> {
+        let [far_before, far_after] = self.field.neighbours(self.point, 2);
+        let is_straight = |bend: Vec3A| bend.abs().cmple(Vec3A::splat(straight));
+        let across = is_straight(self.bend());
+        let before = is_straight(self.density - 2.0 * self.step_before - far_before);
+        let after = is_straight(self.density + 2.0 * self.step_after - far_after);
+        let one_sided = Vec3A::select(before, self.step_before, self.step_after);
+        let gradient = Vec3A::select(across, self.gradient(), one_sided);
+        (across | before | after).all().then_some(gradient)
     }
 }

@@ -1,6 +1,6 @@
 //! The grid of densities, and where it lies.
 
-use glam::{UVec3, Vec3};
+use glam::{UVec3, Vec3, Vec3A};
 
 use super::quadric::Bounds;
 use super::{ContourError, MAX_SIDE};
@@ -37,11 +37,24 @@ impl Field<'_> {
     }
 
     /// Where the density of a lattice point is in `values`. The point must not be in the padding.
-    pub(super) fn index(&self, point: [u32; 3]) -> usize {
-        let strides = self.strides();
-        (0..3)
-            .map(|axis| (point[axis] - 1) as usize * strides[axis])
-            .sum()
+    #[inline(always)]
+    pub(super) fn index(&self, point: UVec3) -> usize {
+        let ([x, y, z], voxel) = (self.strides(), (point - 1).as_usizevec3());
+        voxel.x * x + voxel.y * y + voxel.z * z
+    }
+
+    /// The densities `reach` voxels before a point on each axis, and after it. Past a wall, the
+    /// point's own stands in.
+    #[inline(always)]
+    pub(super) fn neighbours(&self, point: UVec3, reach: u32) -> [Vec3A; 2] {
+        let (index, strides) = (self.index(point), self.strides());
+        let step = |axis: usize, is_within| strides[axis] * reach as usize * usize::from(is_within);
+        let before = |axis| self.values[index - step(axis, point[axis] > reach)];
+        let after = |axis| self.values[index + step(axis, point[axis] + reach <= self.size[axis])];
+        [
+            Vec3A::new(before(0), before(1), before(2)),
+            Vec3A::new(after(0), after(1), after(2)),
+        ]
     }
 
     /// The material of the voxel at `index`: the nearest of 0 to 255.
@@ -55,8 +68,8 @@ impl Field<'_> {
     /// The walls, which stand half a voxel beyond the outermost voxels' centres.
     pub(super) fn walls(&self) -> Bounds {
         Bounds {
-            min: Vec3::splat(0.5),
-            max: UVec3::from(self.size).as_vec3() + 0.5,
+            min: Vec3A::splat(0.5),
+            max: UVec3::from(self.size).as_vec3a() + 0.5,
         }
     }
 

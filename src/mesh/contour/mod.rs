@@ -5,6 +5,8 @@
 //! 2. [`brick`] gives each patch of surface in a [`cell`] a vertex, and each [`crossing`] a quad.
 //! 3. [`octree`] merges a brick's vertices into larger [`cluster`]s, placed by their [`quadric`].
 //! 4. [`stitch`] joins the bricks into one surface.
+//! 5. [`collapse`] merges further, along the edges of that surface, in separate [`regions`].
+//! 6. [`creases`] gives the two sides of a sharp edge their own normals.
 //!
 //! Positions are on the *lattice*: the field with a layer of air all round it, which closes the
 //! mesh at the walls. Voxel `v` is lattice point `v + 1`, and cell `c` lies between `c` and `c + 1`.
@@ -12,12 +14,19 @@
 mod brick;
 mod cell;
 mod cluster;
+mod collapse;
+mod creases;
 mod crossing;
+mod fan;
 mod field;
 mod floating;
 mod octree;
+mod outline;
 mod quadric;
+mod regions;
+mod rings;
 mod sets;
+mod signs;
 mod solid;
 mod stitch;
 
@@ -84,7 +93,13 @@ pub fn contour(
     if !settings.keep_floating {
         floating::remove(&job, &mut solid)?;
     }
-    let surface = stitch::surface(&job, &solid)?;
+    let mut surface = stitch::surface(&job, &solid)?;
+    if settings.tolerance.iter().any(|&tolerance| tolerance > 0.0) {
+        surface.simplify(&job)?;
+    }
+    if surface.triangles.len() as u64 > MAX_TRIANGLES {
+        return Err(ContourError::TooManyTriangles);
+    }
     Ok(surface.into_mesh(field))
 }
 
@@ -125,13 +140,33 @@ struct Surface {
 }
 
 impl Surface {
-    fn into_mesh(self, field: &Field) -> Mesh {
+    fn simplify(&mut self, job: &Job) -> Result<(), ContourError> {
+        let mut rings = rings::of_triangles(&self.triangles, self.clusters.len());
+        regions::collapse_edges(job, &mut self.clusters, &mut rings)?;
+        self.triangles.clear();
+        self.triangles.extend(rings::triangles(&rings));
+        job.proceed()?;
+        creases::sharpen(self, &rings, job.field.walls());
+        Ok(())
+    }
+
+    /// Keeps the clusters that are still in use, in the order that the triangles need them.
+    fn into_mesh(mut self, field: &Field) -> Mesh {
+        let mut used = Vec::new();
+        let mut numbers = vec![None; self.clusters.len()];
+        for corner in self.triangles.as_flattened_mut() {
+            *corner = *numbers[*corner as usize].get_or_insert_with(|| {
+                used.push(&self.clusters[*corner as usize]);
+                used.len() as u32 - 1
+            });
+        }
         let vertex = |cluster: &Cluster| Vertex {
             material: f32::from(cluster.material()),
-            ..Vertex::smooth(field.to_model(cluster.position), cluster.normal())
+            ..Vertex::smooth(field.to_model(cluster.position.into()), cluster.normal())
         };
+        self.triangles.shrink_to_fit();
         Mesh {
-            vertices: self.clusters.par_iter().map(vertex).collect(),
+            vertices: used.into_par_iter().map(vertex).collect(),
             triangles: self.triangles,
         }
     }

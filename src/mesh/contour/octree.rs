@@ -1,224 +1,203 @@
-//! Merges a brick's vertices level by level, while the error is small and the topology is kept
-//! (Schaefer, Ju and Warren, "Manifold Dual Contouring").
+//! Merges a brick's vertices level by level, while the error is small and the topology is kept.
 //!
 //! The connected pieces of surface in a cell of the octree merge each on its own, so the two sides
 //! of a thin sheet stay apart.
 
-use glam::{U8Vec3, UVec3};
+use glam::{UVec3, Vec3A};
 
-use super::cell::{Case, FACE_EDGES, edge_at};
-use super::cluster::Cluster;
+use super::brick::SIDE;
+use super::cell::Case;
+use super::cluster::{Cluster, Summary};
 use super::crossing::MARGIN;
+use super::outline::Outline;
 use super::quadric::Bounds;
 use super::sets::Sets;
 
-/// The levels above the single cells.
-pub const LEVELS: usize = 5;
+/// The levels above the single cells. Above them, too few vertices are left to be worth it.
+const LEVELS: usize = 3;
+/// How much of the allowed error each level may use. A large cube fits a shape worse than the
+/// clusters that edge collapses grow, so those get the rest.
+const SHARES: [f32; LEVELS] = [0.8, 0.25, 0.25];
 const NONE: u32 = u32::MAX;
 
+/// Points here are measured from the brick's centre.
 #[derive(Default)]
 pub struct Octree {
-    /// One for each patch, then those made by merging, parents after their children.
-    clusters: Vec<Cluster>,
-    nodes: Vec<Node>,
-    patches: Vec<Piece>,
-    /// By level, the pairs of pieces that meet inside a cell of the next.
-    links: [Vec<[u32; 2]>; LEVELS],
+    levels: [Level; LEVELS + 1],
 }
 
-/// A cluster's place in the tree.
-#[derive(Clone, Copy)]
-struct Node {
-    parent: u32,
-    role: Role,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Role {
-    OnlyPatch,
-    OneOfSeveralPatches,
-    Merged,
-    /// It cannot be a vertex, though a larger cluster with it in may.
-    Passing,
+#[derive(Default)]
+struct Level {
+    pieces: Vec<Piece>,
+    summaries: Vec<Summary>,
+    /// For each piece, the one of the next level that it is part of.
+    parents: Vec<u32>,
+    /// The pairs of pieces that meet inside a cell of the next level.
+    links: Vec<[u32; 2]>,
 }
 
 /// A connected piece of the surface in one cell of the octree.
 #[derive(Clone, Copy, Default)]
 struct Piece {
-    cell: U8Vec3,
+    /// One of the single cells that it passes through.
+    cell: [u8; 3],
     outline: Outline,
-    children: u8,
-    /// A part of it was over the tolerance, so it merges no further.
-    is_final: bool,
-    cluster: u32,
+    children: u32,
+    /// It, or a part of it, is over the tolerance.
+    is_too_rough: bool,
+    role: Role,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Role {
+    /// It cannot be a vertex, though a larger piece with it in may.
+    #[default]
+    Passing,
+    Vertex,
+    /// It shares a single cell with other patches, which at their best points could cross.
+    CrowdedVertex,
 }
 
 impl Octree {
     /// Adds a leaf for each patch of a cell, and gives the number of the first.
-    #[inline]
+    #[inline(always)]
     pub fn add_cell(&mut self, cell: UVec3, case: &Case) -> u32 {
-        let first = self.patches.len() as u32;
-        let role = match case.patches.len() {
-            1 => Role::OnlyPatch,
-            _ => Role::OneOfSeveralPatches,
-        };
-        for &edges in &case.patches {
-            let cluster = self.add_cluster(role);
-            self.patches.push(Piece {
-                cell: cell.as_u8vec3(),
-                outline: Outline::of_patch(edges, case),
-                cluster,
+        let leaves = &mut self.levels[0].pieces;
+        let first = leaves.len() as u32;
+        for &outline in &case.patches {
+            leaves.push(Piece {
+                cell: cell.as_u8vec3().into(),
+                outline,
+                role: match case.patches.len() {
+                    1 => Role::Vertex,
+                    _ => Role::CrowdedVertex,
+                },
                 ..Piece::default()
             });
         }
         first
     }
 
-    pub fn leaf(&mut self, patch: u32) -> &mut Cluster {
-        &mut self.clusters[patch as usize]
+    /// Gets the leaves ready for `absorb`, once all cells are in.
+    pub fn open_leaves(&mut self) {
+        let leaves = &mut self.levels[0];
+        leaves
+            .summaries
+            .resize(leaves.pieces.len(), Summary::empty());
+    }
+
+    /// Adds to a patch's summary, if there is such a patch.
+    #[inline(always)]
+    pub fn absorb(&mut self, patch: u32, share: &Summary) {
+        if let Some(summary) = self.levels[0].summaries.get_mut(patch as usize) {
+            summary.absorb(share);
+        }
     }
 
     /// Notes that two patches meet on the plane that is `plane` cells into the brick.
-    #[inline]
+    #[inline(always)]
     pub fn link(&mut self, a: u32, b: u32, plane: u32) {
-        self.links[plane.trailing_zeros() as usize].push([a, b]);
+        let level = (plane | 1 << LEVELS).trailing_zeros();
+        self.levels[level as usize].links.push([a, b]);
     }
 
     /// Gives the largest clusters allowed and, for each patch, the one that holds it. Leaves the
     /// tree empty.
-    pub fn merge(&mut self, origin: UVec3, walls: Bounds) -> (Vec<Cluster>, Vec<u32>) {
-        let bounds = |cell: U8Vec3, level: usize| {
-            let corner = |cell: UVec3| (origin + (cell << level as u32)).as_vec3();
-            let min = corner(cell.as_uvec3()) + MARGIN;
-            let max = corner(cell.as_uvec3() + 1) - MARGIN;
-            Bounds { min, max }.within(walls)
-        };
-        let mut pieces = self.patches.clone();
-        for level in 0..LEVELS {
-            pieces = self.gather(&pieces, level);
-            for piece in &mut pieces {
-                if piece.children > 1 && !piece.is_final {
-                    let cluster = &mut self.clusters[piece.cluster as usize];
-                    piece.is_final = cluster.settle(bounds(piece.cell, level + 1)).is_none();
-                    if !piece.is_final && piece.outline.can_be_a_vertex() {
-                        self.nodes[piece.cluster as usize].role = Role::Merged;
+    pub fn merge(&mut self, centre: Vec3A, walls: Bounds) -> (Vec<Cluster>, Vec<u32>) {
+        let walls = walls.seen_from(centre);
+        // What meets only on the sides of the largest cells stays apart.
+        self.levels[LEVELS].links.clear();
+        for (level, share) in SHARES.into_iter().enumerate() {
+            self.gather(level);
+            let Level {
+                pieces, summaries, ..
+            } = &mut self.levels[level + 1];
+            for (piece, summary) in pieces.iter_mut().zip(summaries) {
+                if piece.children > 1 && !piece.is_too_rough {
+                    let point = summary
+                        .quadric
+                        .minimum(piece.bounds(level + 1).within(walls));
+                    let is_smooth = summary.cost_at(point) < share;
+                    piece.is_too_rough = !is_smooth;
+                    if is_smooth & piece.outline.can_be_a_vertex() {
+                        piece.role = Role::Vertex;
                     }
                 }
             }
         }
 
-        let mut vertices = Vec::new();
-        let mut vertex_of = vec![NONE; self.nodes.len()];
-        for (index, node) in self.nodes.iter().enumerate().rev() {
-            vertex_of[index] = *vertex_of.get(node.parent as usize).unwrap_or(&NONE);
-            if vertex_of[index] != NONE || node.role == Role::Passing {
-                continue;
+        let mut clusters = Vec::new();
+        let mut cluster_of_piece = Vec::new();
+        for (height, level) in self.levels.iter_mut().enumerate().rev() {
+            let inherited = |&parent: &u32| cluster_of_piece[parent as usize];
+            cluster_of_piece = level.parents.iter().map(inherited).collect();
+            cluster_of_piece.resize(level.pieces.len(), NONE);
+            let pieces = level.pieces.iter().zip(&level.summaries);
+            for ((piece, summary), cluster) in pieces.zip(&mut cluster_of_piece) {
+                let point = match (*cluster, piece.role) {
+                    (NONE, Role::Vertex) => {
+                        summary.quadric.minimum(piece.bounds(height).within(walls))
+                    }
+                    (NONE, Role::CrowdedVertex) => summary.quadric.mean_point(),
+                    _ => continue,
+                };
+                *cluster = clusters.len() as u32;
+                clusters.push(Cluster {
+                    position: centre + point,
+                    summary: summary.seen_from(point),
+                });
             }
-            let mut cluster = self.clusters[index];
-            cluster.position = match node.role {
-                Role::OnlyPatch => cluster.quadric.minimum(bounds(self.patches[index].cell, 0)),
-                // At their best points, the patches of one cell could pass through each other.
-                Role::OneOfSeveralPatches => cluster.quadric.mean_point(),
-                Role::Merged | Role::Passing => cluster.position,
-            };
-            vertex_of[index] = vertices.len() as u32;
-            vertices.push(cluster);
+            level.pieces.clear();
+            level.summaries.clear();
         }
-        vertex_of.truncate(self.patches.len());
-        self.clusters.clear();
-        self.nodes.clear();
-        self.patches.clear();
-        (vertices, vertex_of)
+        (clusters, cluster_of_piece)
     }
 
     /// Joins the pieces of `level` into those of the next.
-    fn gather(&mut self, children: &[Piece], level: usize) -> Vec<Piece> {
-        let mut sets = Sets::new(children.len());
-        for [a, b] in self.links[level].drain(..) {
+    fn gather(&mut self, level: usize) {
+        let (below, above) = self.levels.split_at_mut(level + 1);
+        let children = &mut below[level];
+        let mut sets = Sets::new(children.pieces.len());
+        for [a, b] in children.links.drain(..) {
             sets.join(a, b);
         }
         let (labels, count) = sets.into_labels();
-        for link in self.links[level + 1..].iter_mut().flatten() {
-            *link = link.map(|piece| labels[piece as usize]);
-        }
-
-        let mut parents = vec![Piece::default(); count];
-        for (child, &label) in children.iter().zip(&labels) {
-            let parent = &mut parents[label as usize];
-            parent.cell = child.cell / 2;
-            parent.outline.add(child.outline, child.cell % 2);
-            parent.children = parent.children.saturating_add(1);
-            parent.is_final |= child.is_final;
-            // An only child is its own parent.
-            parent.cluster = child.cluster;
-        }
-        let needs_cluster = |piece: &Piece| piece.children > 1 && !piece.is_final;
-        for parent in parents.iter_mut().filter(|parent| needs_cluster(parent)) {
-            parent.cluster = self.add_cluster(Role::Passing);
-        }
-        for (child, &label) in children.iter().zip(&labels) {
-            let parent = &parents[label as usize];
-            if needs_cluster(parent) {
-                let (older, newer) = self.clusters.split_at_mut(parent.cluster as usize);
-                newer[0].absorb(&older[child.cluster as usize]);
-                self.nodes[child.cluster as usize].parent = parent.cluster;
+        for higher in &mut *above {
+            for end in higher.links.as_flattened_mut() {
+                *end = labels[*end as usize];
             }
         }
-        parents
-    }
 
-    #[inline]
-    fn add_cluster(&mut self, role: Role) -> u32 {
-        self.clusters.push(Cluster::empty());
-        self.nodes.push(Node { parent: NONE, role });
-        self.nodes.len() as u32 - 1
-    }
-}
-
-/// How a piece meets the sides of its cell.
-#[derive(Clone, Copy, Default)]
-struct Outline {
-    /// A bit for each edge of the cell that the piece crosses, and for each that it crosses again.
-    edges: u16,
-    repeated_edges: u16,
-    /// A bit for each face on which it may meet one patch twice.
-    ambiguous_faces: u8,
-    /// The sum over its patches of 4 less their corners. With its own corners, that is four times
-    /// its Euler characteristic.
-    curvature: i32,
-}
-
-impl Outline {
-    fn of_patch(edges: u16, case: &Case) -> Self {
-        Self {
-            edges,
-            repeated_edges: 0,
-            ambiguous_faces: case.ambiguous_faces,
-            curvature: 4 - edges.count_ones() as i32,
+        let Level {
+            pieces, summaries, ..
+        } = &mut above[0];
+        pieces.resize(count, Piece::default());
+        summaries.resize(count, Summary::empty());
+        for ((child, summary), &label) in
+            children.pieces.iter().zip(&children.summaries).zip(&labels)
+        {
+            let parent = &mut pieces[label as usize];
+            let side = |axis: usize| usize::from(child.cell[axis] >> level & 1) << axis;
+            parent.cell = child.cell;
+            parent
+                .outline
+                .add(child.outline, side(0) | side(1) | side(2));
+            parent.children += 1;
+            parent.is_too_rough |= child.is_too_rough;
+            summaries[label as usize].absorb(summary);
         }
+        children.parents = labels;
     }
+}
 
-    /// Adds the piece of the child cell at `octant`, whose outer edges and faces are this cell's.
-    #[inline]
-    fn add(&mut self, child: Self, octant: U8Vec3) {
-        let corner = usize::from(octant.x + 2 * octant.y + 4 * octant.z);
-        let outer_edges =
-            1 << edge_at(corner, 0) | 1 << edge_at(corner, 1) | 1 << edge_at(corner, 2);
-        let outer_faces = 1 << octant.x | 4 << octant.y | 16 << octant.z;
-        self.repeated_edges |= (child.repeated_edges | self.edges & child.edges) & outer_edges;
-        self.edges |= child.edges & outer_edges;
-        self.ambiguous_faces |= child.ambiguous_faces & outer_faces;
-        self.curvature += child.curvature;
-    }
-
-    /// Whether the piece is a disc that crosses no edge or face of its cell twice. Two such pieces
-    /// meet at most once, so every edge of the mesh keeps exactly two triangles.
-    fn can_be_a_vertex(&self) -> bool {
-        let is_disc = self.curvature + self.edges.count_ones() as i32 == 4;
-        is_disc
-            && self.edges != 0
-            && self.repeated_edges == 0
-            && self.ambiguous_faces == 0
-            && FACE_EDGES.iter().all(|&face| self.edges & face != face)
+impl Piece {
+    #[inline(always)]
+    fn bounds(&self, level: usize) -> Bounds {
+        let corner = |axis: usize| f32::from(self.cell[axis] >> level << level);
+        let min = Vec3A::new(corner(0), corner(1), corner(2)) - (SIDE / 2) as f32;
+        Bounds {
+            min: min + MARGIN,
+            max: min + (f32::from(1_u8 << level) - MARGIN),
+        }
     }
 }

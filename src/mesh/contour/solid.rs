@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use glam::Vec4;
+use glam::{UVec3, Vec4};
 use rayon::prelude::*;
 
 use super::{ContourError, Field, Job, MAX_TRIANGLES};
@@ -53,16 +53,11 @@ impl Solid {
         }
     }
 
-    /// A bit for each of `count` (under 64) lattice points from `first` along x, set where solid.
-    pub fn bits(&self, first: [u32; 3], count: u32) -> u64 {
-        let [x, y, z] = first;
-        let runs = self.row(y, z);
-        let passed = runs.partition_point(|run| u32::from(run.end) <= x);
-        let below = |limit: u16| (1 << u32::from(limit).saturating_sub(x).min(count)) - 1;
-        runs[passed..]
-            .iter()
-            .take_while(|run| u32::from(run.start) < x + count)
-            .fold(0, |bits, run| bits | (below(run.end) ^ below(run.start)))
+    pub fn contains(&self, point: UVec3) -> bool {
+        let runs = self.row(point.y, point.z);
+        let passed = runs.partition_point(|run| u32::from(run.end) <= point.x);
+        runs.get(passed)
+            .is_some_and(|run| u32::from(run.start) <= point.x)
     }
 }
 
@@ -118,7 +113,14 @@ fn solid_bits<const CHANNELS: usize>(values: &[f32]) -> Result<u32, u32> {
     let (mut bits, mut sum) = (0, Vec4::ZERO);
     if values.len() == 32 * CHANNELS {
         for (group, four) in values.chunks_exact(4 * CHANNELS).enumerate() {
-            let channel = |c: usize| Vec4::from([0, 1, 2, 3].map(|x| four[x * CHANNELS + c]));
+            let channel = |c: usize| {
+                Vec4::new(
+                    four[c],
+                    four[CHANNELS + c],
+                    four[2 * CHANNELS + c],
+                    four[3 * CHANNELS + c],
+                )
+            };
             bits |= channel(0).cmplt(Vec4::ZERO).bitmask() << (4 * group);
             sum += channel(0) + channel(1 % CHANNELS);
         }

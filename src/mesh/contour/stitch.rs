@@ -2,18 +2,18 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use arrayvec::ArrayVec;
 use glam::UVec3;
 use rayon::prelude::*;
 
-use super::brick::{Brick, Mesher, SIDE, cells_around, has_area};
+use super::brick::{Brick, ELSEWHERE, Lane, Mesher, Quad, SIDE, has_area};
+use super::cell::across;
 use super::cluster::Cluster;
+use super::signs::Signs;
 use super::solid::Solid;
 use super::{ContourError, Job, MAX_TRIANGLES, Surface};
 
 pub fn surface(job: &Job, solid: &Solid) -> Result<Surface, ContourError> {
-    let grid = Grid(UVec3::from(job.field.size) / SIDE + 1);
-    let mut bricks = mesh_bricks(job, solid, grid)?;
+    let mut bricks = mesh_bricks(job, solid)?;
 
     let mut clusters = Vec::with_capacity(bricks.iter().map(|(_, b)| b.clusters.len()).sum());
     let mut first_clusters = Vec::with_capacity(bricks.len());
@@ -23,22 +23,22 @@ pub fn surface(job: &Job, solid: &Solid) -> Result<Surface, ContourError> {
     }
     job.proceed()?;
 
-    let cluster_at = |(cell, edge): ([u32; 3], usize)| {
-        let place = grid.place_of(cell.into());
-        let index = bricks.partition_point(|(other, _)| *other < place);
-        first_clusters[index] + bricks[index].1.cluster_at(cell, edge)
+    let bricks = Bricks {
+        bricks,
+        first_clusters,
     };
-    let triangles_of = |((_, brick), &first): (&(u32, Brick), &u32)| {
-        let inner = brick.quads.iter().map(|quad| quad.map(|c| first + c));
-        let seams = brick.seams.iter();
-        let seams = seams.map(|&edge| cells_around(edge).map(cluster_at));
-        let mut triangles = Vec::with_capacity(2 * brick.quads.len() + brick.seams.len());
-        for quad in inner.chain(seams.filter(has_area)) {
-            triangles.extend(split(quad, &clusters));
+    let triangles_of = |(origin, _): &(UVec3, Brick)| {
+        let mut triangles = Vec::new();
+        for axis in 0..3 {
+            for lanes in OWN_LANES {
+                for quad in bricks.whole_quads(*origin, axis, lanes) {
+                    split(quad, &clusters, &mut triangles);
+                }
+            }
         }
         triangles
     };
-    let by_brick = bricks.par_iter().zip(&first_clusters).map(triangles_of);
+    let by_brick = bricks.bricks.par_iter().map(triangles_of);
     let triangles = by_brick.collect::<Vec<_>>().concat();
     Ok(Surface {
         clusters,
@@ -46,73 +46,117 @@ pub fn surface(job: &Job, solid: &Solid) -> Result<Surface, ContourError> {
     })
 }
 
-/// The number of bricks along each axis.
-#[derive(Clone, Copy)]
-struct Grid(UVec3);
+/// The quads on a brick's high sides are left to its neighbours.
+const OWN_LANES: [[Lane; 2]; 4] = [
+    [Lane::Inside, Lane::Inside],
+    [Lane::LowSide, Lane::Inside],
+    [Lane::Inside, Lane::LowSide],
+    [Lane::LowSide, Lane::LowSide],
+];
 
-impl Grid {
-    fn place_of(self, cell: UVec3) -> u32 {
-        let brick = cell / SIDE;
-        brick.x + self.0.x * (brick.y + self.0.y * brick.z)
-    }
-
-    fn origin_of(self, place: u32) -> UVec3 {
-        let row = place / self.0.x;
-        UVec3::new(place % self.0.x, row % self.0.y, row / self.0.y) * SIDE
-    }
+struct Bricks {
+    /// With their origins, by z, then y, then x.
+    bricks: Vec<(UVec3, Brick)>,
+    first_clusters: Vec<u32>,
 }
 
-/// The bricks that hold surface, in the order of their places.
-fn mesh_bricks(job: &Job, solid: &Solid, grid: Grid) -> Result<Vec<(u32, Brick)>, ContourError> {
-    let clusters = AtomicU64::new(0);
-    let mesh = |mesher: &mut Mesher, place| {
-        job.proceed()?;
-        let Some(brick) = mesher.mesh(grid.origin_of(place)) else {
-            return Ok(None);
+impl Bricks {
+    /// A brick's quads in two lanes, with the corners that its lower neighbours hold filled in.
+    fn whole_quads(&self, origin: UVec3, axis: usize, lanes: [Lane; 2]) -> Vec<Quad> {
+        let holders = |lane, axis: usize| {
+            let below =
+                (lane == Lane::LowSide && origin[axis] > 0).then_some((Lane::HighSide, SIDE));
+            let holders = [(lane, 0)].into_iter().chain(below);
+            holders.map(move |(lane, back)| (lane as usize, back * UVec3::AXES[axis]))
         };
-        // A closed mesh has about two triangles for each vertex.
-        let count = brick.clusters.len() as u64;
-        if clusters.fetch_add(count, Ordering::Relaxed) + count > MAX_TRIANGLES / 2 {
-            return Err(ContourError::TooManyTriangles);
+        let [u, v] = across(axis);
+        let mut quads = Vec::new();
+        for (lane_u, back_u) in holders(lanes[0], u) {
+            for (lane_v, back_v) in holders(lanes[1], v) {
+                let Some((brick, first)) = self.at(origin - back_u - back_v) else {
+                    continue;
+                };
+                let parts = &brick.quads[axis][lane_u][lane_v];
+                quads.resize(parts.len(), [ELSEWHERE; 4]);
+                for (corner, part) in quads
+                    .as_flattened_mut()
+                    .iter_mut()
+                    .zip(parts.as_flattened())
+                {
+                    *corner = part.saturating_add(first).min(*corner);
+                }
+            }
         }
-        Ok(Some((place, brick)))
-    };
-    (0..grid.0.element_product())
-        .into_par_iter()
-        .map_init(|| Mesher::new(job, solid), mesh)
-        .filter_map(Result::transpose)
-        .collect()
+        quads.retain(has_area);
+        quads
+    }
+
+    /// A brick and the number of its first cluster.
+    fn at(&self, origin: UVec3) -> Option<(&Brick, u32)> {
+        let key = |origin: UVec3| [origin.z, origin.y, origin.x];
+        let index = (self.bricks).binary_search_by_key(&key(origin), |brick| key(brick.0));
+        index
+            .ok()
+            .map(|i| (&self.bricks[i].1, self.first_clusters[i]))
+    }
 }
 
-/// One triangle if two corners have merged. Otherwise two, on the better diagonal.
-fn split([a, b, c, d]: [u32; 4], clusters: &[Cluster]) -> ArrayVec<[u32; 3], 2> {
-    if a == b || b == c {
-        return ArrayVec::from_iter([[a, c, d]]);
-    }
-    if c == d || d == a {
-        return ArrayVec::from_iter([[a, b, c]]);
-    }
-    let corners = [a, b, c, d].map(|corner| &clusters[corner as usize]);
-    let [pa, pb, pc, pd] = corners.map(|corner| corner.position);
-    let facing = (pc - pa).cross(pd - pb);
-    let is_convex = |before, corner: glam::Vec3, after: glam::Vec3| {
-        let back: glam::Vec3 = before - corner;
-        (after - corner).cross(back).dot(facing) > 0.0
+/// The bricks that hold surface, with their origins.
+fn mesh_bricks(job: &Job, solid: &Solid) -> Result<Vec<(UVec3, Brick)>, ContourError> {
+    let grid = UVec3::from(job.field.size) / SIDE + 1;
+    let clusters = AtomicU64::new(0);
+    let mesh_line = |mesher: &mut Mesher, line: u32| {
+        let (y, z) = (line % grid.y * SIDE, line / grid.y * SIDE);
+        let mut bricks = Vec::new();
+        for (x, signs) in (0..).zip(&Signs::of_line(solid, y, z, grid.x)) {
+            job.proceed()?;
+            if signs.hold_surface() {
+                let origin = UVec3::new(x * SIDE, y, z);
+                let brick = mesher.mesh(origin, signs);
+                // A closed mesh has about two triangles for each vertex.
+                let count = brick.clusters.len() as u64;
+                if clusters.fetch_add(count, Ordering::Relaxed) + count > MAX_TRIANGLES / 2 {
+                    return Err(ContourError::TooManyTriangles);
+                }
+                bricks.push((origin, brick));
+            }
+        }
+        Ok(bricks)
     };
-    let error = |from: &Cluster, to: &Cluster| {
-        let middle = from.position.midpoint(to.position);
-        (from.quadric.at(middle) + to.quadric.at(middle))
-            / (from.quadric.planes() + to.quadric.planes())
+    let lines: Vec<_> = (0..grid.y * grid.z)
+        .into_par_iter()
+        .map_init(|| Mesher::new(job, solid), mesh_line)
+        .collect::<Result<_, _>>()?;
+    Ok(lines.into_iter().flatten().collect())
+}
+
+/// Adds one triangle if two corners have merged. Otherwise two, on the better diagonal.
+fn split([a, b, c, d]: Quad, clusters: &[Cluster], triangles: &mut Vec<[u32; 3]>) {
+    if a == b || b == c || c == d || d == a {
+        return triangles.push(if a == b || b == c {
+            [a, c, d]
+        } else {
+            [a, b, c]
+        });
+    }
+    let at = |corner: u32| clusters[corner as usize].position;
+    let facing = (at(c) - at(a)).cross(at(d) - at(b));
+    let faces_out = |a, b, c| (at(b) - at(a)).cross(at(c) - at(a)).dot(facing) > 0.0;
+    let error = |from: u32, to: u32| {
+        let half = 0.5 * (at(to) - at(from));
+        let from = &clusters[from as usize].summary.quadric;
+        let to = &clusters[to as usize].summary.quadric;
+        (from.at(half) + to.at(-half)) / (from.planes() + to.planes())
     };
     // A diagonal outside the quad would fold it. Of two inside, take the one nearer the surface.
-    let ac_is_inside = is_convex(pa, pb, pc) && is_convex(pc, pd, pa);
-    let bd_is_inside = is_convex(pd, pa, pb) && is_convex(pb, pc, pd);
+    let ac_is_inside = faces_out(a, b, c) & faces_out(a, c, d);
+    let bd_is_inside = faces_out(a, b, d) & faces_out(b, c, d);
     let use_ac = match ac_is_inside == bd_is_inside {
-        true => error(corners[0], corners[2]) <= error(corners[1], corners[3]),
+        true => error(a, c) <= error(b, d),
         false => ac_is_inside,
     };
-    match use_ac {
-        true => [[a, b, c], [a, c, d]].into(),
-        false => [[a, b, d], [b, c, d]].into(),
-    }
+    triangles.extend(match use_ac {
+        true => [[a, b, c], [a, c, d]],
+        false => [[a, b, d], [b, c, d]],
+    });
 }
