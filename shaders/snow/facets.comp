@@ -2,6 +2,7 @@
 // A tile of broken stone: each cell of Steven Worley's cellular noise (1996) has a tilt and a tone.
 #extension GL_GOOGLE_include_directive : require
 #include <vkmarble/hash.glsl>
+#include "space.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
 layout(binding = 1, rgba8) writeonly uniform image3D facets;
@@ -21,7 +22,7 @@ vec4 facet(vec3 point, int cells) {
     }
     vec4 luck = 2.0 * vec4(unit_vec3(hash(winner)), unit_float(hash(winner + 1u))) - 1.0;
     // Where two cells are equally near, there is a dark crack.
-    float crack = 1.0 - smoothstep(0.0, 0.14, second - nearest);
+    float crack = fade_out(0.0, 0.14, second - nearest);
     return vec4(luck.xyz, 0.25 + 0.55 * luck.w - 0.7 * crack);
 }
 

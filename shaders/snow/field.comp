@@ -18,7 +18,7 @@ const float SKIN = 6.0 * VOXEL;
 float bulge(vec3 position, int octaves) {
     const mat3 BEDS = mat3(5.5, 0.0, 7.5, -3.5, 1.5, 11.0, 0.0, 6.5, -2.5);
     vec3 point = BEDS * position + float(seed);
-    float sum = 0.0, amplitude = 2.6 * VOXEL;
+    float sum = 0.0, amplitude = 2.9 * VOXEL;
     for (int octave = 0; octave < octaves; ++octave, amplitude *= 0.35) {
         // Only the hardest beds stand out, or the whole face would be a flight of steps.
         sum += amplitude * (smoothstep(0.0, 0.6, simplex(point)) - 0.25);
@@ -50,7 +50,7 @@ vec2 density_and_material(vec3 position, float voxel) {
     vec3 column = map_at(ground, position.xz, NEAR).xyz;
     float height = column.x, slope = column.y, pile = column.z;
     float to_distance = cos(radians(slope)), rock = (position.y - height) * to_distance;
-    float cliff = crags * climb(slope, 44.0, 60.0) * climb(SKIN - abs(rock), 0.0, 0.5 * SKIN);
+    float cliff = crags * climb(slope, 42.0, 58.0) * climb(SKIN - abs(rock), 0.0, 0.5 * SKIN);
     rock -= cliff * bulge(position, cliff > 0.0 ? 2 : 0);
 
     // Turf and snow are layers. Each reaches a voxel down at least, or the mesher would miss it.

@@ -12,12 +12,12 @@ vec4 grain_at(vec3 position, int octaves) {
     // Joints run down a face, so its blocks are taller than they are wide.
     position.y *= 0.7;
     vec4 sum = vec4(0.0);
-    for (int octave = 0; octave < octaves; ++octave, frequency *= 2.7) {
+    for (int octave = 0; octave < octaves; ++octave, frequency *= 3.2) {
         position = ASKEW * position;
         // The coarser stone bends the finer, so that repeats do not line up.
         vec4 facet = 2.0 * textureLod(facets, position * frequency + 0.015 * sum.xyz, 0.0) - 1.0;
         // It fades out before its facets get smaller than a pixel and sparkle.
-        sum += 0.66 * facet * fade_out(0.03, 0.11, pixel * frequency);
+        sum += 0.66 * facet * fade_out(0.06, 0.16, pixel * frequency);
     }
     return sum;
 }

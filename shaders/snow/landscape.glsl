@@ -8,7 +8,7 @@ const float TURN = 6.2831853;
 // The main ridge, a horseshoe round a valley: x, height from 0 to 1, and z of each top and col.
 const vec3 RIDGE[] = {
     vec3(-0.52, 0.30, 0.55), vec3(-0.46, 0.56, 0.16), vec3(-0.52, 0.54, -0.06), vec3(-0.44, 0.80, -0.32),
-    vec3(-0.22, 0.68, -0.36), vec3(0.06, 1.05, -0.28), vec3(0.30, 0.66, -0.40), vec3(0.50, 0.76, -0.30),
+    vec3(-0.22, 0.68, -0.36), vec3(0.06, 1.07, -0.28), vec3(0.30, 0.66, -0.40), vec3(0.50, 0.76, -0.30),
     vec3(0.56, 0.44, 0.04), vec3(0.58, 0.46, 0.24), vec3(0.60, 0.22, 0.60),
 };
 
@@ -26,7 +26,7 @@ float horseshoe(vec2 place) {
         vec3 top = from + along * clamp(dot(place - from.xz, along.xz) / dot(along.xz, along.xz), 0.0, 1.0);
         vec2 away = place - top.xz;
         // Steep at the top and gentle at the foot, as ice leaves a valley.
-        float rest = max(1.0 - sqrt(dot(away, away) + 5e-4) / (0.36 + 0.56 * top.y), 0.0);
+        float rest = max(1.0 - sqrt(dot(away, away) + 3e-4) / (0.36 + 0.56 * top.y), 0.0);
         form = smooth_max(form, top.y * rest * sqrt(rest));
     }
     return form;
@@ -96,7 +96,8 @@ Land landscape(vec2 place, int coarse_octaves, int fine_octaves) {
     vec2 uphill = relief * (vec2(massif(place + vec2(SPAN, 0.0)), massif(place + vec2(0.0, SPAN))) - form) / SPAN;
 
     Land land = Land(VALLEY_FLOOR + relief * form, 0.0, 0.0);
-    float rib = clamp(2.0 * form - 0.7, -0.7, 0.35);
+    // Where the land is level, it is a valley if it is low and a summit if it is high.
+    float rib = min(2.0 * form - 0.7, 0.05) + 0.45 * smoothstep(0.75, 1.0, form);
     float frequency = 3.6, depth = 0.058 * relief * erosion * smoothstep(-0.08, 0.4, form) * min(form * 30.0, 1.0);
     // On a crest or in a bed no way is down, so there an octave keeps the value of the last.
     float freedom = ease_out(length(uphill) * 1.6);

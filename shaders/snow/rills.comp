@@ -10,6 +10,12 @@ layout(binding = 1, rgba8) writeonly uniform image2D rills;
 layout(binding = 2) uniform sampler2D land;
 layout(binding = 3) uniform sampler2D ground;
 
+vec2 rill_gradient(vec2 place, float span) {
+    vec2 x = vec2(0.5 * span, 0.0), z = x.yx;
+    return vec2(map_at(land, place + x, NEAR).y - map_at(land, place - x, NEAR).y,
+                map_at(land, place + z, NEAR).y - map_at(land, place - z, NEAR).y) / span;
+}
+
 // The gradient of sharp little waves in the snow.
 vec2 ripples(vec2 place) {
     vec4 wave = simplex_with_gradient(vec3(4.5 * WIND * place, seed));
@@ -20,7 +26,7 @@ void main() {
     ivec2 texel = ivec2(gl_GlobalInvocationID.xy), size = imageSize(rills);
     if (any(greaterThanEqual(texel, size))) return;
     vec2 place = texel_place(texel, size, NEAR);
-    vec2 gradient = map_gradient(land, 1, place, NEAR, 1.0 / float(size.x));
+    vec2 gradient = rill_gradient(place, 2.0 * NEAR / float(size.x));
     float buried = climb(map_at(ground, place, NEAR).z, 0.0, VOXEL);
     gradient = mix(gradient, ripples(place), buried);
     vec3 here = map_at(land, place, NEAR).xyz;

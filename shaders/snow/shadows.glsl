@@ -1,5 +1,6 @@
 // Sun and sky over a map of heights: how they are baked, and how a pixel reads them.
-#include "atmosphere.glsl"
+#include "params.glsl"
+#include "space.glsl"
 
 // Heights off the map cast no shadow.
 float height_on(sampler2D heights, vec2 place, float reach) {
@@ -10,7 +11,6 @@ float height_on(sampler2D heights, vec2 place, float reach) {
 // a plain "lit or not", a height is right for every point of a cliff, and under an overhang.
 vec2 shadow_over(sampler2D heights, vec2 place, float reach) {
     const int STEPS = 36;
-    vec3 sun = sun_direction();
     float first = 3.0 * reach / float(textureSize(heights, 0).x), rise = tan(radians(min(sun_elevation, 89.0)));
     vec2 sunward = vec2(sin(radians(sun_azimuth)), cos(radians(sun_azimuth))), shadow = vec2(-1.0, first);
     for (int index = 0; index < STEPS; ++index) {

@@ -29,14 +29,6 @@ vec4 map_at(sampler2D map, vec2 place, float reach) {
     return textureLod(map, place * (0.5 / reach) + 0.5, 0.0);
 }
 
-// How fast a channel of a map rises along x and z.
-vec2 map_gradient(sampler2D map, int channel, vec2 place, float reach, float span) {
-    vec2 x = vec2(span, 0.0), z = x.yx;
-    vec4 along_x = map_at(map, place + x, reach) - map_at(map, place - x, reach);
-    vec4 along_z = map_at(map, place + z, reach) - map_at(map, place - z, reach);
-    return vec2(along_x[channel], along_z[channel]) / (2.0 * span);
-}
-
 // From 1 at `low` to 0 at `high`. GLSL leaves smoothstep undefined with its edges swapped.
 float fade_out(float low, float high, float value) {
     return 1.0 - smoothstep(low, high, value);

@@ -21,6 +21,12 @@ int material_at(vec3 position) {
     return int(texelFetch(field, clamp(voxel, ivec3(0), size - 1), 0).g + 0.5);
 }
 
+// The mesher caps the solid at the volume's walls, where the field's normal says nothing.
+bool is_on_wall(vec3 position) {
+    ivec3 size = textureSize(field, 0);
+    return any(greaterThan(abs(position) / voxel_side(size), 0.5 * vec3(size) - 0.1));
+}
+
 // A triangle is flat shaded, in a colour that comes from its first vertex.
 vec3 cell_color(vec3 face) {
     vec3 tint = 0.15 + 0.7 * unit_vec3(hash(uint(first_vertex)));
@@ -35,7 +41,7 @@ void main() {
 
     Point point;
     point.position = position;
-    point.normal = normalize(2.0 * baked.xyz - 1.0);
+    point.normal = is_on_wall(position) ? face : normalize(2.0 * baked.xyz - 1.0);
     point.tilt = -vec3(rill.x, 0.0, rill.y) * max(point.normal.y, 0.0);
     point.rib = rill.z;
     point.noise = rill.w;
