@@ -33,7 +33,7 @@ Lie lie_around(vec2 place, float height) {
 float piled_snow(vec2 place, float height, Lie lie) {
     float holds = smoothstep(2.0, 22.0, snow_limit(height, 0.0) - 0.5 * (lie.slope + lie.fall));
     // None lies at the walls, where it would stand above the ranges as a step.
-    holds *= fade_out(0.9, 1.0, max(abs(place.x), abs(place.y)));
+    holds *= fade_out(0.9, 1.0, outward(place));
     float dunes = ridged(vec3(WIND * place, seed), 3, 2.0, 0.4, 2.0);
     // The wind fills the hollows and strips the ribs.
     float drift = clamp(lie.hollow, -2.0 * snow_depth, 2.0 * snow_depth);
@@ -56,5 +56,6 @@ void main() {
     // Frost takes the tips off the sharpest crests, and they count as no cliff, or crags would
     // turn them into needles.
     float tip = max(-lie.hollow - 1.7 * VOXEL, 0.0);
-    imageStore(ground, texel, vec4(height - 0.6 * tip, lie.slope * mix(1.0, 0.84, climb(tip, 0.0, VOXEL)), pile, chance));
+    float slope = lie.slope * mix(1.0, 0.84, climb(tip, 0.0, VOXEL));
+    imageStore(ground, texel, vec4(height - 0.6 * tip, slope, pile, chance));
 }

@@ -20,7 +20,7 @@ const Material MATERIALS[] = {
     // Rock: snow lodges on its ledges.
     Material(Look(vec3(0.025, 0.028, 0.034), vec3(0.205, 0.2, 0.185), 1.0),
              Look(vec3(0.80, 0.83, 0.88), vec3(0.88, 0.89, 0.91), 0.15), 1.0, false, vec3(0.3, 0.3, 0.3)),
-    // Boulder: paler, and so round that snow keeps to a cap.
+    // Boulder: paler, and so smooth that snow keeps to a cap.
     Material(Look(vec3(0.07, 0.075, 0.065), vec3(0.30, 0.29, 0.24), 0.8),
              Look(vec3(0.84, 0.86, 0.90), vec3(0.90, 0.91, 0.92), 0.08), 0.9, false, vec3(0.9, 0.25, 0.03)),
     // Grass: its stalks hold snow well, and tint it.

@@ -14,7 +14,8 @@ void main() {
     vec2 place = model_position.xz;
     float span = 2.0 * FAR / float(textureSize(far_land, 0).x);
     vec2 here = map_at(far_land, place, FAR).xy;
-    vec2 next = vec2(map_at(far_land, place + vec2(span, 0.0), FAR).x, map_at(far_land, place + vec2(0.0, span), FAR).x);
+    vec2 next = vec2(map_at(far_land, place + vec2(span, 0.0), FAR).x,
+                     map_at(far_land, place + vec2(0.0, span), FAR).x);
 
     Point point;
     point.position = vec3(place.x, here.x, place.y);

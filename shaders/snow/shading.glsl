@@ -36,7 +36,8 @@ vec3 illuminate(vec3 albedo, vec3 normal, Point point, float cover) {
 
 // The normal with the fine relief, of which a material shows the share `bumps`.
 vec3 bumped(Point point, float bumps) {
-    return normalize(point.normal + roughness * (mix(0.3, 1.1, bumps) * point.tilt + bumps * point.grain.xyz));
+    vec3 tilt = mix(0.3, 1.1, bumps) * point.tilt + bumps * point.grain.xyz;
+    return normalize(point.normal + roughness * tilt);
 }
 
 vec3 color_of(Look look, float tone) {
@@ -50,14 +51,16 @@ vec3 shade(Point point) {
     vec3 bare = color_of(material.bare, tone);
     float bumps = material.bare.bumps, barren = 0.0;
     if (material.is_alive) {
-        barren = fade_out(0.0, 5.0, grass_limit(height) * (1.0 + 0.15 * point.noise) - slope_of(bumped(point, 0.35)));
+        float limit = grass_limit(height) * (1.0 + 0.15 * point.noise);
+        barren = fade_out(0.0, 5.0, limit - slope_of(bumped(point, 0.35)));
         bare = mix(wither(bare, height), color_of(MATERIALS[ROCK].bare, tone), barren);
         bumps = mix(bumps, MATERIALS[ROCK].bare.bumps, barren);
     }
 
     // Snow feels part of the fine relief, so it picks out the ledges. It lasts longer in gullies.
     float slope = slope_of(bumped(point, 0.3 * bumps));
-    float cover = snow_cover(height, slope, clamp(0.7 * point.noise - 1.3 * point.rib, -1.0, 1.0), material.grip);
+    float luck = clamp(0.7 * point.noise - 1.3 * point.rib, -1.0, 1.0);
+    float cover = snow_cover(height, slope, luck, material.grip);
     if (show == COVER) return srgb_to_linear(vec3(cover));
     if (show == MATERIAL) return barren > 0.5 ? MATERIALS[ROCK].label : material.label;
 

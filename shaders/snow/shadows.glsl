@@ -4,14 +4,15 @@
 
 // Heights off the map cast no shadow.
 float height_on(sampler2D heights, vec2 place, float reach) {
-    return max(abs(place.x), abs(place.y)) < reach ? map_at(heights, place, reach).r : -1.0;
+    return outward(place) < reach ? map_at(heights, place, reach).r : -1.0;
 }
 
 // The height up to which a place is in shadow, and how far off the ridge is that casts it. Unlike
 // a plain "lit or not", a height is right for every point of a cliff, and under an overhang.
 vec2 shadow_over(sampler2D heights, vec2 place, float reach) {
     const int STEPS = 36;
-    float first = 3.0 * reach / float(textureSize(heights, 0).x), rise = tan(radians(min(sun_elevation, 89.0)));
+    float first = 3.0 * reach / float(textureSize(heights, 0).x);
+    float rise = tan(radians(min(sun_elevation, 89.0)));
     vec2 sunward = vec2(sin(radians(sun_azimuth)), cos(radians(sun_azimuth))), shadow = vec2(-1.0, first);
     for (int index = 0; index < STEPS; ++index) {
         float part = float(index) / float(STEPS), away = first + 1.3 * part * (0.08 + 0.92 * part);
@@ -29,7 +30,8 @@ float sky_over(sampler2D heights, vec2 place, float reach) {
         float steepest = 0.0, away = 5.0 * reach / float(textureSize(heights, 0).x);
         for (int index = 0; index < 3; ++index, away *= 3.5) {
             float angle = radians(360.0) * (float(direction) + 0.3 * float(index)) / float(DIRECTIONS);
-            steepest = max(steepest, (height_on(heights, place + away * vec2(cos(angle), sin(angle)), reach) - height) / away);
+            float there = height_on(heights, place + away * vec2(cos(angle), sin(angle)), reach);
+            steepest = max(steepest, (there - height) / away);
         }
         open += 1.0 - steepest * inversesqrt(1.0 + steepest * steepest);
     }

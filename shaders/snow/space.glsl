@@ -29,6 +29,11 @@ vec4 map_at(sampler2D map, vec2 place, float reach) {
     return textureLod(map, place * (0.5 / reach) + 0.5, 0.0);
 }
 
+// Half the side of the square about the origin that a place lies on.
+float outward(vec2 place) {
+    return max(abs(place.x), abs(place.y));
+}
+
 // From 1 at `low` to 0 at `high`. GLSL leaves smoothstep undefined with its edges swapped.
 float fade_out(float low, float high, float value) {
     return 1.0 - smoothstep(low, high, value);
