@@ -10,7 +10,7 @@ layout(push_constant) uniform Params {
     float grass_line;     // No grass grows above this height. @range(-0.35, 0.35) @default(0.02)
     float grass_slope;    // The steepest grass of the valleys, in degrees. @range(0, 90) @default(50)
     int seed;             // Another number gives other mountains. @range(0, 99) @default(1)
-    float relief;         // The height of the mountains. @range(0, 0.52) @default(0.48)
+    float relief;         // The height of the mountains. @range(0, 0.5) @default(0.48)
     float erosion;        // The depth of the gullies. @range(0, 2) @default(1)
     float crags;          // How far cliffs bulge and overhang. @range(0, 2) @default(1)
     float boulders;       // How many boulders there are. @range(0, 1) @default(0.5)
