@@ -84,6 +84,17 @@ fn bad_arguments_are_refused() {
 }
 
 #[test]
+fn a_field_with_too_much_surface_is_refused() {
+    let grid = Grid {
+        size: [8192, 70, 70],
+        channels: 1,
+        values: [-1.0, 1.0].repeat(4096 * 70 * 70),
+    };
+    let refusal = grid.try_mesh(&[0.3], false);
+    assert_eq!(refusal, Err(ContourError::TooManyTriangles));
+}
+
+#[test]
 fn it_can_be_cancelled_at_every_check() {
     let grid = Grid::new([70, 20, 6], |p| p.y - 10.0 + (0.3 * p.x).sin());
     let settings = Settings {

@@ -45,6 +45,7 @@ pub struct Brick {
 #[derive(Clone, Copy)]
 struct Cell {
     first_patch: u32,
+    /// As in [`Case`].
     patch_of_edge: u32,
 }
 
@@ -96,12 +97,11 @@ impl<'a> Mesher<'a> {
         for lanes in &mut self.quads {
             lanes[Lane::Inside as usize][Lane::Inside as usize].retain(has_area);
         }
+        // The copy is no larger than it needs to be.
         let quads = self.quads.clone();
-        self.quads
-            .iter_mut()
-            .flatten()
-            .flatten()
-            .for_each(Vec::clear);
+        for list in self.quads.as_flattened_mut().as_flattened_mut() {
+            list.clear();
+        }
         Brick { clusters, quads }
     }
 
@@ -142,6 +142,7 @@ impl<'a> Mesher<'a> {
     fn add_quad<const AXIS: usize>(&mut self, edge: Edge, share: &Summary) {
         let [u, v] = across(AXIS);
         let local = edge.start - self.origin;
+        // The patch of the cell that is so many steps back from the edge.
         let corner = |back_u: usize, back_v: usize| {
             let cell =
                 self.table[place_in_table(local) - back_u * STRIDES[u] - back_v * STRIDES[v]];

@@ -105,6 +105,11 @@ impl Cluster {
         self.summary.normal_sum.normalize_or(Vec3A::Y).into()
     }
 
+    /// The normal, of any length.
+    pub fn direction(&self) -> Vec3A {
+        self.summary.normal_sum
+    }
+
     pub fn material(&self) -> u8 {
         self.summary.material.leader
     }
@@ -133,15 +138,9 @@ impl Cluster {
         );
         let stretch = stiff_a * stiff_b / (stiff_a + stiff_b + f32::MIN_POSITIVE);
         let error = a.quadric.at_origin() + b.quadric.at_origin() + stretch;
-        let mut material = a.material;
-        material.add(b.material);
+        let is_mixed = a.material.is_contested_with(b.material);
         let planes = a.quadric.planes() + b.quadric.planes();
-        error.abs()
-            / allowed_error(
-                lesser(a.tolerance, b.tolerance),
-                planes,
-                material.is_contested,
-            )
+        error.abs() / allowed_error(lesser(a.tolerance, b.tolerance), planes, is_mixed)
     }
 
     /// Both as one vertex near their edge and inside `walls`, if the tolerance allows.
@@ -174,6 +173,11 @@ struct Vote {
 }
 
 impl Vote {
+    #[inline(always)]
+    fn is_contested_with(self, other: Self) -> bool {
+        self.is_contested | other.is_contested | (self.leader != other.leader)
+    }
+
     #[inline(always)]
     fn add(&mut self, other: Self) {
         self.is_contested |= other.is_contested;

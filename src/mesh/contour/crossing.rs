@@ -70,8 +70,10 @@ fn locate(ends: &[Sample; 2], axis: usize) -> Option<(f32, Vec3A)> {
     }
     let slope = gradient.length();
     let kink = start.bend().max(end.bend()).max_element();
+    let straight = kink * STRAIGHT;
     if kink * scale > KINK * slope
-        && let Some(sharp) = locate_beside_kink(ends, axis, kink * STRAIGHT)
+        && (start.may_be_flat(straight) | end.may_be_flat(straight))
+        && let Some(sharp) = locate_beside_kink(ends, axis, straight)
     {
         return Some(sharp);
     }
@@ -128,6 +130,15 @@ impl<'a> Sample<'a> {
 
     fn bend(&self) -> Vec3A {
         (self.step_after - self.step_before).abs()
+    }
+
+    /// `flat_gradient`'s test along x alone, where the voxels are in the cache already.
+    #[inline(always)]
+    fn may_be_flat(&self, straight: f32) -> bool {
+        let [far_before, far_after] = self.field.neighbours_on(0, self.point, 2);
+        let before = self.density - 2.0 * self.step_before.x - far_before;
+        let after = self.density + 2.0 * self.step_after.x - far_after;
+        (self.bend().x <= straight) | (before.abs() <= straight) | (after.abs() <= straight)
     }
 
     /// The gradient, if on each axis some three voxels in a row bend by no more than `straight`.

@@ -13,7 +13,7 @@ const LONGEST_BLEND: f32 = 6.0;
 /// crushing a triangle, or smearing one material into another.
 #[inline(always)]
 pub fn can_move<'a>(centre: &Cluster, rim: impl Iterator<Item = &'a Cluster>, to: Vec3A) -> bool {
-    let (from, normal) = (centre.position, centre.normal().into());
+    let (from, normal) = (centre.position, centre.direction());
     let mut last = None;
     for neighbour in rim {
         let point = neighbour.position;
@@ -23,11 +23,17 @@ pub fn can_move<'a>(centre: &Cluster, rim: impl Iterator<Item = &'a Cluster>, to
             return false;
         }
         if let Some(last) = last.replace(point) {
-            let (before, after) = (Facet::new(from, last, point), Facet::new(to, last, point));
-            // The second test lets a triangle that was folded come right.
-            let is_upright = after.faces(before.normal, 0.5) | after.faces(normal, 0.3);
-            if !is_upright | (after.fullness < LEAST_FULLNESS.min(before.fullness)) {
-                return false;
+            let after = Facet::new(to, last, point);
+            let (is_upright, is_full) =
+                (after.faces(normal, 0.3), after.fullness >= LEAST_FULLNESS);
+            if !(is_upright & is_full) {
+                // At a crease, or where the mesh is poor already, it is enough not to get worse.
+                let before = Facet::new(from, last, point);
+                if !(is_upright || after.faces(before.normal, 0.5))
+                    || !(is_full || after.fullness >= before.fullness)
+                {
+                    return false;
+                }
             }
         }
     }

@@ -47,13 +47,18 @@ impl Field<'_> {
     /// point's own stands in.
     #[inline(always)]
     pub(super) fn neighbours(&self, point: UVec3, reach: u32) -> [Vec3A; 2] {
-        let (index, strides) = (self.index(point), self.strides());
-        let step = |axis: usize, is_within| strides[axis] * reach as usize * usize::from(is_within);
-        let before = |axis| self.values[index - step(axis, point[axis] > reach)];
-        let after = |axis| self.values[index + step(axis, point[axis] + reach <= self.size[axis])];
+        let on = |axis| self.neighbours_on(axis, point, reach);
+        let [x, y, z] = [on(0), on(1), on(2)];
+        [Vec3A::new(x[0], y[0], z[0]), Vec3A::new(x[1], y[1], z[1])]
+    }
+
+    #[inline(always)]
+    pub(super) fn neighbours_on(&self, axis: usize, point: UVec3, reach: u32) -> [f32; 2] {
+        let (index, step) = (self.index(point), self.strides()[axis] * reach as usize);
+        let (has_before, has_after) = (point[axis] > reach, point[axis] + reach <= self.size[axis]);
         [
-            Vec3A::new(before(0), before(1), before(2)),
-            Vec3A::new(after(0), after(1), after(2)),
+            self.values[index - step * usize::from(has_before)],
+            self.values[index + step * usize::from(has_after)],
         ]
     }
 

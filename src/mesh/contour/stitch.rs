@@ -78,11 +78,9 @@ impl Bricks {
                 };
                 let parts = &brick.quads[axis][lane_u][lane_v];
                 quads.resize(parts.len(), [ELSEWHERE; 4]);
-                for (corner, part) in quads
-                    .as_flattened_mut()
-                    .iter_mut()
-                    .zip(parts.as_flattened())
-                {
+                let corners = quads.as_flattened_mut();
+                for (corner, part) in corners.iter_mut().zip(parts.as_flattened()) {
+                    // `ELSEWHERE` is the largest number, and stays so.
                     *corner = part.saturating_add(first).min(*corner);
                 }
             }
@@ -94,10 +92,9 @@ impl Bricks {
     /// A brick and the number of its first cluster.
     fn at(&self, origin: UVec3) -> Option<(&Brick, u32)> {
         let key = |origin: UVec3| [origin.z, origin.y, origin.x];
-        let index = (self.bricks).binary_search_by_key(&key(origin), |brick| key(brick.0));
-        index
-            .ok()
-            .map(|i| (&self.bricks[i].1, self.first_clusters[i]))
+        let found = (self.bricks).binary_search_by_key(&key(origin), |brick| key(brick.0));
+        let index = found.ok()?;
+        Some((&self.bricks[index].1, self.first_clusters[index]))
     }
 }
 
@@ -132,12 +129,11 @@ fn mesh_bricks(job: &Job, solid: &Solid) -> Result<Vec<(UVec3, Brick)>, ContourE
 
 /// Adds one triangle if two corners have merged. Otherwise two, on the better diagonal.
 fn split([a, b, c, d]: Quad, clusters: &[Cluster], triangles: &mut Vec<[u32; 3]>) {
-    if a == b || b == c || c == d || d == a {
-        return triangles.push(if a == b || b == c {
-            [a, c, d]
-        } else {
-            [a, b, c]
-        });
+    if a == b || b == c {
+        return triangles.push([a, c, d]);
+    }
+    if c == d || d == a {
+        return triangles.push([a, b, c]);
     }
     let at = |corner: u32| clusters[corner as usize].position;
     let facing = (at(c) - at(a)).cross(at(d) - at(b));
