@@ -9,6 +9,7 @@ use clap::Args;
 use super::{progress, values};
 use crate::export;
 use crate::noise::Volume;
+use crate::scene::VolumeChoices;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -28,12 +29,18 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<()> {
-        let textbook = Volume::default();
-        let volume = Volume {
-            size: self.size.unwrap_or(textbook.size),
-            scale: self.scale.unwrap_or(textbook.scale),
-            octaves: self.octaves.unwrap_or(textbook.octaves),
-        };
+        let Self {
+            size,
+            scale,
+            octaves,
+            ..
+        } = self;
+        let volume = VolumeChoices {
+            size,
+            scale,
+            octaves,
+        }
+        .over(Volume::default());
         let progress = progress::bar("baking", volume.byte_len()? as u64);
         export::volume(&self.output, &volume, move |bytes| {
             progress.inc(bytes as u64)

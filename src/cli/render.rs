@@ -13,7 +13,7 @@ use super::options::{DeviceOptions, PictureOptions, SceneArgument, ValueOptions}
 use super::pattern::Pattern;
 use super::{progress, values};
 use crate::export::{self, Alpha, FileKind};
-use crate::gpu::{Stalled, is_device_lost};
+use crate::gpu::is_device_trouble;
 use crate::live::{Explained, Live, Request, Update};
 use crate::render::{
     Builder, Built, DEFAULT_SIZE, Gpu, GpuChoices, Meter, Order, Quality, Renderer, Shot,
@@ -150,6 +150,7 @@ impl Arguments {
             for update in [first].into_iter().chain(updates.try_iter()) {
                 match update {
                     Update::Loaded(built, reload) => reload.report(newest.insert(built)),
+                    Update::LoadFailed(error) if is_device_trouble(&error) => return Err(error),
                     Update::LoadFailed(error) => say!("{}", Explained(&error)),
                     _ => {}
                 }
@@ -160,7 +161,7 @@ impl Arguments {
                 .and_then(|picture| self.write(&self.output, picture))
                 .and_then(|()| announce(&self.output))
             {
-                Err(error) if error.is::<Stalled>() || is_device_lost(&error) => return Err(error),
+                Err(error) if is_device_trouble(&error) => return Err(error),
                 Err(error) => say!("{}", Explained(&error)),
                 Ok(()) => {}
             }

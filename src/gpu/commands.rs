@@ -14,8 +14,8 @@ use super::owned::Owned;
 use super::queries::Queries;
 use super::{Access, Device, Measurements, Semaphore};
 
-/// How long a drop waits for the GPU before it leaks what the GPU may still be using.
-const DROP_LIMIT: Duration = Duration::from_secs(1);
+/// A long wait is made of short ones, so that time spent suspended by Ctrl+Z counts as only one.
+const WAIT_SLICE: Duration = Duration::from_millis(250);
 
 /// The GPU did not finish in the time allowed.
 #[derive(Debug, thiserror::Error)]
@@ -127,16 +127,21 @@ impl Commands {
         if !self.is_pending {
             return Ok(true);
         }
-        let nanoseconds = limit.as_nanos().try_into().unwrap_or(u64::MAX);
-        // SAFETY: the fence was submitted.
-        match unsafe {
-            self.pool
-                .device
-                .raw
-                .wait_for_fences(&[self.fence.raw], true, nanoseconds)
-        } {
-            Err(vk::Result::TIMEOUT) => Ok(false),
-            waited => waited.map(|()| true).context("waiting for the GPU"),
+        let mut left = limit;
+        loop {
+            let slice = left.min(WAIT_SLICE);
+            // SAFETY: the fence was submitted.
+            match unsafe {
+                self.pool.device.raw.wait_for_fences(
+                    &[self.fence.raw],
+                    true,
+                    slice.as_nanos() as u64,
+                )
+            } {
+                Err(vk::Result::TIMEOUT) if left == slice => return Ok(false),
+                Err(vk::Result::TIMEOUT) => left -= slice,
+                waited => return waited.map(|()| true).context("waiting for the GPU"),
+            }
         }
     }
 
@@ -172,7 +177,7 @@ impl Commands {
 impl Drop for Commands {
     fn drop(&mut self) {
         // An error means a lost device, whose objects may be destroyed.
-        if let Ok(false) = self.wait(DROP_LIMIT) {
+        if let Ok(false) = self.wait(self.pool.device.drop_limit()) {
             // The GPU is stuck. What is leaked here holds the device, which so stays too.
             mem::forget((
                 self.pool.clone(),
@@ -189,7 +194,7 @@ impl Device {
     pub(super) fn drain(self: &Arc<Self>) -> bool {
         // `queue_wait_idle` has no time limit, so an empty submission goes first, which has.
         let probe = Commands::new(self, "drain")
-            .and_then(|mut commands| commands.run(&Label::new("drain"), DROP_LIMIT, |_| {}));
+            .and_then(|mut commands| commands.run(&Label::new("drain"), self.drop_limit(), |_| {}));
         if probe.is_err_and(|error| error.is::<Stalled>()) {
             return false;
         }

@@ -3,6 +3,8 @@
 use std::ffi::CString;
 use std::mem::ManuallyDrop;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use ash::{ext, khr, vk};
@@ -12,7 +14,7 @@ use parking_lot::Mutex;
 
 use super::adapter::QueueFamily;
 use super::clock::Clock;
-use super::{Adapter, Kind, Surface};
+use super::{Adapter, Kind, Stalled, Surface};
 
 /// A `VkDevice`.
 pub struct Device {
@@ -26,6 +28,7 @@ pub struct Device {
     pub(super) debug_utils: Option<ext::debug_utils::Device>,
     pub(super) counts_invocations: bool,
     pub(super) clock: Option<Mutex<Clock>>,
+    is_abandoned: AtomicBool,
 }
 
 impl Device {
@@ -104,6 +107,7 @@ impl Device {
             clock: Clock::new(family.timestamp_bits, adapter.limits.timestamp_period)
                 .map(Mutex::new),
             queue: Mutex::new(queue),
+            is_abandoned: false.into(),
             family,
             raw,
             adapter,
@@ -115,6 +119,19 @@ impl Device {
 
     pub fn is_software(&self) -> bool {
         self.adapter.kind == Kind::Software
+    }
+
+    /// From now on, a drop does not wait for the device.
+    pub fn abandon(&self) {
+        self.is_abandoned.store(true, Ordering::Relaxed);
+    }
+
+    /// How long a drop waits for the GPU before it leaks what the GPU may still be using.
+    pub(super) fn drop_limit(&self) -> Duration {
+        match self.is_abandoned.load(Ordering::Relaxed) {
+            true => Duration::from_millis(50),
+            false => Duration::from_secs(2),
+        }
     }
 
     /// Bytes in use by buffers and images, and bytes reserved from the driver.
@@ -152,6 +169,11 @@ impl Drop for Device {
 /// Whether the driver gave up on the device, as it does when a shader runs for too long.
 pub fn is_device_lost(error: &anyhow::Error) -> bool {
     error.root_cause().downcast_ref() == Some(&vk::Result::ERROR_DEVICE_LOST)
+}
+
+/// Whether the device is lost, or busy with work that may never end.
+pub fn is_device_trouble(error: &anyhow::Error) -> bool {
+    is_device_lost(error) || error.is::<Stalled>()
 }
 
 pub(super) fn c_string(text: &str) -> CString {

@@ -78,12 +78,21 @@ pub struct Request {
     pub takes_drafts: bool,
 }
 
+/// How to go on after a stuck or lost device.
+pub struct Restoration {
+    /// Unless a save has replaced this scene, `good` does until one comes.
+    pub culprit: Option<Arc<Scene>>,
+    pub good: Option<Arc<Scene>>,
+    /// For a new device.
+    pub builder: Option<Builder>,
+}
+
 enum Message {
     Changed(Change, Instant),
     Request(Request),
     Open(Source),
     Errand(Box<Errand>),
-    Restore(Option<Arc<Scene>>, Option<Box<Builder>>),
+    Restore(Box<Restoration>),
     Quit,
 }
 
@@ -149,10 +158,9 @@ impl Live {
         self.mailbox.post(Message::Open(source));
     }
 
-    /// Goes back to `scene` until the next save, on a new device if there is a `builder` for one.
-    pub fn restore(&self, scene: Option<Arc<Scene>>, builder: Option<Builder>) {
-        self.mailbox
-            .post(Message::Restore(scene, builder.map(Box::new)));
+    /// After a stuck or lost device, nothing is built until this is called.
+    pub fn restore(&self, restoration: Restoration) {
+        self.mailbox.post(Message::Restore(Box::new(restoration)));
     }
 }
 

@@ -80,14 +80,20 @@ impl Watcher {
     /// between the two.
     pub fn add(&mut self, file: &Path) -> Result<()> {
         let mut trail = Trail::default();
+        // The folder above the file's own is the one that sees that folder being replaced, and so
+        // on for each that a relative path names.
+        let levels = if file.is_relative() {
+            file.iter().count().max(2)
+        } else {
+            2
+        };
         let file = trail.follow(&std::path::absolute(file)?);
         self.interest.lock().paths.extend(trail.steps);
-        // The folder above the file's own is the one that sees that folder being replaced.
         let nearest = file
             .ancestors()
             .skip(1)
             .filter(|folder| folder.is_dir())
-            .take(2);
+            .take(levels);
         for (rank, folder) in nearest
             .chain(trail.links.iter().filter_map(|link| link.parent()))
             .enumerate()

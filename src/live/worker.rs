@@ -1,5 +1,6 @@
 //! The building thread: it reads all its messages, then does the newest thing that they ask for.
 
+use std::cell::Cell;
 use std::fs;
 use std::mem;
 use std::path::Path;
@@ -12,7 +13,8 @@ use anyhow::Result;
 use parking_lot::Mutex;
 
 use super::watcher::{Change, Watcher};
-use super::{Errand, Mailbox, Message, Reload, Request, Update};
+use super::{Errand, Mailbox, Message, Reload, Request, Restoration, Update};
+use crate::gpu::is_device_trouble;
 use crate::render::{self, Builder, Built, Cancelled, Order, Quality, Shot};
 use crate::scene::{Loader, Scene, Source};
 
@@ -36,6 +38,8 @@ pub struct Worker {
     needs_rebuild: bool,
     /// The newest request has had its draft.
     is_drafted: bool,
+    /// The device is stuck or lost. Saves wait, or they would fail for no fault of their own.
+    is_halted: Cell<bool>,
 }
 
 #[derive(Clone, Copy)]
@@ -76,6 +80,7 @@ impl Worker {
             load,
             needs_rebuild: false,
             is_drafted: false,
+            is_halted: Cell::new(false),
         })
     }
 
@@ -84,6 +89,7 @@ impl Worker {
         self.loader.warm_up();
         loop {
             let first = match self.load {
+                _ if self.is_halted.get() => inbox.recv().ok(),
                 _ if self.needs_rebuild => None,
                 Some(load) => inbox
                     .recv_timeout(load.due.saturating_duration_since(Instant::now()))
@@ -105,12 +111,7 @@ impl Worker {
                     Message::Request(request) => {
                         (self.request, self.needs_rebuild, self.is_drafted) = (request, true, false)
                     }
-                    Message::Restore(scene, builder) => {
-                        (self.scene, self.needs_rebuild) = (scene, true);
-                        if let Some(builder) = builder {
-                            self.builder = *builder;
-                        }
-                    }
+                    Message::Restore(restoration) => self.restore(*restoration),
                 }
             }
             self.work();
@@ -130,14 +131,52 @@ impl Worker {
         }
     }
 
+    fn restore(
+        &mut self,
+        Restoration {
+            culprit,
+            good,
+            builder,
+        }: Restoration,
+    ) {
+        if self
+            .scene
+            .as_ref()
+            .zip(culprit)
+            .is_some_and(|(scene, culprit)| Arc::ptr_eq(scene, &culprit))
+        {
+            self.scene = good;
+        }
+        if let Some(builder) = builder {
+            self.builder = builder;
+        }
+        (self.needs_rebuild, self.is_drafted) = (true, false);
+        self.is_halted.set(false);
+    }
+
+    fn report(&self, update: Update) {
+        if let Update::LoadFailed(error)
+        | Update::RequestFailed(error)
+        | Update::Picked(Err(error))
+        | Update::Exported(Err(error)) = &update
+        {
+            self.is_halted
+                .set(self.is_halted.get() || is_device_trouble(error));
+        }
+        (self.tell)(update);
+    }
+
     fn work(&mut self) {
+        if self.is_halted.get() {
+            return;
+        }
         if let Some(load) = self.load.take_if(|load| load.due <= Instant::now()) {
             self.reload(load);
         }
         // A draft that has just been shown leaves `needs_rebuild` set, and the full build waits
         // until the messages have been read.
         let is_interrupted = self.mailbox.urgent.load(Ordering::Relaxed) > 0;
-        if self.is_drafted && is_interrupted {
+        if (self.is_drafted && is_interrupted) || self.is_halted.get() {
             return;
         }
         if mem::take(&mut self.needs_rebuild)
@@ -145,7 +184,7 @@ impl Worker {
         {
             match self.build(&scene, Update::Rebuilt) {
                 Err(error) if error.is::<Cancelled>() => self.needs_rebuild = true,
-                Err(error) => (self.tell)(Update::RequestFailed(error)),
+                Err(error) => self.report(Update::RequestFailed(error)),
                 Ok(()) => {}
             }
         }
@@ -172,7 +211,7 @@ impl Worker {
         match built {
             Err(error) if error.is::<Cancelled>() => self.load = Some(load),
             Err(error) => {
-                (self.tell)(Update::LoadFailed(error));
+                self.report(Update::LoadFailed(error));
                 self.return_to_shown_source();
             }
             Ok(()) => {}
@@ -192,7 +231,7 @@ impl Worker {
     }
 
     fn run_errand(&mut self, errand: Errand) {
-        (self.tell)(match errand {
+        let update = match errand {
             Errand::Pick {
                 built,
                 values,
@@ -219,14 +258,16 @@ impl Worker {
                     &path,
                 ))
             }
-        });
+        };
+        self.report(update);
     }
 
     /// Loads the scene, and watches every file that it reads. Says too whether any was empty.
     fn read_files(&mut self) -> (Result<Arc<Scene>>, bool) {
         let (has_empty_file, unwatched) = (AtomicBool::new(false), Mutex::new(Ok(())));
+        let watcher = &self.watcher;
         let before_read = |file: &Path| {
-            if let Err(error) = self.watcher.lock().add(file) {
+            if let Err(error) = watcher.lock().add(file) {
                 *unwatched.lock() = Err(error);
             }
             has_empty_file.fetch_or(
@@ -257,7 +298,8 @@ impl Worker {
             viewed,
             takes_drafts,
         } = &self.request;
-        let is_cancelled = || self.mailbox.urgent.load(Ordering::Relaxed) > 0;
+        let urgent = &self.mailbox.urgent;
+        let is_cancelled = || urgent.load(Ordering::Relaxed) > 0;
         let order = Order {
             scene,
             choices,
@@ -271,15 +313,15 @@ impl Worker {
         let built = draft.map_or_else(|| self.builder.build(&order), Ok)?;
         (self.scene, self.needs_rebuild, self.is_drafted) =
             (Some(scene.clone()), built.is_draft, built.is_draft);
-        (self.tell)(update(Arc::new(built)));
+        self.report(update(Arc::new(built)));
         if let Some((name, slice)) = viewed
             .as_ref()
             .filter(|(name, _)| !self.is_drafted && scene.images.contains_key(name))
         {
             match self.builder.read_image(&order, name, *slice..slice + 1) {
-                Ok(texels) => (self.tell)(Update::Slice(texels.thumbnail(THUMBNAIL_SIDE))),
+                Ok(texels) => self.report(Update::Slice(texels.thumbnail(THUMBNAIL_SIDE))),
                 Err(error) if error.is::<Cancelled>() => {}
-                Err(error) => (self.tell)(Update::RequestFailed(error)),
+                Err(error) => self.report(Update::RequestFailed(error)),
             }
         }
         Ok(())

@@ -9,6 +9,8 @@ use super::Mesh;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Treatment {
     pub is_subdivided: bool,
+    /// Its directions follow the large shape, and not each small feature.
+    pub is_evened: bool,
     pub is_two_sided: bool,
     /// Its lowest point is moved to y = 0.
     pub is_standing: bool,
@@ -18,6 +20,9 @@ impl Treatment {
     pub fn apply(self, mut mesh: Cow<'_, Mesh>) -> Cow<'_, Mesh> {
         if self.is_subdivided {
             mesh = Cow::Owned(mesh.subdivided());
+        }
+        if self.is_evened {
+            mesh.to_mut().even_out_directions();
         }
         if self.is_two_sided {
             mesh = Cow::Owned(mesh.two_sided());
@@ -41,6 +46,7 @@ impl fmt::Display for Treatment {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let steps = [
             (self.is_subdivided, " subdivided"),
+            (self.is_evened, " evened"),
             (self.is_two_sided, " two-sided"),
             (self.is_standing, " standing"),
         ];

@@ -174,6 +174,7 @@ impl Builder {
             draws,
             samples,
             frame_uniforms: self.frame_uniforms.clone(),
+            device: self.gpu.device.clone(),
             key: Key::of(keys),
         })
     }

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use indexmap::IndexSet;
 
 use super::cache::Key;
-use crate::gpu::{Bindings, Buffer, Label, Pass, Pipeline};
+use crate::gpu::{Bindings, Buffer, Device, Label, Pass, Pipeline};
 use crate::profile::Cost;
 use crate::scene::{Camera, Scene};
 
@@ -33,6 +33,7 @@ pub struct Built {
     pub samples: u32,
     pub(super) draws: Vec<BuiltDraw>,
     pub(super) frame_uniforms: Arc<Buffer>,
+    pub(super) device: Arc<Device>,
     pub(super) key: Key,
 }
 
@@ -73,6 +74,10 @@ impl Built {
     /// Whether it has the same shaders, images and meshes as `other`.
     pub fn draws_like(&self, other: &Self) -> bool {
         self.key == other.key
+    }
+
+    pub fn is_on(&self, device: &Arc<Device>) -> bool {
+        Arc::ptr_eq(&self.device, device)
     }
 
     /// The start of a message about a frame that failed, which names the shaders in it.

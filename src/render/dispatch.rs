@@ -38,25 +38,21 @@ impl Dispatch<'_> {
         let layout = self.image.layout;
         let [columns, rows, layers] =
             [0, 1, 2].map(|axis| layout.size[axis].div_ceil(self.workgroup.size[axis]));
-        let (start, limit, all_rows) = (
-            Instant::now(),
-            gpu.limit(layout.texel_count()),
-            rows * layers,
-        );
+        let (limit, all_rows) = (gpu.limit(layout.texel_count()), rows * layers);
         // A shader that reads gl_NumWorkGroups would see the size of a piece, so it gets just one.
         let mut piece_rows = if self.workgroup.counts_groups {
             all_rows
         } else {
             1
         };
-        let mut done = 0;
+        let (mut done, mut elapsed) = (0, Duration::ZERO);
         while done < all_rows {
             let (row, layer) = (done % rows, done / rows);
             let count = match row == 0 && piece_rows >= rows {
                 true => [columns, rows, (piece_rows / rows).min(layers - layer)],
                 false => [columns, piece_rows.min(rows - row), 1],
             };
-            let (piece_start, is_first) = (Instant::now(), done == 0);
+            let is_first = done == 0;
             done += count[1] * count[2];
 
             let mut recording = commands.begin(limit)?;
@@ -82,27 +78,20 @@ impl Dispatch<'_> {
             });
             recording.submit()?;
 
-            loop {
-                let is_done = commands.poll(PIECE)?;
-                let elapsed = start.elapsed();
-                if is_done && done == all_rows {
-                    break;
-                } else if is_cancelled() {
-                    bail!(Cancelled);
-                } else if piece_start.elapsed() > limit {
-                    bail!(Stalled(limit));
-                } else if elapsed > gpu.timeout
-                    && elapsed.mul_f64(f64::from(all_rows) / f64::from(done)) > limit * ALLOWANCE
-                {
-                    // At this pace it cannot finish in time, so there is no use in waiting to see.
-                    bail!(Stalled(limit * ALLOWANCE));
-                } else if is_done {
-                    break;
-                }
+            let took = wait_for_piece(commands, limit)?;
+            elapsed += took;
+            let whole = elapsed.mul_f64(f64::from(all_rows) / f64::from(done));
+            if done < all_rows && is_cancelled() {
+                bail!(Cancelled);
+            } else if done < all_rows && elapsed > gpu.timeout && whole > limit * ALLOWANCE {
+                // At this pace it cannot finish in time, so there is no use in waiting to see.
+                bail!(
+                    "it would take about {whole:.0?}. A shader may have a loop that never ends; if it is only slow, raise --timeout"
+                );
             }
             // Waiting behind a frame is not this piece's cost, so a piece grows until it is the
             // larger part of the wait, and shrinks only when it is far too long.
-            let took = piece_start.elapsed();
+
             piece_rows = if took < PIECE {
                 piece_rows.saturating_mul(4)
             } else if took < 4 * PIECE {
@@ -114,4 +103,18 @@ impl Dispatch<'_> {
         }
         Ok(())
     }
+}
+
+/// Gives the time that it took, without any that the program spent suspended.
+fn wait_for_piece(commands: &mut Commands, limit: Duration) -> Result<Duration> {
+    let mut took = Duration::ZERO;
+    while took <= limit {
+        let start = Instant::now();
+        let is_done = commands.poll(PIECE)?;
+        took += start.elapsed().min(2 * PIECE);
+        if is_done {
+            return Ok(took);
+        }
+    }
+    bail!(Stalled(limit))
 }

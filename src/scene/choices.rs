@@ -16,8 +16,36 @@ pub struct Choices {
     pub preset: Option<String>,
     pub view: Option<String>,
     pub values: IndexMap<String, Literal>,
-    /// In place of the manifest's Perlin images.
-    pub volumes: IndexMap<String, Volume>,
+    /// By the name of a Perlin image.
+    pub volumes: IndexMap<String, VolumeChoices>,
+}
+
+/// The settings of a Perlin image that the user has changed.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct VolumeChoices {
+    pub size: Option<[u32; 3]>,
+    pub scale: Option<[f64; 3]>,
+    pub octaves: Option<u32>,
+}
+
+impl VolumeChoices {
+    /// `volume`, changed wherever these say anything.
+    pub fn over(&self, volume: Volume) -> Volume {
+        Volume {
+            size: self.size.unwrap_or(volume.size),
+            scale: self.scale.unwrap_or(volume.scale),
+            octaves: self.octaves.unwrap_or(volume.octaves),
+        }
+    }
+
+    /// Takes up each setting in which `new` differs from `old`.
+    pub fn follow(&mut self, old: Volume, new: Volume) {
+        self.size = (new.size != old.size).then_some(new.size).or(self.size);
+        self.scale = (new.scale != old.scale).then_some(new.scale).or(self.scale);
+        self.octaves = (new.octaves != old.octaves)
+            .then_some(new.octaves)
+            .or(self.octaves);
+    }
 }
 
 /// A choice that does not fit the scene.

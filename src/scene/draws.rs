@@ -111,11 +111,14 @@ pub fn load(
             MeshRecipe::File(model) => Some(&model.contents),
             _ => None,
         };
+        let is_subdivided = model.is_some()
+            && entry
+                .subdivide
+                .unwrap_or(entry.vertex.is_some() && !is_instanced);
         Treatment {
-            is_subdivided: model.is_some()
-                && entry
-                    .subdivide
-                    .unwrap_or(entry.vertex.is_some() && !is_instanced),
+            is_subdivided,
+            // A welded draw is lit by its directions, so those must keep their detail.
+            is_evened: is_subdivided && !vertex.interface.displaces_along_normal,
             is_two_sided: entry.cull.is_none() && model.is_some_and(|model| !model.is_closed),
             is_standing: is_instanced,
         }

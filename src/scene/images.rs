@@ -9,7 +9,7 @@ use vkmarble_glsl::{Diagnostic, Place, Shader, Stage};
 use super::assets::Asset;
 use super::loader::Reading;
 use super::manifest::{ImageEntry, Named, Numbers, PerlinEntry};
-use super::{Loaded, refuse, sampled_by, unknown};
+use super::{Loaded, VolumeChoices, refuse, sampled_by, unknown};
 use crate::noise::Volume;
 use crate::texels::{Format, Layout, Shape, TexelFormat, Texels, Wrap};
 
@@ -66,11 +66,11 @@ impl Image {
         }
     }
 
-    /// This image with another `volume`, if it is a Perlin image.
-    pub fn with_volume(&self, volume: Option<&Volume>) -> Self {
+    /// This image with the user's settings, if it is a Perlin image.
+    pub fn with_volume(&self, volume: Option<&VolumeChoices>) -> Self {
         let mut image = self.clone();
         if let (Recipe::Perlin(own), Some(volume)) = (&mut image.recipe, volume) {
-            *own = *volume;
+            *own = volume.over(*own);
             if image.layout.shape == Shape::D2 {
                 own.size[2] = 1;
             }

@@ -14,7 +14,7 @@ use super::files::{BeforeRead, SceneFiles};
 use super::manifest::{Document, Manifest};
 use super::{
     Camera, Image, Loaded, MeshRecipe, Scene, Source, builtin, frame, images, meshes, parameters,
-    picture, refuse,
+    picture, refuse, unknown,
 };
 use crate::mesh::{self, Model, Primitive};
 use crate::profile::{Cost, CostKind};
@@ -253,11 +253,11 @@ impl Reading<'_> {
                 preset => drop(scene.presets.insert(name.clone(), preset?)),
             }
         }
-        if let Some((_, place)) = leftovers.first().filter(|_| !is_borrowed) {
-            let names: Vec<&str> = leftovers.keys().map(String::as_str).collect();
+        for (name, place) in leftovers.iter().filter(|_| !is_borrowed) {
+            let known = scene.parameters.iter().map(|parameter| &parameter.name);
             scene.warnings.push(Diagnostic::warning(
                 place,
-                format!("presets set {}, which no shader declares", names.join(", ")),
+                unknown("parameter", name, known),
             ));
         }
         Ok(())

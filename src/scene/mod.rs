@@ -38,7 +38,7 @@ use vkmarble_glsl::{Diagnostic, Place, Shader};
 
 pub use builtin::DEFAULT_SCENE;
 pub use camera::{Camera, CameraChoices};
-pub use choices::{Choices, Values, WrongChoice};
+pub use choices::{Choices, Values, VolumeChoices, WrongChoice};
 pub use draws::{Blend, Cull, Draw};
 pub use frame::{FrameUniforms, Moment};
 pub use images::{Image, Recipe};

@@ -7,7 +7,7 @@ use vkmarble_glsl::{Diagnostic, Member, Place, Scalar, Shader, Type};
 
 use super::hints::Hints;
 use super::manifest::{Document, Named};
-use super::names::is_typo_of;
+
 use super::{Loaded, Parameter, Value, refuse, unknown};
 
 /// Values for some parameters, by name.
@@ -93,8 +93,7 @@ fn bare(name: &str, ty: Type, place: &Place) -> Parameter {
 /// Reads `[values]` or a preset.
 ///
 /// A name that no shader declares is an error, unless there is a list of `leftovers` to report it
-/// to and it does not look like a typo. Presets get one, so that deleting a parameter from a
-/// shader does not wait on cleaning every preset.
+/// to. Presets get one, so that renaming a parameter does not wait on mending every preset.
 pub fn assignments(
     table: &Named<toml::Value>,
     parameters: &[Parameter],
@@ -106,11 +105,9 @@ pub fn assignments(
     for (name, written) in table {
         let place = || document.place(written);
         let Some(parameter) = parameters.iter().find(|parameter| parameter.name == *name) else {
-            let is_typo =
-                names().any(|known| is_typo_of(name, known) && !table.contains_key(known));
             match &mut leftovers {
-                Some(leftovers) if !is_typo => leftovers.entry(name.clone()).or_insert_with(place),
-                _ => return refuse(&place(), unknown("parameter", name, names())),
+                Some(leftovers) => leftovers.entry(name.clone()).or_insert_with(place),
+                None => return refuse(&place(), unknown("parameter", name, names())),
             };
             continue;
         };

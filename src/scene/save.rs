@@ -8,15 +8,14 @@ use anyhow::{Context, Result, ensure};
 use toml_edit::{DocumentMut, Item, Table, TableLike};
 use vkmarble_glsl::Scalar;
 
-use super::{Choices, Parameter, Recipe, Scene, Value};
-use crate::noise::Volume;
+use super::{Choices, Parameter, Recipe, Scene, Value, VolumeChoices};
+
 use crate::output;
 use crate::texels::Shape;
 
 /// Where in the manifest the values go.
 #[derive(Clone, Debug)]
 pub enum SaveAs {
-    /// `[values]`, along with any change to a Perlin image.
     Values,
     Preset(String),
 }
@@ -24,13 +23,12 @@ pub enum SaveAs {
 /// Changes `manifest` so that it gives what `scene` shows with `choices`.
 pub fn save(manifest: &Path, scene: &Scene, choices: &Choices, target: &SaveAs) -> Result<()> {
     edit(manifest, |root| {
+        // A preset has no place for these, so they go to their images either way.
+        for (name, volume) in &choices.volumes {
+            write_volume(root, scene, name, volume)?;
+        }
         let table = match target {
-            SaveAs::Values => {
-                for (name, volume) in &choices.volumes {
-                    write_volume(root, scene, name, volume)?;
-                }
-                table_in(root, "values")?
-            }
+            SaveAs::Values => table_in(root, "values")?,
             SaveAs::Preset(name) => {
                 let presets = table_in(root, "preset")?;
                 // A preset gets its header even if it sets nothing.
@@ -38,7 +36,17 @@ pub fn save(manifest: &Path, scene: &Scene, choices: &Choices, target: &SaveAs) 
                 table_in(presets, name)?
             }
         };
+        let preset = choices
+            .preset
+            .as_ref()
+            .and_then(|name| scene.presets.get(name));
         for (parameter, value) in scene.parameters.iter().zip(scene.values(choices).iter()) {
+            // The file may have newer edits than `scene`, so only what the user chose is written.
+            let is_chosen = choices.values.contains_key(&parameter.name)
+                || preset.is_some_and(|preset| preset.contains_key(&parameter.name));
+            if !is_chosen && matches!(target, SaveAs::Values) {
+                continue;
+            }
             let written = table
                 .get(&parameter.name)
                 .and_then(|item| parse_item(parameter, item));
@@ -69,7 +77,12 @@ pub fn edit(manifest: &Path, change: impl FnOnce(&mut Table) -> Result<()>) -> R
         )
     };
     let text = edited().with_context(|| format!("cannot save to {}", manifest.display()))?;
-    output::replace(manifest, |file| Ok(file.write_all(text.as_bytes())?))
+    output::replace(manifest, |file| {
+        file.write_all(text.as_bytes())?;
+        file.flush()?;
+        // Unlike a picture, this cannot be made again after a power cut.
+        Ok(file.get_ref().0.sync_all()?)
+    })
 }
 
 /// The table under `key`. A new one gets no header until it has a key of its own.
@@ -92,13 +105,13 @@ pub fn set(table: &mut dyn TableLike, key: &str, mut value: toml_edit::Value) {
     }
 }
 
-fn write_volume(root: &mut Table, scene: &Scene, name: &str, volume: &Volume) -> Result<()> {
+fn write_volume(root: &mut Table, scene: &Scene, name: &str, volume: &VolumeChoices) -> Result<()> {
     let Some(image) = scene.images.get(name) else {
         return Ok(());
     };
-    let Recipe::Perlin(old) = image.recipe else {
+    if !matches!(image.recipe, Recipe::Perlin(_)) {
         return Ok(());
-    };
+    }
     let axes = if image.layout.shape == Shape::D2 {
         2
     } else {
@@ -109,19 +122,16 @@ fn write_volume(root: &mut Table, scene: &Scene, name: &str, volume: &Volume) ->
         table.contains_key("perlin"),
         "the file no longer has the Perlin image `{name}`"
     );
-    if volume.size != old.size {
+    if let Some(size) = volume.size {
         set(
             table,
             "size",
-            volume.size[..axes]
-                .iter()
-                .map(|&side| i64::from(side))
-                .collect(),
+            size[..axes].iter().map(|&side| i64::from(side)).collect(),
         );
     }
     let perlin = table_in(table, "perlin")?;
-    if volume.scale != old.scale {
-        let scales = &volume.scale[..axes];
+    if let Some(scales) = volume.scale {
+        let scales = &scales[..axes];
         let is_uniform = scales.iter().all(|&scale| scale == scales[0]);
         set(
             perlin,
@@ -133,8 +143,8 @@ fn write_volume(root: &mut Table, scene: &Scene, name: &str, volume: &Volume) ->
             },
         );
     }
-    if volume.octaves != old.octaves {
-        set(perlin, "octaves", i64::from(volume.octaves).into());
+    if let Some(octaves) = volume.octaves {
+        set(perlin, "octaves", i64::from(octaves).into());
     }
     Ok(())
 }

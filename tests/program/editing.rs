@@ -286,26 +286,79 @@ fn a_scene_that_is_broken_at_launch_can_be_mended() {
     window.quit();
 }
 
-#[test]
-fn a_loop_that_never_ends_gets_a_message_and_the_window_still_closes() {
-    let endless = paint(
-        "float forever() { float x = gl_FragCoord.x; while (x > -5.0) x = sin(x) * cos(x + 1.0); return x; }",
-        "vec3(forever())",
-    );
-    let sandbox = Sandbox::painting(&flat(RED));
-    let mut window =
+const ENDLESS: &str =
+    "float forever(float x) { while (x > -5.0) x = sin(x) * cos(x + 1.0); return x; }";
+
+/// The validation layer is left out, since an abandoned device is leaked on purpose.
+fn open_impatient(sandbox: &Sandbox) -> Window {
+    let window =
         Desktop::new().open(&mut sandbox.command("s --size 1280x720 --no-overlay --timeout 3"));
     window.turns(RED);
-    sandbox.write(SHADER, endless);
+    window.settled();
+    window
+}
+
+#[test]
+fn a_loop_that_never_ends_gets_a_message_and_editing_goes_on() {
+    let (sandbox, endless) = (
+        Sandbox::painting(&flat(RED)),
+        paint(ENDLESS, "vec3(forever(gl_FragCoord.x))"),
+    );
+    let mut window = open_impatient(&sandbox);
+    sandbox.write(SHADER, &endless);
     assert!(window.program.hear("never ends").contains("paint.frag"));
-    window.turns(RED);
+    window.xdotool("windowsize WINDOW 64 64");
+    window.sees("the old scene, drawn again", |seen| {
+        seen.size() == [64, 64] && seen.is([0, 0], RED)
+    });
+    sandbox.write(SHADER, flat(GREEN));
+    window.turns(GREEN);
     window.press("Escape");
     window.program.finish().succeeded();
 
+    sandbox.write(SHADER, endless);
     sandbox
         .run("render s -o a.png --timeout 1")
         .failed(1, "never ends");
     assert!(!sandbox.path("a.png").exists());
+}
+
+#[test]
+fn a_fix_that_is_saved_while_the_gpu_is_stuck_is_not_lost() {
+    let sandbox = Sandbox::painting(&flat(RED));
+    let mut window = open_impatient(&sandbox);
+    sandbox.write(SHADER, paint(ENDLESS, "vec3(forever(gl_FragCoord.x))"));
+    window.program.hear("reloaded");
+    sleep(Duration::from_millis(500));
+    sandbox.write(SHADER, flat(GREEN));
+    window.turns(GREEN);
+}
+
+#[test]
+fn a_bake_that_never_ends_does_not_freeze_the_window() {
+    let sandbox = Sandbox::painting(&flat(RED));
+    let mut window = open_impatient(&sandbox);
+    // It reads gl_NumWorkGroups, so it runs in one piece.
+    sandbox.write("s/bake.comp", format!("{ENDLESS}
+        layout(local_size_x = 8, local_size_y = 8) in;
+        layout(binding = 1, r32f) uniform writeonly image2D baked;
+        void main() {{ imageStore(baked, ivec2(gl_GlobalInvocationID.xy), vec4(forever(gl_NumWorkGroups.x + gl_LocalInvocationIndex))); }}"));
+    sandbox.write(
+        "s/scene.toml",
+        format!("{SCREEN_SCENE}[image.baked]\nsize = 1000\ncompute = 'bake.comp'"),
+    );
+    sandbox.write(
+        SHADER,
+        paint(
+            "layout(binding = 1) uniform sampler2D baked;",
+            "texture(baked, vec2(0)).rgb",
+        ),
+    );
+    window.program.hear("cannot bake the image `baked`");
+    sandbox.write(SHADER, flat(GREEN));
+    window.turns(GREEN);
+    window.press("Escape");
+    window.program.finish().succeeded();
 }
 
 #[test]

@@ -79,7 +79,7 @@ fn a_size_past_its_limit_is_refused_within_little_memory_and_time() {
             ("render s/model.toml -o old.png", 1, "limit"),
             ("render macros.frag -o old.png", 1, "macros.frag:"),
             ("render nested.frag -o old.png", 1, "nested.frag:"),
-            ("render long.frag -o old.png", 1, "MiB"),
+            ("render long.frag -o old.png", 1, "exceed"),
         ] {
             let script = format!("ulimit -v 1000000; ulimit -t 10; vkmarble {arguments}");
             Outcome::of(&mut sandbox.shell(&script)).failed(status, words);
@@ -156,4 +156,18 @@ fn an_interrupt_during_a_write_removes_the_unfinished_file() {
             assert_eq!(program.finish().status, None);
         }
     });
+}
+
+#[test]
+fn a_spell_of_suspension_is_not_taken_for_an_endless_shader() {
+    let sandbox = Sandbox::new();
+    let mut program =
+        Running::start(&mut sandbox.command("render --frames 12 --timeout 3 -o %d.png"));
+    until(|| sandbox.path("0.png").exists().then_some(())).unwrap();
+    let suspend = format!(
+        "kill -STOP {0}; sleep 3.5; kill -CONT {0}",
+        program.child.id()
+    );
+    Outcome::of(Command::new("sh").args(["-c", &suspend])).succeeded();
+    program.finish().succeeded();
 }

@@ -152,6 +152,12 @@ fn the_volume_is_baked_again_as_its_octaves_are_dragged_and_can_be_exported() {
     window.drag(OCTAVES, [10, OCTAVES[1]]);
     shows_octaves(&window, 1);
 
+    // The settings that were not dragged follow the file.
+    sandbox.edit("s/scene.toml", "size = 8", "size = 9");
+    assert!(window.program.hear("reloaded").contains("bake"));
+    sandbox.edit("s/scene.toml", "size = 9", "size = 8");
+    shows_octaves(&window, 1);
+
     sandbox.write("s-noise.raw", "precious");
     for at in [IMAGES_HEADING, EXPORT_HEADING, RAW] {
         choose(&window, at);
@@ -196,5 +202,26 @@ fn a_held_version_stays_on_the_left_of_a_wipe_that_can_be_dragged() {
     });
     window.press("h");
     window.sees("only the new", |seen| seen.is([390, 250], new));
+    window.quit();
+}
+
+#[test]
+fn saving_leaves_alone_a_hand_edit_that_has_not_loaded_yet() {
+    let sandbox = Sandbox::painting(&paint(BLOCK, COLOR));
+    let mut window = open(&sandbox);
+    window.click(TICK_BOX);
+    window.turns([50, 200, 0]);
+    sandbox.write("s/paint.frag", "broken");
+    sandbox.write(
+        "s/scene.toml",
+        format!("{SCREEN_SCENE}[values]\nlevel = 12\n"),
+    );
+    window.program.hear("error");
+    window.press("ctrl+s");
+    window.program.hear("saved");
+    assert_eq!(
+        sandbox.text("s/scene.toml"),
+        format!("{SCREEN_SCENE}[values]\nlevel = 12\nis_green = true\n")
+    );
     window.quit();
 }

@@ -29,7 +29,7 @@ fn main() {
             .or_insert_with_key(|request| {
                 let numbers: Vec<f64> = request
                     .split(' ')
-                    .map(|word| word.parse().unwrap())
+                    .map(|word| word.parse::<f64>().unwrap())
                     .collect();
                 Contender::tuned(Volume {
                     size: [0, 1, 2].map(|axis| numbers[axis] as u32),

@@ -53,7 +53,12 @@ impl Images {
             let mut volume = old;
             settings(ui, &mut volume, if shape == Shape::D2 { 2 } else { 3 });
             if volume != old {
-                session.choices.volumes.insert(name.clone(), volume);
+                session
+                    .choices
+                    .volumes
+                    .entry(name.clone())
+                    .or_default()
+                    .follow(old, volume);
             }
             if session.choices.volumes.contains_key(name) && ui.button("Reset").clicked() {
                 session.choices.volumes.shift_remove(name);

@@ -32,7 +32,9 @@ impl Saving {
     }
 
     pub fn show(&mut self, ui: &mut Ui, scene: &Scene, session: &mut Session) {
-        if !session.source.has_own_manifest() {
+        if session.source.has_own_manifest() {
+            self.folder = None;
+        } else {
             ui.label(
                 "This scene has no scene.toml of its own. Saving first makes a folder with one:",
             );
@@ -79,6 +81,7 @@ impl Saving {
 
     /// Says whether it worked.
     fn save(&mut self, session: &mut Session, target: SaveAs) -> bool {
+        self.folder.take_if(|_| session.source.has_own_manifest());
         let saved = session.save(
             target,
             self.folder
@@ -86,7 +89,7 @@ impl Saving {
                 .map(|folder| Path::new(folder.trim())),
         );
         let is_saved = saved.is_ok();
-        self.folder.take_if(|_| is_saved);
+
         self.outcome = Some(Notice::announce(
             saved.map(|()| format!("saved {}", session.source)),
         ));

@@ -8,8 +8,8 @@ use anyhow::Result;
 use egui::epaint::{ImageDelta, Primitive};
 use egui::{ClippedPrimitive, ColorImage, ImageData, TextureId, Ui, ViewportId};
 use glam::Vec2;
-use winit::event::WindowEvent;
-use winit::keyboard::NamedKey;
+use winit::event::{KeyEvent, WindowEvent};
+use winit::keyboard::{Key, NamedKey};
 use winit::window::Window;
 
 use crate::gpu::Rect;
@@ -25,6 +25,7 @@ pub struct Overlay {
     /// egui sends patches, and the painter takes whole textures.
     textures: HashMap<u64, Texture>,
     next_frame: Option<Instant>,
+    is_command_down: bool,
 }
 
 struct Texture {
@@ -66,15 +67,21 @@ impl Overlay {
             layer: Layer::default(),
             textures: HashMap::new(),
             next_frame: None,
+            is_command_down: false,
         }
     }
 
     /// `pointer` is in pixels.
     pub fn hear(&mut self, window: &Window, event: &WindowEvent, pointer: Vec2) -> Heard {
+        if let WindowEvent::ModifiersChanged(modifiers) = event {
+            self.is_command_down = modifiers.state().control_key() || modifiers.state().super_key();
+        }
         let context = self.input.egui_ctx();
         let is_taken = match event {
             _ if !self.is_visible => return Heard::default(),
-            WindowEvent::KeyboardInput { .. } if context.text_edit_focused() => true,
+            WindowEvent::KeyboardInput { event, .. } if context.text_edit_focused() => {
+                !self.is_global(event)
+            }
             // These are ours, and egui would move or press its focused control as well.
             WindowEvent::KeyboardInput { event, .. } if event.logical_key != NamedKey::Escape => {
                 return Heard::default();
@@ -91,6 +98,13 @@ impl Overlay {
             is_taken,
             needs_frame: self.input.on_window_event(window, event).repaint,
         }
+    }
+
+    /// Whether a key keeps its meaning while text is being typed.
+    fn is_global(&self, event: &KeyEvent) -> bool {
+        let is_save =
+            self.is_command_down && matches!(event.logical_key.as_ref(), Key::Character("s" | "S"));
+        is_save || matches!(event.logical_key, Key::Named(NamedKey::F11 | NamedKey::F12))
     }
 
     /// Lays the overlay out with `show`, unless it is hidden.

@@ -11,8 +11,15 @@ use super::Subject;
 use crate::Diagnostic;
 use crate::spirv::{Module, ids};
 
+const DISCARDS: [Op; 3] = [
+    Op::Kill,
+    Op::TerminateInvocation,
+    Op::DemoteToHelperInvocation,
+];
+
 pub fn check(subject: &Subject) -> Result<(), Diagnostic> {
     let module = subject.module;
+    let can_discard = DISCARDS.iter().any(|&op| module.all(op).next().is_some());
     let is_loop =
         |(_, instruction): &(usize, &Instruction)| instruction.class.opcode == Op::LoopMerge;
     for (start, instruction) in module.instructions.iter().enumerate().filter(is_loop) {
@@ -20,7 +27,7 @@ pub fn check(subject: &Subject) -> Result<(), Diagnostic> {
         let after = instruction.operands[0].unwrap_id_ref();
         let rest = &module.instructions[start + 1..];
         let length = rest.iter().position(|later| later.result_id == Some(after));
-        if length.is_some_and(|length| is_endless(module, &rest[..length], after)) {
+        if length.is_some_and(|length| is_endless(module, &rest[..length], after, can_discard)) {
             let message = "this loop never ends: nothing in it changes its condition, or leaves it";
             return Err(Diagnostic::error(
                 &subject.place_of_instruction(start),
@@ -31,17 +38,12 @@ pub fn check(subject: &Subject) -> Result<(), Diagnostic> {
     Ok(())
 }
 
-fn is_endless(module: &Module, body: &[Instruction], after: Word) -> bool {
+fn is_endless(module: &Module, body: &[Instruction], after: Word, can_discard: bool) -> bool {
     let mut exits = body
         .iter()
         .filter(|instruction| match instruction.class.opcode {
-            Op::Return
-            | Op::ReturnValue
-            | Op::Kill
-            | Op::TerminateInvocation
-            | Op::DemoteToHelperInvocation => true,
-            // A call may change a global, or discard.
-            Op::FunctionCall => true,
+            op if matches!(op, Op::Return | Op::ReturnValue) || DISCARDS.contains(&op) => true,
+            Op::FunctionCall => can_discard,
             _ => ids(instruction).any(|id| id == after),
         });
     let condition = match (exits.next(), exits.next()) {
@@ -62,10 +64,21 @@ fn is_endless(module: &Module, body: &[Instruction], after: Word) -> bool {
     let mut changing: HashSet<Word> = pointers
         .map(|pointer| variable_behind(module, pointer))
         .collect();
+    let has_call = body
+        .iter()
+        .any(|instruction| instruction.class.opcode == Op::FunctionCall);
+    let changes_elsewhere = |id| match module.storage_class(id) {
+        Some(StorageClass::Private | StorageClass::Output) => has_call,
+        class => class == Some(StorageClass::Workgroup),
+    };
     for instruction in body {
-        let is_shared = |id| module.storage_class(id) == Some(StorageClass::Workgroup);
-        let is_unforeseen = matches!(instruction.class.opcode, Op::Phi | Op::ImageRead);
-        if is_unforeseen || ids(instruction).any(|id| changing.contains(&id) || is_shared(id)) {
+        let is_unforeseen = matches!(
+            instruction.class.opcode,
+            Op::Phi | Op::ImageRead | Op::FunctionCall
+        );
+        if is_unforeseen
+            || ids(instruction).any(|id| changing.contains(&id) || changes_elsewhere(id))
+        {
             changing.extend(instruction.result_id);
         }
     }

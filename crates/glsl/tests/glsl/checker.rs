@@ -358,6 +358,7 @@ fn a_loop_that_cannot_end_is_refused_and_one_that_may_is_not() {
     for endless in [
         "while (true) color.r++;",
         "for (;;) {}",
+        "for (int i = 0; i < 9; j++) step();",
         "for (int i = 0; i < 9; j++) color.r++;",
         "do color.r++; while (v.x < gl_FragCoord.x);",
         "while (j < 9) { for (int i = 0; i < 3; i++) break; }",

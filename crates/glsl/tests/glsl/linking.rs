@@ -144,6 +144,19 @@ fn displacement_along_the_normal_is_seen_through_variables_and_calls() {
         ("emit(turn(p), turn(n));", false),
         ("vec3 q = p; push(q, p); emit(q, n);", false),
         ("emit(p + d + n, n);", false),
+        (
+            "struct S { vec3 a, b; }; S s = S(p, n); emit(s.a, s.b);",
+            false,
+        ),
+        (
+            "vec3 t = n; lit = t; t = p; gl_Position = vec4(t, 1);",
+            false,
+        ),
+        (
+            "struct S { vec3 a, b; }; S s = S(p, n); s.a += s.b; emit(s.a, p);",
+            true,
+        ),
+        ("vec3 t = n; if (p.x > 0.0) t = p; emit(t, n);", true),
         ("emit(p + n, n);", true),
         ("emit(turn(pushed()), p);", true),
         ("vec3 q = p; push(q, n); emit(q, p);", true),

@@ -1,15 +1,19 @@
 //! What the user is looking at and has chosen. None of it is lost to a reload.
 
+mod fallback;
+mod saving;
+
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use super::clock::Clock;
 use super::stopwatch::Stopwatch;
+use crate::gpu::Device;
 use crate::live::{Errand, Explained, Live, Request, Update};
 use crate::render::{Builder, Built};
-use crate::scene::{self, Camera, CameraChoices, Choices, Loader, SaveAs, Source, Values};
+use crate::scene::{Camera, CameraChoices, Choices, Loader, SaveAs, Source, Values};
 use crate::texels::Texels;
 
 /// What the command line says about the scene.
@@ -26,6 +30,8 @@ pub struct Opening {
 pub struct Version {
     pub built: Arc<Built>,
     pub values: Values,
+    /// Differs between versions that would give different pictures.
+    pub revision: u64,
 }
 
 /// Why the picture is not what the files or the overlay ask for.
@@ -39,8 +45,10 @@ pub struct Session {
     live: Live,
     pub source: Source,
     pub shown: Option<Version>,
-    /// Goes up whenever `shown` would give another picture.
-    pub revision: u64,
+    /// The highest revision so far.
+    revision: u64,
+    /// The one that draws. A build for an earlier one may still arrive.
+    device: Arc<Device>,
     /// The overlay edits these two, and `commit` acts on that.
     pub choices: Choices,
     pub viewed: Option<(String, u32)>,
@@ -60,7 +68,10 @@ pub struct Session {
     /// The command line's camera, which belongs to the view that it opened.
     opening_camera: (Option<String>, CameraChoices),
     /// The last state whose frame the GPU finished.
-    proven: Option<(Version, Choices, u64)>,
+    proven: Option<(Version, Choices)>,
+    has_had_second_chance: bool,
+    /// The view that `camera` started from, and where that was.
+    camera_origin: Option<(Option<String>, Camera)>,
     /// Choices that are in the file now, and can be dropped once the file is back.
     saved: Option<(Choices, SaveAs)>,
 }
@@ -86,6 +97,9 @@ impl Session {
             takes_drafts: true,
         };
         Ok(Self {
+            device: builder.gpu.device.clone(),
+            has_had_second_chance: false,
+            camera_origin: None,
             live: Live::start(source.clone(), loader, builder, requested.clone(), tell)?,
             source,
             shown: None,
@@ -110,11 +124,15 @@ impl Session {
 
     /// Gives the outcome of anything that the user asked for and should hear about.
     pub fn update(&mut self, update: Update) -> Option<Result<String>> {
-        self.is_building = false;
+        match &update {
+            Update::Loaded(built, _) | Update::Rebuilt(built) => self.is_building = built.is_draft,
+            Update::LoadFailed(_) | Update::RequestFailed(_) => self.is_building = false,
+            Update::Slice(_) | Update::Picked(_) | Update::Exported(_) => {}
+        }
         match update {
             Update::Loaded(built, reload) => {
                 reload.report(&built);
-                self.problem = None;
+                (self.problem, self.has_had_second_chance) = (None, false);
                 self.source = built.scene.source.clone();
                 self.forget_saved_choices();
                 if !self
@@ -150,7 +168,7 @@ impl Session {
                 .iter()
                 .any(|parameter| parameter.hints.is_picked)
         };
-        if let Some(Version { built, values }) = self.shown.clone().filter(can_pick) {
+        if let Some(Version { built, values, .. }) = self.shown.clone().filter(can_pick) {
             self.live.send(Errand::Pick {
                 built,
                 values,
@@ -196,6 +214,7 @@ impl Session {
         if has_new_choices {
             shown.values = shown.built.scene.values(&self.choices);
             self.revision += 1;
+            shown.revision = self.revision;
         }
         // One bake at a time follows the clock, or each would cancel the one before.
         let is_behind = shown.built.images_follow_clock
@@ -206,7 +225,7 @@ impl Session {
                 choices: self.choices.clone(),
                 moment: self.clock.moment,
                 viewed: self.viewed.clone(),
-                takes_drafts: true,
+                takes_drafts: has_new_choices || !is_behind,
             };
             self.live.request(self.requested.clone());
             self.is_building = true;
@@ -242,113 +261,39 @@ impl Session {
             self.shown.clone()
         };
         self.revision += 1;
-    }
-
-    /// The GPU has finished a frame of `revision`.
-    pub fn prove(&mut self, revision: u64) {
-        if revision == self.revision
-            && self
-                .proven
-                .as_ref()
-                .is_none_or(|(.., proven)| *proven != revision)
-        {
-            self.proven = self
-                .shown
-                .clone()
-                .map(|shown| (shown, self.requested.choices.clone(), revision));
-        }
-    }
-
-    /// The GPU could not finish a frame: goes back to the last state that it could. With a
-    /// `builder`, the old device is gone, and everything has to be built again.
-    pub fn fall_back(&mut self, error: anyhow::Error, builder: Option<Builder>) {
-        let error = match &self.shown {
-            Some(shown) => error.context(shown.built.failure()),
-            None => error,
-        };
-        self.complain(&error, true);
-        // A state that has finished frames before can still be the one that hangs, at a later time.
-        let proven = self
-            .proven
-            .take()
-            .filter(|(.., revision)| *revision != self.revision);
-        let (version, choices) = proven
-            .map(|(version, choices, _)| (version, choices))
-            .unzip();
-        if let Some(choices) = choices {
-            self.requested.choices = choices.clone();
-            self.choices = choices;
-            self.live.request(self.requested.clone());
-        }
-        let scene = version.as_ref().map(|version| version.built.scene.clone());
-        self.shown = version.filter(|_| builder.is_none());
-        (self.held, self.wants_preview, self.revision) = (None, false, self.revision + 1);
-        self.live.restore(scene, builder);
-    }
-
-    /// Writes the choices to the scene's manifest. With a `folder`, the scene moves there first.
-    pub fn save(&mut self, target: SaveAs, folder: Option<&Path>) -> Result<()> {
-        let scene = &self
-            .shown
-            .as_ref()
-            .context("there is no scene to save yet")?
-            .built
-            .scene;
-        let moved = folder
-            .map(|folder| scene.move_to_folder(folder))
-            .transpose()?;
-        scene::save(
-            &moved.as_ref().unwrap_or(&self.source).manifest,
-            scene,
-            &self.choices,
-            &target,
-        )?;
-        if let Some(source) = moved {
-            self.live.open(source.clone());
-            self.source = source;
-        }
-        self.saved = Some((self.choices.clone(), target));
-        Ok(())
-    }
-
-    /// Lets the file speak for what was saved to it, so that later edits of the file show.
-    fn forget_saved_choices(&mut self) {
-        let Some((saved, target)) = self.saved.take() else {
-            return;
-        };
-        self.choices
-            .values
-            .retain(|name, literal| saved.values.get(name) != Some(literal));
-        self.choices.preset = match target {
-            SaveAs::Preset(name) => Some(name),
-            SaveAs::Values => {
-                self.choices
-                    .volumes
-                    .retain(|name, volume| saved.volumes.get(name) != Some(volume));
-                None
-            }
-        };
+        self.shown
+            .iter_mut()
+            .for_each(|shown| shown.revision = self.revision);
     }
 
     fn show(&mut self, built: Arc<Built>) {
-        let old = self.shown.as_ref().map(|shown| &shown.built);
+        if !built.is_on(&self.device) {
+            return;
+        }
         // The user's own turning survives, unless the view is another one or has been edited.
-        if old.is_none_or(|old| old.view != built.view || old.camera != built.camera) {
-            if old.is_none() {
+        let origin = Some((built.view.clone(), built.camera));
+        if self.camera_origin != origin {
+            if self.camera_origin.is_none() {
                 self.opening_camera.0 = built.view.clone();
             }
-            self.camera = self.home(&built);
+            (self.camera, self.camera_origin) = (self.home(&built), origin);
         }
-        if old.is_some_and(|old| old.is_draft || old.view != built.view) {
+        let old = self.shown.as_ref();
+        if old.is_some_and(|old| old.built.is_draft || old.built.view != built.view) {
             self.stopwatch.restart();
         }
-        if old.is_none_or(|old| !old.draws_like(&built) || !Arc::ptr_eq(&old.scene, &built.scene)) {
-            self.revision += 1;
+        let same = old.filter(|old| {
+            old.built.draws_like(&built) && Arc::ptr_eq(&old.built.scene, &built.scene)
+        });
+        let revision = same.map(|old| old.revision).unwrap_or_else(|| {
             self.wants_preview = built.has_new_pipelines;
-        }
+            self.revision += 1;
+            self.revision
+        });
         self.shown = Some(Version {
             values: built.scene.values(&self.choices),
             built,
+            revision,
         });
     }
 

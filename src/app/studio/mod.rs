@@ -1,0 +1,203 @@
+//! The editing window: it draws when something changes, and otherwise sleeps.
+
+mod frame;
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use anyhow::Result;
+use winit::event::WindowEvent;
+use winit::window::Window;
+
+use super::controls::{self, Action, Controls};
+use super::host::{Activity, Display, Next};
+use super::overlay::{Overlay, Panels};
+use super::screen::{Screen, WindowChoices};
+use super::session::{Opening, Session, Version};
+use crate::gpu::{is_device_lost, is_device_trouble};
+use crate::live::Update;
+use crate::render::{Builder, Meter};
+use frame::{Haste, Look, Phase};
+
+const GRAPHED_FRAMES: usize = 240;
+
+impl Display {
+    /// Opens the editing window. With `frames`, it draws that many without a pause, and closes.
+    pub fn studio(
+        self,
+        opening: Opening,
+        choices: WindowChoices,
+        frames: Option<u64>,
+    ) -> Result<()> {
+        let proxy = self.proxy();
+        self.run(
+            choices.attributes(&format!("vkmarble: {}", opening.source.name())),
+            |window| {
+                let meter = Meter::new(GRAPHED_FRAMES);
+                let screen = Screen::new(window.clone(), &choices, &meter)?;
+                // The loop is gone only if the program is ending.
+                let tell = move |update| drop(proxy.send_event(update));
+                Ok(Studio {
+                    session: Session::new(opening, Builder::with_previews(&screen.gpu)?, tell)?,
+                    screen: Some(screen),
+                    overlay: Overlay::new(&window, choices.shows_overlay),
+                    panels: Panels::new(choices.gpu.log.clone()),
+                    controls: Controls::default(),
+                    phase: Phase::Idle,
+                    haste: Haste::Until(Instant::now()),
+                    drawn: None,
+                    submitted: None,
+                    size: window.inner_size().into(),
+                    wants_screenshot: false,
+                    frames_left: frames,
+                    title: String::new(),
+                    meter,
+                    choices,
+                    window,
+                })
+            },
+        )
+    }
+}
+
+struct Studio {
+    /// `None` only while a lost device is being replaced.
+    screen: Option<Screen>,
+    session: Session,
+    overlay: Overlay,
+    panels: Panels,
+    controls: Controls,
+    meter: Meter,
+    phase: Phase,
+    haste: Haste,
+    /// What the last picture shows.
+    drawn: Option<Look>,
+    /// The version that the last frame drew, if it drew one. It gets the blame for a hang.
+    submitted: Option<Version>,
+    size: [u32; 2],
+    wants_screenshot: bool,
+    frames_left: Option<u64>,
+    title: String,
+    choices: WindowChoices,
+    window: Arc<Window>,
+}
+
+impl Activity for Studio {
+    fn draw(&mut self) -> Result<Next> {
+        let Some(mut screen) = self.screen.take() else {
+            return Ok(Next::Wait);
+        };
+        let outcome = self.advance(&mut screen);
+        self.screen = Some(screen);
+        outcome.or_else(|error| {
+            let suspect = self.submitted.take();
+            self.recover(error, suspect)
+        })
+    }
+
+    fn hear(&mut self, event: &WindowEvent) -> Result<Next> {
+        if let WindowEvent::DroppedFile(path) = event {
+            self.session.open_dropped(path);
+            return Ok(Next::Draw);
+        }
+        let mut needs_frame = self
+            .screen
+            .as_mut()
+            .is_some_and(|screen| screen.hear(event));
+        let heard = self
+            .overlay
+            .hear(&self.window, event, self.controls.pointer);
+        needs_frame |= heard.needs_frame;
+        let Some(action) = self.controls.hear(event, self.size, heard.is_taken) else {
+            return Ok(if needs_frame { Next::Draw } else { Next::Wait });
+        };
+        match action {
+            Action::Turn(by) => controls::turn(&mut self.session.camera, by),
+            Action::Zoom(notches) => controls::zoom(&mut self.session.camera, notches),
+            Action::Point => {}
+            Action::Click(pixel) => self.session.pick(self.size, pixel),
+            Action::View(index) => self.session.choose_view(index),
+            Action::ResetView => self.session.reset_view(),
+            Action::Pause => self.session.clock.is_paused ^= true,
+            Action::Hold => self.session.toggle_hold(),
+            Action::Save => {
+                self.overlay.is_visible |= self.panels.saving.save_values(&mut self.session)
+            }
+            Action::ToggleOverlay => self.overlay.is_visible ^= true,
+            Action::Screenshot => self.wants_screenshot = true,
+            Action::FullScreen => self.screen.iter().for_each(Screen::toggle_full_screen),
+            Action::Quit => return Ok(Next::Quit),
+        }
+        Ok(Next::Draw)
+    }
+
+    fn update(&mut self, update: Update) -> Result<Next> {
+        match update {
+            // With a number of frames to draw, nobody is there to mend the scene.
+            Update::LoadFailed(error) | Update::RequestFailed(error)
+                if self.frames_left.is_some()
+                    && (self.session.shown.is_none() || self.session.is_draft()) =>
+            {
+                return Err(error);
+            }
+            Update::LoadFailed(error)
+            | Update::RequestFailed(error)
+            | Update::Picked(Err(error))
+            | Update::Exported(Err(error))
+                if is_device_trouble(&error) =>
+            {
+                return self.recover(error, None);
+            }
+            update => self
+                .session
+                .update(update)
+                .into_iter()
+                .for_each(|outcome| self.panels.announce(outcome)),
+        }
+        self.update_title();
+        Ok(Next::Draw)
+    }
+}
+
+impl Studio {
+    /// Survives a shader that never ends, whether we gave up on it or the driver did.
+    fn recover(&mut self, error: anyhow::Error, suspect: Option<Version>) -> Result<Next> {
+        let Some(screen) = self
+            .screen
+            .as_ref()
+            .filter(|_| is_device_trouble(&error) && self.frames_left.is_none())
+        else {
+            return Err(error);
+        };
+        // A real driver resets a stuck GPU in time. A software one never does, but can be left to it.
+        let mut builder = None;
+        self.phase = Phase::Stuck;
+        if is_device_lost(&error) || screen.gpu.device.is_software() {
+            screen.gpu.device.abandon();
+            // The window can have only one surface, so the old one goes first.
+            self.screen = None;
+            let screen = Screen::new(self.window.clone(), &self.choices, &self.meter)?;
+            builder = Some(Builder::with_previews(&screen.gpu)?);
+            (self.screen, self.phase) = (Some(screen), Phase::Idle);
+            self.overlay.forget_uploads();
+        }
+        (self.drawn, self.submitted) = (None, None);
+        self.session.fall_back(error, suspect, builder);
+        self.update_title();
+        Ok(Next::Draw)
+    }
+
+    /// The title tells of a problem even when the overlay is hidden or cannot be drawn.
+    fn update_title(&mut self) {
+        let state = match (self.phase, &self.session.problem) {
+            (Phase::Stuck, _) => " (error: waiting for the GPU to finish or be reset)",
+            (_, Some(_)) => " (error: see the terminal)",
+            (_, None) => "",
+        };
+        let title = format!("vkmarble: {}{state}", self.session.source.name());
+        if title != self.title {
+            self.window.set_title(&title);
+            self.title = title;
+        }
+    }
+}
