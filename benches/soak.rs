@@ -29,7 +29,7 @@ fn main() {
         "model.obj",
         "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 2 3 4\nf 3 1 4\n",
     );
-    let mut window = Window::open(&sandbox, "marble --size 400x300 --timeout 60");
+    let window = Window::open(&sandbox, "marble --size 400x300 --timeout 60");
     window.program.falls_asleep();
     window.press("space");
 

@@ -17,7 +17,7 @@ struct Compositor {
 impl Compositor {
     fn new(sandbox: &Sandbox) -> Self {
         let folder = sandbox.path("runtime");
-        sandbox.write("runtime/config", "xwayland disable\nswaybg_command -\ndefault_border none\noutput * resolution 320x240\n");
+        sandbox.write("runtime/config", "xwayland disable\nswaybg_command -\ndefault_border none\noutput * resolution 400x240\n");
         let mut sway = Command::new("sway");
         sway.args(["--config", "config"])
             .current_dir(&folder)
@@ -62,7 +62,7 @@ impl Compositor {
         let path = self.folder.join("screen.png");
         let seen = until(|| {
             Outcome::of(self.client(Command::new("grim").arg(&path))).succeeded();
-            Picture::open(&path).is([310, 120], color).then_some(())
+            Picture::open(&path).is([390, 120], color).then_some(())
         });
         assert!(seen.is_some(), "never saw {color:?}:\n{}", program.stderr());
     }
