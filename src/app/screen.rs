@@ -8,7 +8,7 @@ use winit::dpi::{LogicalSize, PhysicalSize, Size};
 use winit::event::WindowEvent;
 use winit::window::{Fullscreen, Window, WindowAttributes};
 
-use crate::gpu::{PresentMode, Rect};
+use crate::gpu::{Commands, PresentMode, Rect};
 use crate::render::{DEFAULT_SIZE, Gpu, GpuChoices, Layer, Meter, Presenter, Renderer};
 
 /// What the user asks of the window.
@@ -39,6 +39,7 @@ pub(super) struct Screen {
     /// For the version that the wipe compares with.
     pub held_renderer: Renderer,
     pub presenter: Presenter,
+    probe: Commands,
     pub gpu: Gpu,
     pub window: Arc<Window>,
     /// Kept from events, because asking the window system takes a round trip.
@@ -54,6 +55,7 @@ impl Screen {
             renderer: Renderer::new(&gpu, "scene", meter)?,
             held_renderer: Renderer::new(&gpu, "held scene", &Meter::off())?,
             presenter: Presenter::new(&gpu, &surface, &choices.present_modes, meter)?,
+            probe: Commands::new(&gpu.device, "probe")?,
             gpu,
             window_size: window.inner_size().into(),
             window,
@@ -80,6 +82,11 @@ impl Screen {
     pub fn is_hidden(&self) -> bool {
         // X11 has no event for minimising, but a minimised window never has the focus.
         self.is_covered || (!self.is_focused && self.window.is_minimized() == Some(true))
+    }
+
+    /// Whether a frame can begin without the risk of blocking. It waits up to `limit` for that.
+    pub fn is_ready(&mut self, limit: Duration) -> Result<bool> {
+        Ok(!self.gpu.device.is_software() || self.probe.is_queue_clear(limit)?)
     }
 
     /// The size to draw at, or `None` while the window has no area.

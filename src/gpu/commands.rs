@@ -164,6 +164,17 @@ impl Commands {
         Ok(!self.is_pending)
     }
 
+    /// Waits up to `limit` for all that is on the queue now, or was at an earlier call that timed out.
+    ///
+    /// Lavapipe blocks, with no time limit, in a present and in the making or destroying of some
+    /// objects until its queue is idle. Asking this first keeps an endless shader from freezing us.
+    pub fn is_queue_clear(&mut self, limit: Duration) -> Result<bool> {
+        if !self.is_pending {
+            self.begin(limit)?.submit()?;
+        }
+        self.poll(limit)
+    }
+
     /// Like `poll`, but running out of time is the error [`Stalled`].
     pub fn finish(&mut self, limit: Duration) -> Result<()> {
         if self.poll(limit)? {

@@ -121,14 +121,18 @@ impl Device {
         self.adapter.kind == Kind::Software
     }
 
-    /// From now on, a drop does not wait for the device.
+    /// From now on its objects are leaked, since destroying one may wait for work that never ends.
     pub fn abandon(&self) {
         self.is_abandoned.store(true, Ordering::Relaxed);
     }
 
+    pub(super) fn is_abandoned(&self) -> bool {
+        self.is_abandoned.load(Ordering::Relaxed)
+    }
+
     /// How long a drop waits for the GPU before it leaks what the GPU may still be using.
     pub(super) fn drop_limit(&self) -> Duration {
-        match self.is_abandoned.load(Ordering::Relaxed) {
+        match self.is_abandoned() {
             true => Duration::from_millis(50),
             false => Duration::from_secs(2),
         }

@@ -71,7 +71,8 @@ impl MessageLog {
         }
         let severity = match flags {
             Flags::ERROR => Severity::Error,
-            Flags::WARNING => Severity::Warning,
+            // This one is the layer telling of its own set-up, and is not about the program.
+            Flags::WARNING if id != "WARNING-Setting-Limit-Adjusted" => Severity::Warning,
             _ => return,
         };
         let mut groups = self.groups.lock();

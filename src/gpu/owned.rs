@@ -61,6 +61,9 @@ impl<H: Destroy> Owned<H> {
 
 impl<H: Destroy> Drop for Owned<H> {
     fn drop(&mut self) {
+        if self.device.is_abandoned() {
+            return;
+        }
         // SAFETY: this is the only owner, and `Commands` keeps it alive while the GPU uses it.
         unsafe { self.raw.destroy(&self.device.raw) }
     }

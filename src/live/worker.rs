@@ -22,6 +22,9 @@ use crate::scene::{Loader, Scene, Source};
 /// an error, an empty file, a missing one, and one that is still open.
 const PATIENCE: Duration = Duration::from_millis(200);
 
+/// The longest that this thread waits for the window's frames without looking at its messages.
+const POLL: Duration = Duration::from_millis(50);
+
 const THUMBNAIL_SIDE: u32 = 512;
 
 pub struct Worker {
@@ -167,7 +170,9 @@ impl Worker {
     }
 
     fn work(&mut self) {
-        if self.is_halted.get() {
+        let has_work =
+            self.needs_rebuild || self.load.is_some_and(|load| load.due <= Instant::now());
+        if !has_work || self.is_halted.get() || !self.builder.is_ready(POLL) {
             return;
         }
         if let Some(load) = self.load.take_if(|load| load.due <= Instant::now()) {

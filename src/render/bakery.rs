@@ -36,7 +36,7 @@ pub struct Job<'a> {
 }
 
 pub struct Bakery {
-    commands: Commands,
+    pub commands: Commands,
     gpu: Gpu,
     images: Cache<Arc<Image>>,
     pipelines: Cache<Arc<Pipeline>>,

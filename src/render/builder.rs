@@ -60,6 +60,12 @@ impl Builder {
         })
     }
 
+    /// Whether a build can begin without the risk of blocking. It waits up to `limit` for that.
+    pub fn is_ready(&mut self, limit: Duration) -> bool {
+        // An error is for the build to report.
+        !self.gpu.device.is_software() || self.bakery.commands.is_queue_clear(limit).unwrap_or(true)
+    }
+
     /// Builds what the chosen view shows.
     pub fn build(&mut self, order: &Order) -> Result<Built> {
         let (start, jobs) = (Instant::now(), jobs_of(order, &[]));

@@ -173,11 +173,13 @@ impl Prepared<'_> {
             pipeline,
             buffer,
         } = self;
-        let constants = [
+        // The layout has all 128 bytes, and the layer expects each to be set.
+        let mut constants = [0u32; 32];
+        constants[..3].copy_from_slice(&[
             layer.size[0].to_bits(),
             layer.size[1].to_bits(),
             painter.window_format.is_srgb().into(),
-        ];
+        ]);
         pass.timed(&painter.label, |pass| {
             pass.bind_geometry(buffer, size_of_val(layer.vertices.as_slice()));
             let mut bound = None;

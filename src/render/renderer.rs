@@ -104,12 +104,6 @@ impl Renderer {
             .with_context(|| shot.built.failure())
     }
 
-    /// Submits nothing, so that `poll` tells when the work that is on the queue has passed.
-    pub fn join_queue(&mut self, meter: &mut Meter) -> Result<()> {
-        let limit = self.limit();
-        self.frames.begin(meter, limit)?.submit()
-    }
-
     /// The last picture drawn.
     pub fn picture(&self) -> Option<&Arc<Image>> {
         self.targets.last().map(|target| &target.picture)

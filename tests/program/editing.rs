@@ -347,6 +347,8 @@ fn a_bake_that_never_ends_does_not_freeze_the_window() {
         "s/scene.toml",
         format!("{SCREEN_SCENE}[image.baked]\nsize = 1000\ncompute = 'bake.comp'"),
     );
+    window.program.hear("reloaded");
+    window.settled();
     sandbox.write(
         SHADER,
         paint(

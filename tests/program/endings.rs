@@ -94,7 +94,11 @@ fn a_full_disk_ends_in_a_message() {
             // No file may pass 1 KiB. The driver's cache would be one.
             let mut command =
                 sandbox.shell(&format!("trap '' XFSZ; ulimit -f 2; vkmarble {arguments}"));
-            Outcome::of(command.env("MESA_SHADER_CACHE_DISABLE", "true")).failed(1, "cannot write");
+            // So is a newer lavapipe's memory, so this takes the system's driver.
+            command
+                .env("MESA_SHADER_CACHE_DISABLE", "true")
+                .env_remove("VK_ICD_FILENAMES");
+            Outcome::of(&mut command).failed(1, "cannot write");
         }
         Outcome::of(&mut sandbox.shell("vkmarble check > /dev/full")).failed(1, "No space left");
     });

@@ -29,9 +29,7 @@ const SETTLING: Duration = Duration::from_millis(200);
 pub enum Phase {
     Idle,
     /// A picture is on its way, and is presented once it is done.
-    Drawing {
-        waited: Duration,
-    },
+    Drawing,
     /// A picture has been given up on, and the GPU is still busy with it.
     Stuck,
 }
@@ -61,6 +59,11 @@ impl Studio {
             if self.session.shown.is_none() && self.session.problem.is_none() {
                 return Ok(Next::Wait);
             }
+            if !screen.is_ready(POLL)? {
+                self.submitted = None;
+                return self.count_wait(screen).map(|()| Next::Draw);
+            }
+            self.held_up = Duration::ZERO;
             let is_hidden = screen.is_hidden() && self.frames_left.is_none();
             let Some(size) = (if is_hidden { None } else { screen.fit()? }) else {
                 self.meter.rest();
@@ -113,15 +116,10 @@ impl Studio {
         }
 
         // A present cannot be given a time limit, so it never waits on work that may not end: a
-        // picture with new shaders or values or, since a software driver's presents block, anything.
+        // picture with new shaders or values or, since a software driver's presents block, any picture.
         let is_software = screen.gpu.device.is_software();
-        if is_software && self.submitted.is_none() {
-            screen.held_renderer.join_queue(&mut self.meter)?;
-        }
         if is_software || last.map(|last| last.revision) != look.map(|look| look.revision) {
-            self.phase = Phase::Drawing {
-                waited: Duration::ZERO,
-            };
+            self.phase = Phase::Drawing;
         }
         Ok(())
     }
@@ -173,15 +171,9 @@ impl Studio {
     fn wait_for_picture(&mut self, screen: &mut Screen) -> Result<bool> {
         let is_done = screen.held_renderer.poll(&mut self.meter, POLL)?
             && screen.renderer.poll(&mut self.meter, POLL)?;
-        match (&mut self.phase, is_done) {
-            (Phase::Drawing { waited }, false) => {
-                // Counted, and not read from a clock, which would run on while the program is suspended.
-                *waited += POLL;
-                if *waited > screen.renderer.limit() {
-                    bail!(Stalled(screen.renderer.limit()));
-                }
-            }
-            (Phase::Drawing { .. }, true) => {
+        match (self.phase, is_done) {
+            (Phase::Drawing, false) => self.count_wait(screen)?,
+            (Phase::Drawing, true) => {
                 self.phase = Phase::Idle;
                 self.submitted
                     .iter()
@@ -196,6 +188,16 @@ impl Studio {
             (_, false) => {}
         }
         Ok(false)
+    }
+
+    /// Waits are counted, and not read from a clock, which would run on while the program is suspended.
+    fn count_wait(&mut self, screen: &Screen) -> Result<()> {
+        let limit = screen.renderer.limit();
+        self.held_up += POLL;
+        if self.held_up > limit {
+            bail!(Stalled(limit));
+        }
+        Ok(())
     }
 
     /// Presents the picture, and decides when the next frame is due.

@@ -3,7 +3,7 @@
 mod frame;
 
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use winit::event::WindowEvent;
@@ -44,6 +44,7 @@ impl Display {
                     panels: Panels::new(choices.gpu.log.clone()),
                     controls: Controls::default(),
                     phase: Phase::Idle,
+                    held_up: Duration::ZERO,
                     haste: Haste::Until(Instant::now()),
                     drawn: None,
                     submitted: None,
@@ -69,6 +70,8 @@ struct Studio {
     controls: Controls,
     meter: Meter,
     phase: Phase,
+    /// How long this frame has waited for the GPU.
+    held_up: Duration,
     haste: Haste,
     /// What the last picture shows.
     drawn: Option<Look>,
@@ -173,7 +176,9 @@ impl Studio {
         let mut builder = None;
         self.phase = Phase::Stuck;
         if is_device_lost(&error) || screen.gpu.device.is_software() {
-            screen.gpu.device.abandon();
+            if !is_device_lost(&error) {
+                screen.gpu.device.abandon();
+            }
             // The window can have only one surface, so the old one goes first.
             self.screen = None;
             let screen = Screen::new(self.window.clone(), &self.choices, &self.meter)?;
@@ -181,7 +186,7 @@ impl Studio {
             (self.screen, self.phase) = (Some(screen), Phase::Idle);
             self.overlay.forget_uploads();
         }
-        (self.drawn, self.submitted) = (None, None);
+        (self.drawn, self.submitted, self.held_up) = (None, None, Duration::ZERO);
         self.session.fall_back(error, suspect, builder);
         self.update_title();
         Ok(Next::Draw)
