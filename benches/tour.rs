@@ -185,15 +185,9 @@ fn window(sandbox: &Sandbox, scene: &str, peer: f64) {
     });
     let resize = at_rest(&window, &|| {
         let width = window.look().unwrap().size()[0] + 10;
-        let is_filled = || {
-            window
-                .look_at([width as i16 - 1, 340], [1, 1])
-                .is_some_and(|seen| is_drawn(seen.middle()))
-        };
-        time_until(
-            || window.xdotool(&format!("windowsize WINDOW {width} 480")),
-            is_filled,
-        )
+        time_to_change(&window, || {
+            window.xdotool(&format!("windowsize WINDOW {width} 480"))
+        })
     });
     let screenshot = median(|| {
         milliseconds(|| {

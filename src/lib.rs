@@ -1,9 +1,10 @@
 //! A raw-Vulkan studio for procedural materials and worlds.
 //!
-//! [`noise`] bakes Perlin volumes, and [`scene`] loads and checks a scene; neither needs a GPU.
-//! [`render`] draws a scene with the objects of [`gpu`], [`live`] rebuilds it on every save, and
-//! [`cli`] is the program. Imports run one way: `cli → app → live → render → gpu`, and
-//! `render → scene → vkmarble_glsl`.
+//! [`noise`] bakes Perlin volumes, [`mesh`] imports and makes meshes, and [`scene`] loads and checks
+//! a scene; none needs a GPU. [`render`] draws a scene, [`export`] writes files, and [`cli`] is the
+//! program. Each of the others starts with an example.
+//!
+//! The Vulkan is in the private module `gpu`, and live editing in `live` and `app`.
 
 /// `eprintln!`, except that a closed pipe is no reason to panic.
 macro_rules! say {
@@ -15,8 +16,8 @@ macro_rules! say {
 mod app;
 pub mod cli;
 pub mod export;
-pub mod gpu;
-pub mod live;
+mod gpu;
+mod live;
 pub mod mesh;
 pub mod noise;
 mod output;

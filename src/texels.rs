@@ -1,4 +1,11 @@
 //! The contents of an image, in the host's memory.
+//!
+//! ```
+//! use vkmarble::texels::{Format, Layout, TexelFormat, Texels};
+//!
+//! let layout = Layout::flat([2, 1], Format::Linear(TexelFormat::R8));
+//! assert_eq!(Texels { layout, bytes: vec![51, 255] }.range(), [0.2, 1.0]);
+//! ```
 
 use std::borrow::Cow;
 
@@ -49,15 +56,18 @@ impl Format {
         }
     }
 
+    /// 1, 2 or 4.
     pub fn channels(self) -> usize {
         self.layout().0
     }
 
+    /// With all its channels.
     pub fn texel_bytes(self) -> usize {
         let (channels, channel) = self.layout();
         channels * channel.bytes()
     }
 
+    /// Whether it can hold values outside 0..1.
     pub fn is_float(self) -> bool {
         matches!(self.layout().1, Channel::Float16 | Channel::Float32)
     }
@@ -73,10 +83,12 @@ impl Format {
         }
     }
 
+    /// Whether the GPU converts it from and to sRGB.
     pub fn is_srgb(self) -> bool {
         matches!(self, Self::SrgbRgba | Self::SrgbBgra)
     }
 
+    /// Whether blue comes first.
     pub fn is_bgra(self) -> bool {
         matches!(self, Self::LinearBgra | Self::SrgbBgra)
     }
@@ -111,6 +123,7 @@ pub struct Layout {
 }
 
 impl Layout {
+    /// A 2D image.
     pub fn flat([width, height]: [u32; 2], format: Format) -> Self {
         Self {
             shape: Shape::D2,
@@ -124,12 +137,14 @@ impl Layout {
         Self::flat([self.size[0], self.size[1]], self.format)
     }
 
+    /// In all its slices.
     pub fn texel_count(self) -> usize {
         self.size
             .iter()
             .fold(1, |count: usize, &side| count.saturating_mul(side as usize))
     }
 
+    /// With no padding between rows.
     pub fn byte_len(self) -> usize {
         self.texel_count().saturating_mul(self.format.texel_bytes())
     }

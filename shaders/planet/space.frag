@@ -19,7 +19,7 @@ void main() {
     vec3 ray = normalize(eye_position), centre = frame.view[3].xyz;
     vec3 closest = ray * dot(ray, centre) - centre;
     float altitude = max(length(closest) - 1.0, 0.0);
-    float glow = (0.85 * exp(-70.0 * altitude) + 0.05 * exp(-14.0 * altitude)) * daylight(normalize(closest));
+    float glow = (0.85 * exp(-70.0 * altitude) + 0.05 * exp(-14.0 * altitude)) * daylight(closest / max(length(closest), 1e-6));
 
     float star = 0.6 * starlight(eye_position.xy * 70.0);
     color = vec4(mix(AIR_COLOR, vec3(1.0), star / (star + glow + 1e-6)), min(glow + star, 1.0));

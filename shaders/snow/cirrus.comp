@@ -9,7 +9,6 @@ layout(binding = 1, r16f) writeonly uniform image2D cirrus;
 
 void main() {
     ivec2 texel = ivec2(gl_GlobalInvocationID.xy), size = imageSize(cirrus);
-    if (any(greaterThanEqual(texel, size))) return;
     vec2 place = texel_place(texel, size, 1.0);
     vec4 bank = simplex_with_gradient(vec3(place * 2.2, 4.0));
     vec2 blown = mat2(2.2, -5.0, 1.4, 7.0) * (place + 0.012 * bank.xy);

@@ -28,7 +28,6 @@ vec4 facet(vec3 point, int cells) {
 
 void main() {
     ivec3 texel = ivec3(gl_GlobalInvocationID), size = imageSize(facets);
-    if (any(greaterThanEqual(texel, size))) return;
     vec3 point = (vec3(texel) + 0.5) / vec3(size);
     vec4 fine = facet(point, 17), coarse = facet(point + 0.012 * fine.xyz, 8);
     imageStore(facets, texel, 0.5 + 0.5 * (0.62 * coarse + 0.38 * fine));

@@ -8,7 +8,6 @@ layout(binding = 1, rg32f) writeonly uniform image2D far_land;
 
 void main() {
     ivec2 texel = ivec2(gl_GlobalInvocationID.xy), size = imageSize(far_land);
-    if (any(greaterThanEqual(texel, size))) return;
     Land here = landscape(texel_place(texel, size, FAR), 3, 0);
     imageStore(far_land, texel, vec4(here.height, here.rib, 0.0, 0.0));
 }

@@ -9,6 +9,5 @@ layout(binding = 2) uniform sampler2D far_land;
 
 void main() {
     ivec2 texel = ivec2(gl_GlobalInvocationID.xy), size = imageSize(far_light);
-    if (any(greaterThanEqual(texel, size))) return;
     imageStore(far_light, texel, bake_light(far_land, texel_place(texel, size, FAR), FAR));
 }

@@ -65,7 +65,6 @@ vec2 density_and_material(vec3 position, float voxel) {
 
 void main() {
     ivec3 voxel = ivec3(gl_GlobalInvocationID), size = imageSize(field);
-    if (any(greaterThanEqual(voxel, size))) return;
     vec2 here = density_and_material(voxel_position(voxel, size), voxel_side(size));
     imageStore(field, voxel, vec4(here, 0.0, 0.0));
 }

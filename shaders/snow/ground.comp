@@ -48,7 +48,6 @@ float boulder_chance(vec2 place, float slope) {
 
 void main() {
     ivec2 texel = ivec2(gl_GlobalInvocationID.xy), size = imageSize(ground);
-    if (any(greaterThanEqual(texel, size))) return;
     vec2 place = texel_place(texel, size, NEAR);
     float height = map_at(land, place, NEAR).r;
     Lie lie = lie_around(place, height);

@@ -8,7 +8,6 @@ layout(binding = 1, rgba32f) writeonly uniform image2D land;
 
 void main() {
     ivec2 texel = ivec2(gl_GlobalInvocationID.xy), size = imageSize(land);
-    if (any(greaterThanEqual(texel, size))) return;
     Land here = landscape(texel_place(texel, size, NEAR), 4, 3);
     imageStore(land, texel, vec4(here.height, here.rills, here.rib, 0.0));
 }

@@ -9,6 +9,5 @@ layout(binding = 2) uniform sampler2D tops;
 
 void main() {
     ivec2 texel = ivec2(gl_GlobalInvocationID.xy), size = imageSize(light);
-    if (any(greaterThanEqual(texel, size))) return;
     imageStore(light, texel, bake_light(tops, texel_place(texel, size, NEAR), NEAR));
 }

@@ -14,7 +14,6 @@ float density(ivec3 voxel) {
 
 void main() {
     ivec3 texel = ivec3(gl_GlobalInvocationID), size = imageSize(normals);
-    if (any(greaterThanEqual(texel, size))) return;
     ivec3 field_size = textureSize(field, 0), voxel = (2 * texel + 1) * field_size / (2 * size);
     float here = density(voxel), side = voxel_side(field_size);
     bool is_near = abs(here) < 4.0 * max(side, voxel_side(size));

@@ -24,7 +24,6 @@ vec2 ripples(vec2 place) {
 
 void main() {
     ivec2 texel = ivec2(gl_GlobalInvocationID.xy), size = imageSize(rills);
-    if (any(greaterThanEqual(texel, size))) return;
     vec2 place = texel_place(texel, size, NEAR);
     vec2 gradient = rill_gradient(place, 2.0 * NEAR / float(size.x));
     float buried = climb(map_at(ground, place, NEAR).z, 0.0, VOXEL);

@@ -30,7 +30,7 @@ vec3 illuminate(vec3 albedo, vec3 normal, Point point, float cover) {
     vec3 from_sky = daylight() * mix(ZENITH, HORIZON, 0.25) * (0.65 + 0.35 * normal.y) * point.sky;
     // What hides the sky is sunlit ground, which is bright where it is snowy.
     float ground_albedo = mix(0.05, 0.14, climb(point.position.y, snow_line, freeze_height));
-    vec3 from_ground = sun_color() * sqrt(sun.y) * ground_albedo * (0.6 - 0.4 * normal.y);
+    vec3 from_ground = sun_color() * sqrt(max(sun.y, 0.0)) * ground_albedo * (0.6 - 0.4 * normal.y);
     return albedo * (from_sky + from_ground) + (albedo * facing + sheen) * sun_color() * point.sun;
 }
 

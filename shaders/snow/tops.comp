@@ -23,6 +23,5 @@ float top_of(vec2 place) {
 
 void main() {
     ivec2 texel = ivec2(gl_GlobalInvocationID.xy), size = imageSize(tops);
-    if (any(greaterThanEqual(texel, size))) return;
     imageStore(tops, texel, vec4(top_of(texel_place(texel, size, NEAR))));
 }

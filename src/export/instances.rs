@@ -3,27 +3,20 @@
 use std::path::Path;
 
 use anyhow::Result;
-use csv::{QuoteStyle, WriterBuilder};
 
 use crate::mesh::Instance;
 use crate::output;
 
 /// Writes a row for each instance. `meshes` has the name of each one's mesh.
 pub fn instances(path: &Path, instances: &[Instance], meshes: &[String]) -> Result<()> {
-    // A spreadsheet runs a cell that starts like a formula, and may split one that is not quoted.
+    // A spreadsheet runs a cell that starts like a formula.
     let as_text = |name: &String| match name.starts_with(['=', '+', '-', '@', '\t', '\r']) {
         true => format!("'{name}"),
         false => name.clone(),
     };
     let names: Vec<String> = meshes.iter().map(as_text).collect();
-    let could_split = names.iter().any(|name| name.contains([';', '\t']));
-    let quoting = if could_split {
-        QuoteStyle::NonNumeric
-    } else {
-        QuoteStyle::Necessary
-    };
     output::replace(path, |file| {
-        let mut writer = WriterBuilder::new().quote_style(quoting).from_writer(file);
+        let mut writer = output::csv_writer(file, &names);
         writer.write_record(["i", "j", "k", "x", "y", "z", "mesh"])?;
         for instance in instances {
             let [x, y, z, _] = instance.placement;

@@ -1,4 +1,13 @@
 //! Writing pictures, images and meshes to files, in the format that the extension names.
+//!
+//! ```no_run
+//! use vkmarble::mesh::{Primitive, Torus};
+//! use vkmarble::{export, noise::Volume};
+//!
+//! export::mesh("torus.glb".as_ref(), &Primitive::Torus(Torus::default()).mesh()?)?;
+//! export::volume("noise.ktx2".as_ref(), &Volume::default(), |_| {})?;
+//! # Ok::<(), anyhow::Error>(())
+//! ```
 
 mod flat;
 mod instances;
@@ -75,6 +84,7 @@ impl FileKind {
             })
     }
 
+    /// Without the dot.
     pub fn extension(self) -> &'static str {
         match self {
             Self::Png => "png",
@@ -93,6 +103,15 @@ impl FileKind {
 /// Writes one of a scene's images.
 pub fn image(path: &Path, texels: Texels) -> Result<()> {
     let kind = FileKind::of(path, FileKind::for_layout(texels.layout))?;
+    if matches!(kind, FileKind::Png | FileKind::R16) && texels.layout.format.channels() == 1 {
+        // A height map that is cut flat looks like a valid one.
+        let ([low, high], level) = (texels.range(), 1.0 / 65535.0);
+        ensure!(
+            low > -level && high < 1.0 + level,
+            "its values run from {low} to {high}, and a .{} holds only 0 to 1: write an .exr, or scale them in the shader",
+            kind.extension()
+        );
+    }
     output::replace(path, |file| match kind {
         FileKind::Png if texels.layout.format.channels() == 1 => flat::grey_png(file, &texels),
         FileKind::Png => flat::color_png(file, texels, Alpha::Straight),

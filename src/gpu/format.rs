@@ -5,11 +5,6 @@ use ash::vk;
 use super::Adapter;
 use crate::texels::{Format, TexelFormat};
 
-/// The number of a colour format in `VkFormat`, which KTX2 files record.
-pub fn format_number(format: Format) -> u32 {
-    preferred(format).as_raw().unsigned_abs()
-}
-
 pub(super) fn on_device(format: Format, adapter: &Adapter) -> vk::Format {
     let as_depth = vk::FormatFeatureFlags::DEPTH_STENCIL_ATTACHMENT;
     if format == Format::Depth && !adapter.supports(preferred(format), as_depth) {

@@ -122,7 +122,12 @@ impl Image {
         if let ImageUse::Uploaded(wrap) | ImageUse::Mipmapped(wrap) | ImageUse::Computed(wrap) =
             purpose
         {
-            image.sampler = Some(sampler(device, name, wrap, can_filter)?);
+            if !can_filter {
+                say!(
+                    "warning: this device cannot filter `{name}` as {format:?}, so it will look stepped. A 16-bit float format always works"
+                );
+            }
+            image.sampler = Some(sampler(device, name, wrap, can_filter, mip_levels)?);
         }
         Ok(Arc::new(image))
     }
@@ -232,10 +237,18 @@ fn sampler(
     name: &str,
     wrap: Wrap,
     can_filter: bool,
+    mip_levels: u32,
 ) -> Result<Owned<vk::Sampler>> {
-    let (filter, between_levels) = match can_filter {
-        true => (vk::Filter::LINEAR, vk::SamplerMipmapMode::LINEAR),
-        false => (vk::Filter::NEAREST, vk::SamplerMipmapMode::NEAREST),
+    let filter = if can_filter {
+        vk::Filter::LINEAR
+    } else {
+        vk::Filter::NEAREST
+    };
+    // A software driver compiles the sampler into the shader, and leaves out what it does not need.
+    let between_levels = if mip_levels > 1 {
+        vk::SamplerMipmapMode::LINEAR
+    } else {
+        vk::SamplerMipmapMode::NEAREST
     };
     let address = match wrap {
         Wrap::Repeat => vk::SamplerAddressMode::REPEAT,
@@ -246,7 +259,7 @@ fn sampler(
         .mag_filter(filter)
         .min_filter(filter)
         .mipmap_mode(between_levels)
-        .max_lod(vk::LOD_CLAMP_NONE)
+        .max_lod((mip_levels - 1) as f32)
         .address_mode_u(address)
         .address_mode_v(address)
         .address_mode_w(address);

@@ -36,7 +36,7 @@ pub use bindings::{Bindings, Resource};
 pub use buffer::{Buffer, BufferUse};
 pub use commands::{Commands, Label, Recording, Stalled};
 pub use device::{Device, is_device_lost, is_device_trouble};
-pub use format::format_number;
+
 pub use hazard::plant_hazard;
 pub use image::{Image, ImageUse};
 pub use instance::{INSTALL_LAYER, Instance};

@@ -173,7 +173,7 @@ impl Drop for Live {
 
 impl Message {
     fn is_urgent(&self) -> bool {
-        !matches!(self, Self::Changed(Change::Partial, _))
+        !matches!(self, Self::Changed(Change::Partial | Change::Streaming, _))
     }
 }
 

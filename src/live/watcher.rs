@@ -9,11 +9,13 @@ use std::sync::Arc;
 use std::{fs, mem};
 
 use anyhow::{Context, Result};
-use notify::event::{AccessKind, AccessMode, CreateKind, ModifyKind, RenameMode};
+use notify::event::{AccessKind, AccessMode, CreateKind, Flag, ModifyKind, RenameMode};
 use notify::{
     Event, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _, WatcherKind,
 };
 use parking_lot::Mutex;
+
+use crate::scene::is_model;
 
 /// Links that lead to links are followed this far, as a guard against cycles.
 const MAX_LINKS: usize = 40;
@@ -25,6 +27,8 @@ pub enum Change {
     Saved,
     /// It is being written, or is gone: probably the first half of a save.
     Partial,
+    /// A model is open for writing, and word will come when it is closed.
+    Streaming,
 }
 
 /// What the event handler shares with its owner. All paths are absolute, with no link before
@@ -50,7 +54,11 @@ impl Watcher {
         let interest = Arc::<Mutex<Interest>>::default();
         let shared = interest.clone();
         let handler = move |event: notify::Result<Event>| {
-            if let Some(change) = event.ok().and_then(|event| shared.lock().judge(&event)) {
+            // An error may have ended a watch, so it counts as the need to look at everything again.
+            let event =
+                event.unwrap_or_else(|_| Event::new(EventKind::Other).set_flag(Flag::Rescan));
+            let change = shared.lock().judge(&event);
+            if let Some(change) = change {
                 on_change(change);
             }
         };
@@ -135,7 +143,7 @@ impl Interest {
     fn judge(&mut self, event: &Event) -> Option<Change> {
         if event.need_rescan() {
             self.folders_changed = true;
-            return Some(Change::Saved);
+            return Some(Change::Partial);
         }
         let path = event
             .paths
@@ -146,17 +154,19 @@ impl Interest {
             .iter()
             .chain(&self.previous)
             .any(|other| other.parent() == Some(path));
-        // Only inotify says when a writer closes a file. Elsewhere any write may be the last.
-        let written = if RecommendedWatcher::kind() == WatcherKind::Inotify {
-            Change::Partial
-        } else {
-            Change::Saved
+        // Only inotify says when a writer closes a file. Elsewhere any write to a text may be the
+        // last. A model comes in many writes, and half of an OBJ would load.
+        let tells_of_closing = RecommendedWatcher::kind() == WatcherKind::Inotify;
+        let written = match (is_model(path), tells_of_closing) {
+            (true, true) => Change::Streaming,
+            (false, false) => Change::Saved,
+            _ => Change::Partial,
         };
         let change = match event.kind {
             EventKind::Access(AccessKind::Close(AccessMode::Write)) => Change::Saved,
             EventKind::Access(_) => return None,
             // inotify reports both halves of a rename on their own too.
-            EventKind::Modify(ModifyKind::Name(RenameMode::Both)) if written == Change::Partial => {
+            EventKind::Modify(ModifyKind::Name(RenameMode::Both)) if tells_of_closing => {
                 return None;
             }
             EventKind::Modify(ModifyKind::Name(RenameMode::From)) | EventKind::Remove(_) => {
@@ -168,6 +178,7 @@ impl Interest {
             EventKind::Create(_) if path.is_symlink() => Change::Saved,
             // A folder is "modified" by whatever happens to any file in it.
             EventKind::Modify(_) if is_above_a_file => return None,
+            EventKind::Modify(ModifyKind::Metadata(_)) => Change::Partial,
             _ => written,
         };
         self.folders_changed |= is_above_a_file;
@@ -199,7 +210,16 @@ impl Trail {
                     self.links.push(next);
                     self.follow(&reached.join(target))
                 }
-                _ => next,
+                _ => {
+                    // Where letter case does not matter, events spell a name as the disk does.
+                    let real = fs::canonicalize(&next).ok();
+                    let spelled = real
+                        .as_deref()
+                        .and_then(Path::file_name)
+                        .map(|name| next.with_file_name(name));
+                    self.steps.extend(spelled.clone());
+                    spelled.unwrap_or(next)
+                }
             };
         }
         reached

@@ -22,6 +22,9 @@ use crate::scene::{Loader, Scene, Source};
 /// an error, an empty file, a missing one, and one that is still open.
 const PATIENCE: Duration = Duration::from_millis(200);
 
+/// An exporter may think for a while between its writes.
+const LONG_PATIENCE: Duration = Duration::from_secs(10);
+
 /// The longest that this thread waits for the window's frames without looking at its messages.
 const POLL: Duration = Duration::from_millis(50);
 
@@ -122,8 +125,11 @@ impl Worker {
     }
 
     fn changed(&mut self, change: Change, at: Instant) {
-        let is_settled = change == Change::Partial;
-        let due = if is_settled { at + PATIENCE } else { at };
+        let (is_settled, due) = match change {
+            Change::Saved => (false, at),
+            Change::Partial => (true, at + PATIENCE),
+            Change::Streaming => (true, at + LONG_PATIENCE),
+        };
         // A finished save is not put off by a later, unfinished one.
         if !self.load.is_some_and(|load| !load.is_settled && is_settled) {
             self.load = Some(PendingLoad {

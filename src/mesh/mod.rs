@@ -1,4 +1,28 @@
 //! Triangle meshes, made on the CPU.
+//!
+//! A mesh comes from a [`Primitive`], from a file through [`import`], or from a density field
+//! through [`contour`].
+//!
+//! ```
+//! use vkmarble::mesh;
+//!
+//! let obj = b"v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nf 1 2 3 4\n";
+//! let model = mesh::import("square.obj".as_ref(), &|_| Ok(obj.to_vec()))?;
+//! assert_eq!((model.mesh.triangles.len(), model.is_closed), (2, false));
+//! assert!(model.mesh.subdivided().triangles.len() > 1000);
+//! # Ok::<(), anyhow::Error>(())
+//! ```
+//!
+//! ```
+//! use vkmarble::mesh::contour::{Field, Settings, contour};
+//!
+//! // Solid everywhere, so the surface is the volume's walls.
+//! let field = Field { size: [8; 3], channels: 1, values: &[-1.0; 512] };
+//! let settings = Settings { tolerance: vec![0.1], keep_floating: false };
+//! let mesh = contour(&field, &settings, &|| false)?;
+//! assert_eq!(mesh.vertices.len(), mesh.triangles.len() / 2 + 2); // Closed, with no handles.
+//! # Ok::<(), anyhow::Error>(())
+//! ```
 
 pub mod contour;
 mod edges;

@@ -131,6 +131,7 @@ impl Primitive {
         matches!(self, Self::Torus(_) | Self::Sphere(_))
     }
 
+    /// Its triangles, unless [`check`](Self::check) fails.
     pub fn mesh(&self) -> Result<Mesh> {
         self.check()?;
         Ok(match *self {

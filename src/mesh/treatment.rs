@@ -17,6 +17,7 @@ pub struct Treatment {
 }
 
 impl Treatment {
+    /// It copies a borrowed mesh only if there is something to do.
     pub fn apply(self, mut mesh: Cow<'_, Mesh>) -> Cow<'_, Mesh> {
         if self.is_subdivided {
             mesh = Cow::Owned(mesh.subdivided());

@@ -7,6 +7,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use csv::QuoteStyle;
 use tempfile::NamedTempFile;
 
 pub use interrupt::catch_interrupts;
@@ -83,4 +84,17 @@ fn draft_in(folder: &Path, write: impl FnOnce(&mut Writer) -> Result<()>) -> Res
     writer.flush()?;
     drop(writer);
     Ok(draft)
+}
+
+/// A CSV writer that keeps each of `names` in one cell, whichever separator a spreadsheet splits at.
+pub fn csv_writer<W: Write>(out: W, names: &[String]) -> csv::Writer<W> {
+    let could_split = names.iter().any(|name| name.contains([';', '\t']));
+    let quoting = if could_split {
+        QuoteStyle::NonNumeric
+    } else {
+        QuoteStyle::Necessary
+    };
+    csv::WriterBuilder::new()
+        .quote_style(quoting)
+        .from_writer(out)
 }

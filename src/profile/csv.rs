@@ -2,9 +2,8 @@
 
 use std::io::{self, Write};
 
-use csv::{QuoteStyle, WriterBuilder};
-
 use super::Report;
+use crate::output;
 
 impl Report<'_> {
     /// Writes a row for each frame and a column for each series, in ms. A missing value is an
@@ -18,15 +17,7 @@ impl Report<'_> {
             .collect();
         header.extend(self.against.as_ref().map(|_| "scene".to_owned()));
 
-        // A spreadsheet may also split at these, unless the cell is quoted.
-        let could_split = header.iter().any(|name| name.contains([';', '\t']));
-        let quoting = if could_split {
-            QuoteStyle::NonNumeric
-        } else {
-            QuoteStyle::Necessary
-        };
-        let mut writer = WriterBuilder::new().quote_style(quoting).from_writer(out);
-
+        let mut writer = output::csv_writer(out, &header);
         writer.write_record(header)?;
         for (row, frame) in self.recorder.frames().enumerate() {
             let values = series.iter().map(|series| series.values[row]);

@@ -4,6 +4,15 @@
 //! trace. To compare two scenes, draw each frame as [`side_of`] says and call [`compare`].
 //!
 //! Every time held in an `f64` is in milliseconds.
+//!
+//! ```
+//! use vkmarble::profile::{Side, compare, side_of};
+//!
+//! let time_of = |frame| if side_of(frame) == Side::Scene { 2.0 } else { 4.0 };
+//! let found = compare(&(0..64).map(time_of).collect::<Vec<f64>>())?;
+//! assert!(found.is_difference() && (found.ratio - 0.5).abs() < 1e-9);
+//! # Ok::<(), anyhow::Error>(())
+//! ```
 
 mod comparison;
 mod csv;

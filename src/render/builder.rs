@@ -33,6 +33,7 @@ pub struct Builder {
 }
 
 impl Builder {
+    /// A builder with nothing made yet.
     pub fn new(gpu: &Gpu) -> Result<Self> {
         let frame_uniforms = Buffer::new(
             &gpu.device,

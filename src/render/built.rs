@@ -76,6 +76,7 @@ impl Built {
         self.key == other.key
     }
 
+    /// Whether `device` made it. No other can draw it.
     pub fn is_on(&self, device: &Arc<Device>) -> bool {
         Arc::ptr_eq(&self.device, device)
     }

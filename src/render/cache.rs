@@ -1,9 +1,11 @@
 //! Remembers the last thing made under each name, so that an edit redoes only what it changes.
 
 use std::collections::HashMap;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
+use std::hash::Hash;
 
 use anyhow::Result;
+
+use crate::scene::hash_of;
 
 /// A hash of everything that a thing is made from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -11,7 +13,7 @@ pub struct Key(u64);
 
 impl Key {
     pub fn of(ingredients: impl Hash) -> Self {
-        Self(BuildHasherDefault::<DefaultHasher>::new().hash_one(ingredients))
+        Self(hash_of(ingredients))
     }
 }
 

@@ -18,6 +18,7 @@ pub struct Item {
     pub kinds: &'static [FileKind],
 }
 
+/// The part of a scene that an item is from.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Sort {
     Image,
@@ -26,6 +27,7 @@ pub enum Sort {
 }
 
 impl Item {
+    /// The images, then the meshes, then the lists of instances.
     pub fn all(scene: &Scene) -> impl Iterator<Item = Self> {
         let item = |name: &String, sort, kinds| Self {
             name: name.clone(),

@@ -24,6 +24,7 @@ impl Meter {
         }
     }
 
+    /// A meter whose frames carry no timers.
     pub fn off() -> Self {
         Self {
             is_on: false,
@@ -31,10 +32,12 @@ impl Meter {
         }
     }
 
+    /// Whether it records.
     pub fn is_on(&self) -> bool {
         self.is_on
     }
 
+    /// Starts a frame now, which ends the one before.
     pub fn begin_frame(&mut self) {
         self.frame_start = Instant::now();
         self.frame = self

@@ -2,6 +2,28 @@
 //!
 //! A [`Builder`] turns a [`Scene`](crate::scene::Scene) into a [`Built`] one. A [`Renderer`] draws
 //! that offscreen, and the picture is then read back or handed to a [`Presenter`].
+//!
+//! ```
+//! use std::sync::Arc;
+//! use vkmarble::render::{Builder, GpuChoices, Meter, Order, Quality, Renderer, Shot};
+//! use vkmarble::scene::{Choices, Loader, Moment, Source};
+//!
+//! let scene = Arc::new(Loader::new().load(&Source::default(), &|_| {})?);
+//! let choices = Choices { preset: Some("verde".into()), ..Choices::default() };
+//! let (gpu, moment) = (GpuChoices::default().open()?, Moment::at(0.0));
+//! let built = Builder::new(&gpu)?.build(&Order::new(&scene, &choices, moment))?;
+//!
+//! let picture = Renderer::new(&gpu, "example", &Meter::off())?.photograph(&Shot {
+//!     built: &built,
+//!     values: &scene.values(&choices),
+//!     camera: built.camera,
+//!     moment,
+//!     size: [64, 48],
+//!     quality: Quality::Full,
+//! })?;
+//! assert_eq!(picture.into_srgba().len(), 64 * 48 * 4);
+//! # Ok::<(), anyhow::Error>(())
+//! ```
 
 mod bakery;
 mod builder;

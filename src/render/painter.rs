@@ -96,6 +96,7 @@ impl Painter {
         Ok(())
     }
 
+    /// Lets go of the other textures, once the frames in flight have.
     pub fn keep_textures(&mut self, is_wanted: impl Fn(u64) -> bool) {
         self.textures.retain(|&id, _| is_wanted(id));
     }

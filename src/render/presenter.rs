@@ -17,6 +17,7 @@ const ACQUIRE_LIMIT: Duration = Duration::from_millis(100);
 
 const EMPTY_WINDOW: [f32; 4] = [0.1, 0.1, 0.1, 1.0];
 
+/// A window's swapchain, with the frames that copy pictures to it.
 pub struct Presenter {
     // In the order to drop them: the swapchain waits for all that uses the semaphores.
     frames: Frames,

@@ -30,6 +30,7 @@ pub enum Quality {
     Full,
 }
 
+/// Draws pictures into targets of its own, with two frames in flight.
 pub struct Renderer {
     frames: Frames,
     gpu: Gpu,

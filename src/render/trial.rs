@@ -30,6 +30,7 @@ pub enum Length {
 }
 
 impl Length {
+    /// How many frames a meter needs room for.
     pub fn most_frames(self) -> usize {
         match self {
             Self::Frames(frames) => frames,
@@ -38,6 +39,7 @@ impl Length {
     }
 }
 
+/// A profiling run.
 pub struct Trial {
     pub subject: Subject,
     /// A second scene, whose frames alternate with the first's.
@@ -51,6 +53,7 @@ pub struct Trial {
 }
 
 impl Subject {
+    /// The scene at `moment`, in full quality.
     pub fn shot(&self, size: [u32; 2], moment: Moment) -> Shot<'_> {
         Shot {
             built: &self.built,
@@ -64,6 +67,7 @@ impl Subject {
 }
 
 impl Trial {
+    /// A run whose clock starts at `start_time` seconds.
     pub fn new(subject: Subject, other: Option<Subject>, length: Length, start_time: f64) -> Self {
         Self {
             subject,

@@ -107,6 +107,7 @@ impl Seen {
     }
 }
 
-fn hash_of(value: impl Hash) -> u64 {
+/// The same for equal values, throughout a run.
+pub fn hash_of(value: impl Hash) -> u64 {
     BuildHasherDefault::<DefaultHasher>::new().hash_one(value)
 }

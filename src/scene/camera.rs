@@ -27,21 +27,26 @@ pub struct CameraChoices {
 }
 
 impl Camera {
+    /// From the nearest to the farthest that it may be.
     pub const DISTANCES: std::ops::RangeInclusive<f32> = 0.01..=10_000.0;
 
+    /// Its position in world space.
     pub fn eye(&self) -> Vec3 {
         Vec3::Z * self.distance
     }
 
+    /// Model space to world space, after `time` seconds of spinning.
     pub fn model(&self, time: f64) -> Mat4 {
         let spun = (f64::from(self.spin) * time).rem_euclid(360.0) as f32;
         Mat4::from_quat(self.rotation * Quat::from_rotation_y(spun.to_radians()))
     }
 
+    /// World space to eye space.
     pub fn view(&self) -> Mat4 {
         Mat4::from_translation(-self.eye())
     }
 
+    /// Eye space to Vulkan's clip space. `aspect` is the width over the height.
     pub fn projection(&self, aspect: f32) -> Mat4 {
         // The planes follow the camera, so that depth is as fine at any zoom.
         let (near, far) = (self.distance / 100.0, self.distance * 10.0 + 100.0);

@@ -55,7 +55,7 @@ pub struct WrongChoice(pub String);
 
 /// A value for each of a scene's parameters, in their order.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Values(Vec<Value>);
+pub struct Values(Arc<[Value]>);
 
 impl Deref for Values {
     type Target = [Value];

@@ -50,12 +50,14 @@ pub enum Blend {
 }
 
 impl Draw {
+    /// Whether `view` shows it.
     pub fn is_in(&self, view: &str) -> bool {
         self.views
             .as_ref()
             .is_none_or(|views| views.iter().any(|name| name == view))
     }
 
+    /// Whether either shader uses the parameter, and does not just declare it.
     pub fn reads(&self, parameter: &str) -> bool {
         let mut members = self
             .shaders
@@ -64,6 +66,7 @@ impl Draw {
         members.any(|member| member.used && member.name == parameter)
     }
 
+    /// Whether it must be drawn again when the pointer moves.
     pub fn reads_mouse(&self) -> bool {
         self.shaders.iter().any(|shader| frame::reads_mouse(shader))
     }

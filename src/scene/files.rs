@@ -83,6 +83,10 @@ impl Files for SceneFiles<'_> {
 
     fn library(&self, name: &str) -> PathBuf {
         let [copy, builtin] = self.libraries.each_ref().map(|library| library.join(name));
+        // A copy may be made later, but only in a folder that is the user's.
+        if !copy.starts_with(EMBEDDED) {
+            (self.before_read)(&copy);
+        }
         if copy.is_file() { copy } else { builtin }
     }
 

@@ -64,6 +64,7 @@ pub struct FrameUniforms {
 }
 
 impl FrameUniforms {
+    /// The block for a picture of this size in pixels.
     pub fn new([width, height]: [u32; 2], camera: &Camera, moment: &Moment) -> Self {
         let resolution = Vec2::new(width as f32, height as f32);
         Self {

@@ -38,6 +38,7 @@ pub enum Recipe {
 }
 
 impl Image {
+    /// The compute shader that bakes it, if one does.
     pub fn shader(&self) -> Option<&Arc<Shader>> {
         match &self.recipe {
             Recipe::Compute(shader) => Some(shader),

@@ -40,6 +40,7 @@ impl Default for Loader {
 }
 
 impl Loader {
+    /// It does not start the compiler, which the built-in scenes never need.
     pub fn new() -> Self {
         Self {
             compiler: Compiler::new(builtin::PREBUILT),

@@ -33,6 +33,7 @@ pub struct Instances {
 }
 
 impl MeshRecipe {
+    /// Whether it is the one triangle that covers the picture.
     pub fn is_screen(&self) -> bool {
         matches!(self, Self::Primitive(Primitive::Screen))
     }
@@ -119,22 +120,16 @@ fn load_contour(
         Some(Numbers::One(tolerance)) => vec![*tolerance],
         Some(Numbers::Each(tolerances)) => tolerances.clone(),
     };
-    if tolerance.is_empty()
-        || !tolerance
-            .iter()
-            .all(|voxels| (0.0..f32::INFINITY).contains(voxels))
-    {
-        return refuse(
-            &place,
-            "`tolerance` is a number of voxels from 0 up, or a list with one for each material",
-        );
-    }
+    let settings = contour::Settings {
+        tolerance,
+        keep_floating: entry.keep_floating,
+    };
+    settings
+        .check()
+        .or_else(|error| refuse(&place, error.to_string()))?;
     Ok(MeshRecipe::Contour {
         image: name,
-        settings: contour::Settings {
-            tolerance,
-            keep_floating: entry.keep_floating,
-        },
+        settings,
     })
 }
 

@@ -36,6 +36,7 @@ use indexmap::IndexMap;
 use toml::Spanned;
 use vkmarble_glsl::{Diagnostic, Place, Shader};
 
+pub use assets::hash_of;
 pub use builtin::DEFAULT_SCENE;
 pub use camera::{Camera, CameraChoices};
 pub use choices::{Choices, Values, VolumeChoices, WrongChoice};
@@ -49,7 +50,7 @@ pub use parameter::{CLOCK, Literal, Parameter, Value};
 pub use parameters::Assignments;
 pub use save::{SaveAs, save};
 pub use scaffold::make_folder;
-pub use source::{Source, StandIn};
+pub use source::{Source, StandIn, is_model};
 
 /// A scene whose parts are known to fit each other, so that Vulkan may be given any of them.
 #[derive(Clone, Debug)]

@@ -35,6 +35,7 @@ pub struct Value(pub [f64; 4]);
 pub struct Literal(pub String);
 
 impl Parameter {
+    /// Whether it is `float time`.
     pub fn is_clock(&self) -> bool {
         self.name == CLOCK
             && self.ty
@@ -50,10 +51,12 @@ impl Parameter {
         self.saved.unwrap_or(self.default)
     }
 
+    /// From 1 to 4.
     pub fn components(&self) -> usize {
         self.ty.rows.into()
     }
 
+    /// Reads a value as `--set` and `@default` write it.
     pub fn parse(&self, Literal(text): &Literal) -> Result<Value> {
         let text = text.trim();
         if let Some(digits) = text.strip_prefix('#') {

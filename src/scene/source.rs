@@ -139,7 +139,8 @@ impl fmt::Display for Source {
     }
 }
 
-fn is_model(path: &Path) -> bool {
+/// Whether its extension is that of a model file.
+pub fn is_model(path: &Path) -> bool {
     let extension = path.extension().unwrap_or_default();
     MODEL_EXTENSIONS
         .iter()

@@ -109,3 +109,23 @@ fn ply_has_strips_normals_and_remarks() {
         );
     }
 }
+
+#[test]
+fn a_binary_count_that_is_too_small_is_refused() {
+    let mut stl = Shape::brick().binary_stl();
+    stl[80] -= 1;
+    assert_refused("a.stl", stl, "counts 11 triangles, but it holds 12");
+    let mut ply = Shape::brick().binary_ply(false);
+    let count = ply.windows(6).position(|text| text == b"face 6").unwrap() + 5;
+    ply[count] = b'5';
+    assert_refused("a.ply", ply, "more rows than the header counts");
+}
+
+#[test]
+fn a_name_that_ends_in_a_backslash_and_padding_after_text_change_nothing() {
+    assert_brick(&load(
+        "a.obj",
+        format!("g parts\\\n{}", Shape::brick().obj()),
+    ));
+    assert_brick(&load("a.stl", Shape::brick().text_stl() + "\0\0"));
+}

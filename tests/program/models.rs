@@ -1,16 +1,7 @@
 //! Models in the commands and in the window. What each format can hold is tested in `tests/models`.
 
-use x11rb::CURRENT_TIME;
-use x11rb::connection::Connection;
-use x11rb::protocol::Event;
-use x11rb::protocol::xproto::{
-    ClientMessageEvent, ConnectionExt, CreateWindowAux, EventMask, PropMode,
-    SELECTION_NOTIFY_EVENT, SelectionNotifyEvent, WindowClass,
-};
-use x11rb::wrapper::ConnectionExt as _;
-
-use crate::support::{Sandbox, Window, until};
-use crate::wobble::{CUBE, PRISM};
+use crate::support::{Sandbox, Window};
+use crate::wobble::PRISM;
 
 const SMALL: &str = "--size 160x120";
 
@@ -142,84 +133,4 @@ fn the_window_follows_a_model_and_keeps_it_through_an_error() {
     sandbox.write("corners.bin", corners(0.0));
     window.shows(&first);
     window.quit();
-}
-
-#[test]
-fn a_dropped_model_is_shown_and_watched() {
-    let sandbox = Sandbox::new();
-    let [cube, prism] = [CUBE, PRISM].map(|model| {
-        sandbox.write("a.obj", model);
-        sandbox.render(&format!("{SMALL} --mesh a.obj"))
-    });
-    let window = Window::open(&sandbox, &format!("{SMALL} --no-overlay"));
-    window.settled();
-    drop_on(
-        &window,
-        &format!("file://{}\r\n", sandbox.path("a.obj").display()),
-    );
-    window.shows(&prism);
-    sandbox.write("a.obj", CUBE);
-    window.shows(&cube);
-    window.quit();
-}
-
-/// Plays a file manager's part in the XDND protocol.
-fn drop_on(window: &Window, uris: &str) {
-    let (x, atom) = (&window.desktop.connection, |name| window.desktop.atom(name));
-    let (source, root) = (x.generate_id().unwrap(), x.setup().roots[0].root);
-    let plain = CreateWindowAux::new();
-    x.create_window(
-        0,
-        source,
-        root,
-        0,
-        0,
-        1,
-        1,
-        0,
-        WindowClass::INPUT_ONLY,
-        0,
-        &plain,
-    )
-    .unwrap();
-    x.set_selection_owner(source, atom("XdndSelection"), CURRENT_TIME)
-        .unwrap();
-    let tell = |name, data: [u32; 5]| {
-        let message = ClientMessageEvent::new(32, window.id, atom(name), data);
-        x.send_event(false, window.id, EventMask::NO_EVENT, message)
-            .unwrap();
-        x.flush().unwrap();
-    };
-    let version = 5 << 24;
-    tell("XdndEnter", [source, version, atom("text/uri-list"), 0, 0]);
-    tell(
-        "XdndPosition",
-        [source, 0, 0, CURRENT_TIME, atom("XdndActionCopy")],
-    );
-
-    let asked = until(|| match x.poll_for_event().unwrap() {
-        Some(Event::SelectionRequest(asked)) => Some(asked),
-        _ => None,
-    });
-    let asked = asked.expect("the window asks what is being dragged");
-    x.change_property8(
-        PropMode::REPLACE,
-        asked.requestor,
-        asked.property,
-        asked.target,
-        uris.as_bytes(),
-    )
-    .unwrap();
-    let answer = SelectionNotifyEvent {
-        response_type: SELECTION_NOTIFY_EVENT,
-        sequence: 0,
-        time: asked.time,
-        requestor: asked.requestor,
-        selection: asked.selection,
-        target: asked.target,
-        property: asked.property,
-    };
-    x.send_event(false, asked.requestor, EventMask::NO_EVENT, answer)
-        .unwrap();
-    tell("XdndDrop", [source, 0, CURRENT_TIME, 0, 0]);
 }

@@ -167,6 +167,10 @@ fn a_gentle_slope_keeps_sixteen_bits_in_every_format() {
             .contains("5x3")
     );
     assert_eq!(sandbox.read("b.r16").len(), 30);
+    sandbox.edit("s/bake.comp", "0.5 +", "-0.5 +");
+    sandbox
+        .run("export s baked -o b.r16")
+        .failed(1, "holds only 0 to 1");
 }
 
 #[test]

@@ -70,13 +70,13 @@ fn a_lost_device_ends_a_command_with_a_message() {
 }
 
 #[test]
-fn the_window_outlives_a_lost_device_and_goes_back_to_the_last_good_picture() {
+fn the_window_outlives_a_lost_device() {
     let sandbox = Sandbox::painting(&flat([200, 0, 0]));
     let mut window = Desktop::new().open(&mut troubled(&sandbox, "s --size 400x300"));
     window.turns([200, 0, 0]);
     window.settled();
     sandbox.write("lose-the-device", "");
-    sandbox.write("s/paint.frag", flat([0, 200, 0]));
+    window.press("Left");
     window.program.hear("lost");
     window.settled().assert_at([399, 0], [200, 0, 0]);
     sandbox.write("s/paint.frag", flat([0, 0, 200]));

@@ -40,6 +40,7 @@ use solid::Solid;
 /// The most voxels along a side. Beyond it, `f32` positions could not keep vertices apart.
 pub const MAX_SIDE: u32 = 8192;
 
+/// How far to simplify, and what to keep.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Settings {
     /// The error that merging may cause, in voxels, for each material. The last figure serves
@@ -49,6 +50,7 @@ pub struct Settings {
     pub keep_floating: bool,
 }
 
+/// Why a field gave no mesh.
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub enum ContourError {
     #[error("the contour was cancelled")]
@@ -104,7 +106,8 @@ pub fn contour(
 }
 
 impl Settings {
-    fn check(&self) -> Result<(), ContourError> {
+    /// Says whether the tolerances are numbers from 0 up.
+    pub fn check(&self) -> Result<(), ContourError> {
         let is_valid = |tolerance: &f32| tolerance.is_finite() && *tolerance >= 0.0;
         if self.tolerance.is_empty() || !self.tolerance.iter().all(is_valid) {
             return Err(ContourError::Tolerance);

@@ -90,8 +90,8 @@ impl Face<'_> {
                 self.positions_above,
                 soup.position_count(),
             )?;
-            // Some tools strip the normals and leave their numbers.
-            let normal = match normal.is_empty() || soup.normal_count() == 0 {
+            // Some tools strip the normals and leave their numbers, and some write 0 for none.
+            let normal = match matches!(normal, "" | "0") || soup.normal_count() == 0 {
                 true => Ok(NO_NORMAL),
                 false => index("normal", normal, self.normals_above, soup.normal_count())?,
             };
@@ -148,7 +148,12 @@ fn join_continued_lines(text: &str) -> Cow<'_, str> {
         owed += 1;
         // A comment or a name may end in the backslash of a Windows path.
         let start = line.trim_end().strip_suffix('\\');
-        match start.filter(|start| !start.contains(['#', '\\', ':'])) {
+        let is_name = owed == 1
+            && !matches!(
+                line.split_ascii_whitespace().next(),
+                Some("v" | "vn" | "vt" | "f" | "l" | "V" | "VN" | "F")
+            );
+        match start.filter(|start| !is_name && !start.contains('#')) {
             Some(start) => joined.extend([start, " "]),
             None => {
                 joined.push_str(line);

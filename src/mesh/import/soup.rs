@@ -10,6 +10,8 @@ use crate::mesh::MAX_TRIANGLES;
 /// In place of a normal's index, where the file gives none.
 pub const NO_NORMAL: u32 = u32::MAX;
 
+pub const NO_FACES: &str = "it has only points or lines, and no faces: export it as a surface";
+
 const MAX_VERTICES: usize = 3 * MAX_TRIANGLES as usize;
 
 /// Indices of what a face has at one corner.
@@ -118,7 +120,7 @@ impl Soup {
             !self.triangles.is_empty(),
             match self.positions.len() {
                 0 => "it has no triangles",
-                _ => "it has only points or lines, and no faces: export it as a surface",
+                _ => NO_FACES,
             }
         );
         self.drop_unused_positions();

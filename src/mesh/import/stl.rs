@@ -15,12 +15,20 @@ const FACET_BYTES: usize = 50;
 pub fn read(bytes: &[u8]) -> Result<Soup> {
     // A binary header may start with `solid` too, but only UTF-16 text has bytes of zero.
     let is_utf16 = matches!(bytes, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]);
-    let has_zero = bytes.iter().take(4096).any(|&byte| byte == 0);
+    // A text file may be padded with them after its last word.
+    let unpadded = &bytes[..bytes
+        .iter()
+        .rposition(|&byte| byte != 0)
+        .map_or(0, |last| last + 1)];
+    let has_zero = unpadded.iter().take(4096).any(|&byte| byte == 0);
     match split_header(bytes) {
         Some((count, facets)) if facets.len() as u64 == count * FACET_BYTES as u64 => {
             binary(count, facets)
         }
-        _ if is_utf16 || !has_zero => from_text(&text::decode(bytes)),
+        _ if is_utf16 => from_text(&text::decode(bytes)),
+        _ if !has_zero && (unpadded.len() > HEADER_BYTES || unpadded.len() == bytes.len()) => {
+            from_text(&text::decode(unpadded))
+        }
         Some((count, facets)) => binary(count, facets),
         None => bail!("the file is cut short: it ends within its header"),
     }
@@ -37,6 +45,14 @@ fn binary(count: u64, bytes: &[u8]) -> Result<Soup> {
     ensure!(
         count <= present,
         "the file is cut short: its header counts {count} triangles, and it holds {present}"
+    );
+    let has_more = facets[count as usize..]
+        .as_flattened()
+        .iter()
+        .any(|&byte| byte != 0);
+    ensure!(
+        count == 0 || !has_more || !bytes.len().is_multiple_of(FACET_BYTES),
+        "its header counts {count} triangles, but it holds {present}"
     );
     // A program that writes to a stream cannot go back to fill in the count.
     let count = if count == 0 { present } else { count };

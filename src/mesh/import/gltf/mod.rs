@@ -15,7 +15,7 @@ use draco_gltf::{
 };
 use percent_encoding::percent_decode_str;
 
-use super::soup::{Soup, check_triangle_count};
+use super::soup::{NO_FACES, Soup, check_triangle_count};
 use super::text::quoted;
 use primitive::Primitives;
 
@@ -69,10 +69,7 @@ pub fn read(bytes: Vec<u8>, read_beside: ReadBeside) -> Result<Soup> {
         triangles = triangles.saturating_add(placed);
     }
     check_triangle_count(triangles).context("by the counts of its accessors")?;
-    ensure!(
-        triangles > 0 || !has_points_or_lines,
-        "it has only points or lines, and no faces: export it as a surface"
-    );
+    ensure!(triangles > 0 || !has_points_or_lines, NO_FACES);
 
     let (mut soup, mut primitives) = (Soup::default(), Primitives::new(&file));
     for (primitive, places) in each_primitive() {

@@ -35,8 +35,7 @@ pub fn placements(file: &Import) -> Result<Vec<Vec<DAffine3>>> {
     // Some exporters list children among the roots. Parents come first, so they claim them.
     roots.sort_by_key(|&node| parents[node].is_some());
 
-    let (mut placements, mut count) = (vec![Vec::new(); mesh_count], 0);
-    let mut is_placed = vec![false; nodes.len()];
+    let (mut worlds, mut shown) = (vec![None; nodes.len()], Vec::new());
     let mut pending: Vec<_> = roots
         .iter()
         .rev()
@@ -48,20 +47,12 @@ pub fn placements(file: &Import) -> Result<Vec<Vec<DAffine3>>> {
             .at("extensions")
             .at("KHR_node_visibility")
             .at("visible");
-        if std::mem::replace(&mut is_placed[number], true) || is_visible.as_bool() == Some(false) {
+        if worlds[number].is_some() || is_visible.as_bool() == Some(false) {
             continue;
         }
-        let mut place = || {
-            let transform = above * transform(node)?;
-            if let Some(mesh) = node.get("mesh") {
-                let copies = instances(file, node, MAX_PLACEMENTS - count)?;
-                count += copies.len();
-                placements[index(mesh, "mesh", mesh_count)?]
-                    .extend(copies.into_iter().map(|copy| transform * copy));
-            }
-            anyhow::Ok(transform)
-        };
-        let transform = place().with_context(|| format!("node {number}"))?;
+        let transform = above * transform(node).with_context(|| format!("node {number}"))?;
+        worlds[number] = Some(transform);
+        shown.extend(node.get("mesh").map(|mesh| (number, mesh, transform)));
         pending.extend(
             children(number)?
                 .iter()
@@ -69,7 +60,47 @@ pub fn placements(file: &Import) -> Result<Vec<Vec<DAffine3>>> {
                 .map(|&child| (child, transform)),
         );
     }
+    let poses = items(root.at("skins"))
+        .map(|skin| pose(file, skin, &worlds))
+        .collect::<Result<Vec<_>>>()
+        .context("a skin")?;
+    let (mut placements, mut count) = (vec![Vec::new(); mesh_count], 0);
+    for (number, mesh, own) in shown {
+        let mut place = || {
+            let skin = nodes[number]
+                .get("skin")
+                .map(|skin| index(skin, "skin", poses.len()))
+                .transpose()?;
+            let transform = skin.and_then(|skin| poses[skin]).unwrap_or(own);
+            let copies = instances(file, nodes[number], MAX_PLACEMENTS - count)?;
+            count += copies.len();
+            placements[index(mesh, "mesh", mesh_count)?]
+                .extend(copies.into_iter().map(|copy| transform * copy));
+            anyhow::Ok(())
+        };
+        place().with_context(|| format!("node {number}"))?;
+    }
     Ok(placements)
+}
+
+/// A skinned mesh goes where its joints are, whatever its own node says. It follows the first here.
+fn pose(file: &Import, skin: JsonRef, worlds: &[Option<DAffine3>]) -> Result<Option<DAffine3>> {
+    let joint = items(skin.at("joints"))
+        .next()
+        .map(|joint| index(joint, "node", worlds.len()))
+        .transpose()?;
+    let accessor = skin.at("inverseBindMatrices").as_u64();
+    let matrices = accessor
+        .map(|accessor| Numbers::read(file, accessor as usize, 16))
+        .transpose()?;
+    let unbinding = matrices
+        .filter(|matrices| matrices.count() > 0)
+        .map_or(DMat4::IDENTITY, |matrices| {
+            DMat4::from_cols_array(&matrices.get(0))
+        });
+    Ok(joint
+        .and_then(|joint| worlds[joint])
+        .map(|world| world * DAffine3::from_mat4(unbinding)))
 }
 
 /// Each node's parent, if the nodes form trees.

@@ -86,9 +86,11 @@ impl<'a> Primitives<'a> {
             }
             Ok(recent.as_ref().map(|recent| recent.1.clone()))
         };
-        let (Some(positions), normals) = (vectors(0, POSITION)?, vectors(1, NORMAL)?) else {
+        let Some(positions) = vectors(0, POSITION)? else {
             return Ok(None);
         };
+        // Normals that cannot be read, such as an accessor of zeros with no buffer, are computed.
+        let normals = vectors(1, NORMAL).ok().flatten();
         let indices = primitive
             .indices()
             .map(|accessor| Numbers::read(file, accessor.0, 1));

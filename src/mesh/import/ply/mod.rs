@@ -28,10 +28,7 @@ pub fn read(bytes: &[u8]) -> Result<Soup> {
         header.encoding == Some(Encoding::Text),
         "its data is binary, but it was saved as text"
     );
-    let mut values = Text::new(lines);
-    let soup = read_body(&header, &mut values)?;
-    values.expect_end()?;
-    Ok(soup)
+    read_body(&header, &mut Text::new(lines))
 }
 
 /// The header and the body, if the file is binary.
@@ -71,6 +68,7 @@ fn read_body(header: &Header, values: &mut impl Values) -> Result<Soup> {
             _ => read_rows(element, values, |_| Ok(()))?,
         }
     }
+    values.expect_end()?;
     Ok(soup)
 }
 

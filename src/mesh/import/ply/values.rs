@@ -1,18 +1,23 @@
-//! The numbers in the body of a PLY file. An f64 holds any of them exactly.
+//! The numbers in the body of a PLY file. An f64 holds any index exactly.
 
 use std::str::SplitAsciiWhitespace;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, ensure};
 
 use super::header::Kind;
 use crate::mesh::import::text;
 
 const CUT_SHORT: &str = "the file is cut short, or the count in its header is too large";
 
+const TOO_LONG: &str = "there are more rows than the header counts";
+
 pub trait Values {
     fn begin_row(&mut self) -> Result<()>;
 
     fn next(&mut self, kind: Kind) -> Result<f64>;
+
+    /// A count that is too small would drop faces, or read vertices as faces.
+    fn expect_end(&mut self) -> Result<()>;
 
     /// What goes before an error in the current row.
     fn place(&self) -> String;
@@ -57,9 +62,21 @@ impl Values for Binary<'_> {
             Kind::U16 => u16::from_le_bytes(self.take()?).into(),
             Kind::I32 => i32::from_le_bytes(self.take()?).into(),
             Kind::U32 => u32::from_le_bytes(self.take()?).into(),
+            Kind::I64 => i64::from_le_bytes(self.take()?) as f64,
+            Kind::U64 => u64::from_le_bytes(self.take()?) as f64,
             Kind::F32 => f32::from_le_bytes(self.take()?).into(),
             Kind::F64 => f64::from_le_bytes(self.take()?),
         })
+    }
+
+    fn expect_end(&mut self) -> Result<()> {
+        ensure!(
+            self.rest
+                .iter()
+                .all(|byte| *byte == 0 || byte.is_ascii_whitespace()),
+            TOO_LONG
+        );
+        Ok(())
     }
 
     fn place(&self) -> String {
@@ -82,17 +99,6 @@ impl<'a, Lines: Iterator<Item = (usize, &'a str)>> Text<'a, Lines> {
             words: "".split_ascii_whitespace(),
         }
     }
-
-    /// A count that is too small would drop faces, or read vertices as faces.
-    pub fn expect_end(mut self) -> Result<()> {
-        if self.begin_row().is_ok() && self.next(Kind::F64).is_ok() {
-            bail!(
-                "line {}: there are more rows than the header counts",
-                self.number
-            );
-        }
-        Ok(())
-    }
 }
 
 impl<'a, Lines: Iterator<Item = (usize, &'a str)>> Values for Text<'a, Lines> {
@@ -109,6 +115,12 @@ impl<'a, Lines: Iterator<Item = (usize, &'a str)>> Values for Text<'a, Lines> {
     fn next(&mut self, _: Kind) -> Result<f64> {
         let word = self.words.next();
         text::number(word.context("the line has fewer numbers than the header says")?)
+    }
+
+    fn expect_end(&mut self) -> Result<()> {
+        let has_more = self.begin_row().is_ok() && self.next(Kind::F64).is_ok();
+        ensure!(!has_more, "line {}: {TOO_LONG}", self.number);
+        Ok(())
     }
 
     fn place(&self) -> String {
