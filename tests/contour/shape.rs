@@ -91,7 +91,12 @@ fn a_box_keeps_its_edges_and_corners() {
 #[test]
 fn the_faces_of_a_box_are_shaded_flat() {
     let inner = Grid::new([48; 3], |p| cuboid(p - 24.2, Vec3::new(17.0, 12.4, 20.0)));
-    for grid in [inner, Grid::new([90, 40, 64], |_| -1.0)] {
+    let turn = Quat::from_axis_angle(Vec3::new(3.0, 1.0, 2.0).normalize(), 0.9);
+    let tilted = Grid::new([72; 3], |p| {
+        ((turn * (p - 36.0)).abs() - 19.0).max_element()
+    });
+    let full = Grid::new([90, 40, 64], |_| -1.0);
+    for (grid, share, most) in [(inner, 0.98, 100), (full, 0.98, 100), (tilted, 0.9, 1000)] {
         let mesh = grid.mesh(0.2);
         let (mut area, mut flat_area) = (0.0, 0.0);
         for (triangle, [a, b, c]) in mesh.triangles.iter().zip(corners(&mesh)) {
@@ -100,8 +105,8 @@ fn the_faces_of_a_box_are_shaded_flat() {
             area += face.length();
             flat_area += face.length() * f32::from(triangle.iter().all(agrees));
         }
-        assert!(flat_area > 0.98 * area, "{flat_area} of {area}");
-        assert!(mesh.triangles.len() < 300, "{}", mesh.triangles.len());
+        assert!(flat_area > share * area, "{flat_area} of {area}");
+        assert!(mesh.triangles.len() < most, "{}", mesh.triangles.len());
     }
 }
 

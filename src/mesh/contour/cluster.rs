@@ -9,7 +9,7 @@ use super::quadric::{Bounds, Quadric};
 /// Each crossing gives its plane to the four cells around it, so a voxel's area has about four.
 const PLANES_PER_VOXEL: f32 = 4.0;
 /// The error is averaged over no more planes than this, or a wide plain could swallow a boulder.
-const MOST_AVERAGED: f32 = 8.0 * PLANES_PER_VOXEL;
+const MOST_AVERAGED: f32 = 4.0 * PLANES_PER_VOXEL;
 /// The most planes in a cluster of several materials, which keeps their border in place.
 const MOST_MIXED: f32 = 24.0 * PLANES_PER_VOXEL;
 /// The shortest mean of a cluster's normals; at a box's corner it is 0.58. A cluster that wraps

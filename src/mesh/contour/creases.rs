@@ -8,18 +8,26 @@ use std::collections::HashMap;
 
 use glam::Vec3A;
 use rayon::prelude::*;
+use smallvec::SmallVec;
 
 use super::Surface;
 use super::cluster::Cluster;
 use super::quadric::Bounds;
 use super::rings::Ring;
 
-/// The cosine of the least angle between two triangles that makes a crease: 55°.
+/// Cosines of the least angle between two triangles that makes a crease: 55°, or 37° beside a flat.
 const CREASE: f32 = 0.57;
-/// In voxels. Where both triangles are narrower than this, a smeared normal cannot be seen.
-const WIDE: f32 = 3.0;
+const CREASE_BESIDE_FLAT: f32 = 0.8;
+/// The cosine of the most that a flat bends from one triangle to the next: 1°.
+const FLAT: f32 = 0.99985;
+/// In voxels. Over a shorter triangle, a smeared normal cannot be seen.
+const LONG: f32 = 3.0;
+/// In voxels. Ground with no flat and no triangle this long is just rough, and is shaded smooth.
+const VERY_LONG: f32 = 8.0;
 /// In voxels. The normal of a narrower triangle says little about the surface.
 const SLIVER: f32 = 0.25;
+/// 1 less the cosine of 6°. On a smooth curve, one large triangle may lean this far from a vertex.
+const LEAST_STRAYING: f32 = 0.0055;
 /// The width of the strips, in voxels.
 const STRIP: f32 = 1.0 / 32.0;
 
@@ -74,8 +82,14 @@ pub fn sharpen(surface: &mut Surface, rings: &[Ring], walls: Bounds) {
             let ((new_from, [leaves_on_crease, _]), (new_to, [_, arrives_on_crease])) =
                 (corner(from), corner(to));
             triangle[from] = new_from;
+            // An edge may be a crease at only one of its ends.
             if arrives_on_crease {
-                strips.push([old[from], old[to], new_to]);
+                let start = if leaves_on_crease {
+                    old[from]
+                } else {
+                    new_from
+                };
+                strips.push([start, old[to], new_to]);
             }
             if leaves_on_crease {
                 strips.push([old[from], new_to, new_from]);
@@ -85,31 +99,62 @@ pub fn sharpen(surface: &mut Surface, rings: &[Ring], walls: Bounds) {
     surface.triangles.append(&mut strips);
 }
 
-/// Nothing, unless at least two creases meet at the vertex.
+/// Nothing, if the vertex's normal suits all its large triangles.
 fn faces_around(vertex: u32, ring: &Ring, clusters: &[Cluster]) -> Vec<Face> {
-    let ring = ring.neighbours();
+    let (ring, centre) = (ring.neighbours(), &clusters[vertex as usize]);
     let neighbour = |index: usize| ring[index % ring.len()];
-    let spoke =
-        |index| clusters[neighbour(index) as usize].position - clusters[vertex as usize].position;
-    let is_crease = |&index: &usize| {
-        let edge = spoke(index);
-        // Each is as long as the edge times its triangle's width.
-        let (before, after) = (spoke(index - 1).cross(edge), edge.cross(spoke(index + 1)));
-        let (one, other) = (before.length(), after.length());
-        before.dot(after) < CREASE * one * other
-            && one.max(other) > WIDE * edge.length()
-            && one.min(other) > SLIVER * edge.length()
-    };
-    let creases: Vec<usize> = (1..=ring.len()).filter(is_crease).collect();
-    let [first, _, ..] = creases[..] else {
-        return Vec::new();
-    };
-    let ends = creases[1..].iter().copied().chain([first + ring.len()]);
-    let face = |(&start, end): (&usize, usize)| Face {
+    let spoke = |index| clusters[neighbour(index) as usize].position - centre.position;
+    let face = |start: usize, end: usize| Face {
         vertex,
         rim: (start..=end).map(neighbour).collect(),
     };
-    creases.iter().zip(ends).map(face).collect()
+
+    // Only large triangles count, as a crease that runs across the grid is full of small chips.
+    let mut large = SmallVec::<[(usize, Vec3A); 12]>::new();
+    let (mut normal_sum, mut area_sum, mut longest) = (Vec3A::ZERO, 0.0, 0.0_f32);
+    for index in 0..ring.len() {
+        let (from, to) = (spoke(index), spoke(index + 1));
+        let (normal, length) = (from.cross(to), from.length().max(to.length()));
+        let area = normal.length();
+        (normal_sum, area_sum) = (normal_sum + normal, area_sum + area);
+        if length > LONG && area > SLIVER * length {
+            large.push((index, normal / area));
+            longest = longest.max(length);
+        }
+    }
+    let turns = || {
+        let previous = large.last().into_iter().chain(&large);
+        (large.iter().zip(previous)).map(|(this, last)| (this.0, this.1.dot(last.1)))
+    };
+    let limit = match (
+        turns().any(|(_, cosine)| cosine > FLAT),
+        longest > VERY_LONG,
+    ) {
+        (true, _) => CREASE_BESIDE_FLAT,
+        (false, true) => CREASE,
+        (false, false) => f32::MIN,
+    };
+    let creases: Vec<usize> = turns()
+        .filter(|turn| turn.1 < limit)
+        .map(|turn| turn.0)
+        .collect();
+    if let [first, _, ..] = creases[..] {
+        let ends = creases[1..].iter().copied().chain([first + ring.len()]);
+        return creases
+            .iter()
+            .zip(ends)
+            .map(|(&start, end)| face(start, end))
+            .collect();
+    }
+
+    // Beside a crease, a vertex has some of the other face's normal. It then strays further from
+    // its triangles' mean than they do themselves.
+    let spread = 1.0 - normal_sum.length() / area_sum;
+    let straying = 1.0 - normal_sum.normalize_or_zero().dot(centre.normal().into());
+    match !large.is_empty() && straying > spread + LEAST_STRAYING {
+        true => vec![face(0, ring.len())],
+        false => Vec::new(),
+    }
 }
 
 impl Face {

@@ -1,12 +1,12 @@
 //! Manifold adaptive dual contouring: a closed mesh from a grid of densities.
 //!
-//! 1. [`solid`] reads the signs once and keeps them as runs, from which [`floating`] drops what
+//! 1. `solid` reads the signs once and keeps them as runs, from which `floating` drops what
 //!    hangs in the air. All later work follows the surface.
-//! 2. [`brick`] gives each patch of surface in a [`cell`] a vertex, and each [`crossing`] a quad.
-//! 3. [`octree`] merges a brick's vertices into larger [`cluster`]s, placed by their [`quadric`].
-//! 4. [`stitch`] joins the bricks into one surface.
-//! 5. [`collapse`] merges further, along the edges of that surface, in separate [`regions`].
-//! 6. [`creases`] gives the two sides of a sharp edge their own normals.
+//! 2. `brick` gives each patch of surface in a `cell` a vertex, and each `crossing` a quad.
+//! 3. `octree` merges a brick's vertices into larger `cluster`s, placed by their `quadric`.
+//! 4. `stitch` joins the bricks into one surface.
+//! 5. `collapse` merges further, along the edges of that surface, in separate `regions`.
+//! 6. `creases` gives the two sides of a sharp edge their own normals.
 //!
 //! Positions are on the *lattice*: the field with a layer of air all round it, which closes the
 //! mesh at the walls. Voxel `v` is lattice point `v + 1`, and cell `c` lies between `c` and `c + 1`.
@@ -30,6 +30,7 @@ mod signs;
 mod solid;
 mod stitch;
 
+use glam::Vec3A;
 use rayon::prelude::*;
 
 use super::{MAX_TRIANGLES, Mesh, Vertex};
@@ -163,9 +164,16 @@ impl Surface {
                 used.len() as u32 - 1
             });
         }
-        let vertex = |cluster: &Cluster| Vertex {
-            material: f32::from(cluster.material()),
-            ..Vertex::smooth(field.to_model(cluster.position.into()), cluster.normal())
+        let walls = field.walls();
+        let vertex = |cluster: &Cluster| {
+            // The two sides of a very thin sheet can settle on one point, which a format without
+            // indices would weld. Their normals part them.
+            let nudge = Vec3A::from(cluster.normal()) * (crossing::MARGIN / 4.0);
+            let position = field.to_model(walls.nearest(cluster.position + nudge).into());
+            Vertex {
+                material: f32::from(cluster.material()),
+                ..Vertex::smooth(position, cluster.normal())
+            }
         };
         self.triangles.shrink_to_fit();
         Mesh {

@@ -17,7 +17,7 @@ use super::sets::Sets;
 const LEVELS: usize = 3;
 /// How much of the allowed error each level may use. A large cube fits a shape worse than the
 /// clusters that edge collapses grow, so those get the rest.
-const SHARES: [f32; LEVELS] = [1.0, 0.3, 0.3];
+const SHARES: [f32; LEVELS] = [1.0, 0.35, 0.35];
 const NONE: u32 = u32::MAX;
 
 /// Points here are measured from the brick's centre.
