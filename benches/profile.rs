@@ -99,7 +99,7 @@ fn cpu() {
 
 /// Takes turns between a renderer that has timers and one that has none, by the wall clock.
 fn overhead() {
-    const FRAMES: usize = 1200;
+    const FRAMES: usize = 3000;
     let (gpu, choices, moment) = (
         GpuChoices::default().open().unwrap(),
         Choices::default(),

@@ -227,8 +227,11 @@ impl Recording<'_> {
         self.close_label();
     }
 
-    /// Like `labelled`, and counts the shader invocations if these commands are measured.
-    pub fn counted(&mut self, label: &Label, record: impl FnOnce(&mut Self)) {
+    /// Like `labelled`. If `counts`, and these commands are measured, it counts the shader invocations.
+    pub fn counted(&mut self, label: &Label, counts: bool, record: impl FnOnce(&mut Self)) {
+        if !counts {
+            return self.labelled(label, record);
+        }
         self.measure(Queries::begin_counting);
         self.labelled(label, record);
         self.measure(Queries::end_counting);

@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use crate::gpu::Measurements;
-use crate::profile::{FrameId, Invocations, Recorder, Span, Wait};
+use crate::profile::{FrameId, Invocations, ROUND_FRAMES, Recorder, Span, Wait};
 
 /// Times frames, or does nothing.
 pub struct Meter {
@@ -56,6 +56,11 @@ impl Meter {
     /// No frame follows at once, so the time from now on is not the last frame's.
     pub fn rest(&mut self) {
         self.recorder.close(Instant::now());
+    }
+
+    /// Counting invocations slows a frame by 2% on lavapipe, so only one round in sixteen does it.
+    pub(super) fn counts_invocations(&self) -> bool {
+        (1..=ROUND_FRAMES).contains(&(self.recorder.len() % (16 * ROUND_FRAMES)))
     }
 
     pub(super) fn frame(&self) -> Option<FrameId> {

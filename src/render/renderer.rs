@@ -79,7 +79,7 @@ impl Renderer {
             &built.frame_uniforms,
             bytemuck::bytes_of(&FrameUniforms::new(size, &camera, &moment)),
         );
-        recording.counted(&self.label, |recording| {
+        recording.counted(&self.label, meter.counts_invocations(), |recording| {
             target.pass(recording, background, |pass| {
                 for draw in &built.draws {
                     let pipeline = draw
