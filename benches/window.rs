@@ -11,7 +11,7 @@ use std::{env, thread};
 mod timing;
 
 use support::*;
-use timing::{milliseconds, percentile, time_to_change};
+use timing::{milliseconds, percentile, time_to_change, time_until};
 
 const SAVES: usize = 100;
 const RELOADS: usize = 1000;
@@ -129,21 +129,30 @@ fn memory_over_reloads() {
 
 fn click_to_level() {
     let (_sandbox, window) = open("planet", "--no-overlay");
-    let times: Vec<f64> = (0..REPEATS as u32)
+    let (markers, levels): (Vec<f64>, Vec<f64>) = (0..=REPEATS as u32)
         .map(|click| {
             window.press("1");
-            window.point([260 + 20 * click, 200 + 10 * click]);
+            let [x, y] = [220 + 30 * click, 200 + 10 * click];
+            window.point([x, y]);
             window.program.falls_asleep();
-            // The marker is far from the patch that is watched, so the change is the level.
-            let time = time_to_change(&window, || window.xdotool("click 1 key 3"));
+            let around = || window.look_at([x as i16 - 40, y as i16 - 40], [80, 80]);
+            let before = around();
+            let marker = time_until(
+                || window.xdotool("mousedown 1 mouseup 1"),
+                || around() != before,
+            );
             window.program.falls_asleep();
-            time
+            let level = time_to_change(&window, || window.press("3"));
+            window.program.falls_asleep();
+            (marker, level)
         })
-        .collect();
+        .unzip();
     println!(
-        "a click on the globe to its level: {:.0} ms, and {:.0} the first time",
-        percentile(&times[1..], 50),
-        times[0]
+        "a click to its marker: {:.0} ms, and the key to its level: {:.0} ms; the first time {:.0} and {:.0}",
+        percentile(&markers[1..], 50),
+        percentile(&levels[1..], 50),
+        markers[0],
+        levels[0]
     );
 }
 
