@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::axis::{Coordinate, FREQUENCIES};
 
 /// The most rows that are summed at once.
-pub const MAX_RUN: usize = 5;
+pub const MAX_RUN: usize = 10;
 
 /// An octave moving into another cell along y.
 pub struct Crossing {
@@ -25,20 +25,17 @@ pub struct Run {
     pub rows: usize,
 }
 
-/// One octave's `t`, `fade(t)` and `fade(t) * t` on each row of a run.
+/// One octave's `t`, `fade(t)` and `fade(t) * t` on one row.
 #[derive(Clone, Copy, Default)]
-pub struct RunWeights {
-    pub t: [f32; MAX_RUN],
-    pub fade: [f32; MAX_RUN],
-    pub fade_t: [f32; MAX_RUN],
-}
+pub struct Weights { pub t: f32, pub fade: f32, pub fade_t: f32 }
 
 pub struct Band {
     pub first_y: usize,
     pub runs: Vec<Run>,
     pub crossings: Vec<Crossing>,
-    /// For each run and octave.
-    pub weights: Vec<RunWeights>,
+    pub height: usize,
+/// For each octave and row.
+pub weights: Vec<Weights>,
     /// For each octave, the whole y values that the rows lie between, in the order of use.
     pub lattice_rows: Vec<Vec<i64>>,
 }
@@ -60,12 +57,18 @@ impl Band {
             first_y: ys.start,
             runs: Vec::with_capacity(ys.len()),
             crossings: Vec::with_capacity(ys.len() + octaves),
-            weights: Vec::with_capacity(ys.len() * octaves),
+            height: ys.len(), weights: vec![Weights::default(); ys.len() * octaves],
             lattice_rows: (0..octaves)
                 .map(|_| Vec::with_capacity(ys.len() + 1))
                 .collect(),
         };
-        let mut previous_cell = None;
+        for (octave, rows) in band.weights.chunks_exact_mut(ys.len()).enumerate() {
+    for (row, weights) in rows.iter_mut().enumerate() {
+        let y = Coordinate::of_voxel(ys.start + row, scale).in_octave(octave);
+        *weights = Weights { t: y.fraction() as f32, fade: y.fade() as f32, fade_t: (y.fade() * y.fraction()) as f32 };
+    }
+}
+let mut previous_cell = None;
         let mut y = ys.start;
         while y < ys.end {
             let first = Coordinate::of_voxel(y, scale);
@@ -75,7 +78,7 @@ impl Band {
             while rows < most_rows && Coordinate::of_voxel(y + rows, scale).cell == first.cell {
                 rows += 1;
             }
-            band.push_weights(y, scale);
+            
             band.runs.push(Run { crossings, rows });
             y += rows;
         }
@@ -106,17 +109,4 @@ impl Band {
         first..self.crossings.len()
     }
 
-    #[inline(always)]
-    fn push_weights(&mut self, first_y: usize, scale: f64) {
-        for octave in 0..self.lattice_rows.len() {
-            let mut weights = RunWeights::default();
-            for row in 0..MAX_RUN {
-                let y = Coordinate::of_voxel(first_y + row, scale).in_octave(octave);
-                weights.t[row] = y.fraction() as f32;
-                weights.fade[row] = y.fade() as f32;
-                weights.fade_t[row] = (y.fade() * y.fraction()) as f32;
-            }
-            self.weights.push(weights);
-        }
     }
-}

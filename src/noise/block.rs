@@ -7,6 +7,8 @@ use std::ops::{Add, Mul, Sub};
 
 use fearless_simd::prelude::*;
 
+use super::pack;
+
 /// An f32 is four bytes, so four vectors of floats pack into one of bytes.
 pub const MAX_VECTORS: usize = 4;
 /// The voxels in the largest block of the widest instruction set.
@@ -64,14 +66,10 @@ impl<S: Simd, const V: usize> Block<S, V> {
     }
 
     #[inline(always)]
-    fn to_bytes(self) -> S::u8s {
-        let [a, b, c, d] = [self.0[0], self.0[1 % V], self.0[2 % V], self.0[3 % V]];
-        let low = a.to_int::<S::i32s>().saturating_narrow(b.to_int());
-        let high = c.to_int::<S::i32s>().saturating_narrow(d.to_int());
-        // Narrowing clamps to −128..=127, so go to that range and back.
-        let signed = (low - 128).saturating_narrow(high - 128);
-        signed.bitcast::<S::u8s>() ^ 128
-    }
+fn to_bytes(self) -> S::u8s {
+    let vectors = [self.0[0], self.0[1 % V], self.0[2 % V], self.0[3 % V]];
+    pack::to_bytes::<S>([vectors[0].to_int(), vectors[1].to_int(), vectors[2].to_int(), vectors[3].to_int()])
+}
 }
 
 /// Not inlined, or the compiler merges it with the usual store into one slow copy of any length.

@@ -26,6 +26,7 @@ mod jobs;
 mod lattice;
 mod line;
 mod octave;
+mod pack;
 mod simd_level;
 mod span;
 mod tile;

@@ -2,7 +2,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::band::RunWeights;
+use super::band::{Band, Weights};
 use super::block::Block;
 use super::octave::{Edge, MID_LEVEL};
 
@@ -55,34 +55,28 @@ impl<S: Simd, const V: usize> Span<S, V> {
         }
     }
 
-    /// The sum of all octaves on the `ROWS` rows of a run. Both lists begin with the finest octave.
+    /// The sum of all octaves on the `ROWS` rows of a run. `spans` begins with the finest octave.
     ///
     /// The sums stay in registers, and each coefficient is loaded once for all rows: loads, not
     /// arithmetic, would otherwise set the pace.
     #[inline(always)]
-    pub fn sum<const ROWS: usize>(
-        simd: S,
-        spans: &[Self],
-        weights: &[RunWeights],
-    ) -> [Block<S, V>; ROWS] {
-        let mut sums = [spans[0].a; ROWS];
-        add_weighted(simd, &mut sums, spans[0].b, &weights[0].t);
-        for (span, weights) in spans.iter().zip(weights) {
-            add_weighted(simd, &mut sums, span.c, &weights.fade);
-            add_weighted(simd, &mut sums, span.d, &weights.fade_t);
-        }
-        sums
+    pub fn sum<const ROWS: usize>(simd: S, spans: &[Self], band: &Band, first_row: usize) -> [Block<S, V>; ROWS] {
+    let mut sums = [spans[0].a; ROWS];
+    let mut at = first_row;
+    add_weighted(simd, &mut sums, spans[0].b, &band.weights[at..][..ROWS], |weights| weights.t);
+    for span in spans {
+        let rows = &band.weights[at..][..ROWS];
+        add_weighted(simd, &mut sums, span.c, rows, |weights| weights.fade);
+        add_weighted(simd, &mut sums, span.d, rows, |weights| weights.fade_t);
+        at += band.height;
     }
+    sums
+}
 }
 
 #[inline(always)]
-fn add_weighted<S: Simd, const V: usize>(
-    simd: S,
-    sums: &mut [Block<S, V>],
-    term: Block<S, V>,
-    weights: &[f32],
-) {
-    for (sum, &weight) in sums.iter_mut().zip(weights) {
-        *sum = term.mul_add(Block::splat(simd, weight), *sum);
+fn add_weighted<S: Simd, const V: usize>(simd: S, sums: &mut [Block<S, V>], term: Block<S, V>, rows: &[Weights], weight: impl Fn(&Weights) -> f32) {
+    for (sum, weights) in sums.iter_mut().zip(rows) {
+        *sum = term.mul_add(Block::splat(simd, weight(weights)), *sum);
     }
 }

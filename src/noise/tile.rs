@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 
 use super::axis::Coordinate;
-use super::band::{Band, Crossing, MAX_RUN, RunWeights};
+use super::band::{Band, Crossing, MAX_RUN};
 use super::block::{Block, MAX_VECTORS};
 use super::grid::Grid;
 use super::octave::Octave;
@@ -24,13 +24,9 @@ pub struct Tile<'a, S: Simd, const V: usize> {
 
 impl<'a, S: Simd, const V: usize> Tile<'a, S, V> {
     /// The sums of a run must fit in registers. AVX-512 has 32, and the other x86 levels 16.
-    pub const LONGEST_RUN: usize = if S::f32s::LEN == 16 || V <= 2 {
-        MAX_RUN
-    } else {
-        2
-    };
+    pub const LONGEST_RUN: usize = { let rows = if S::f32s::LEN == 16 { 20 } else { 10 } / V; if rows < MAX_RUN { rows } else { MAX_RUN } };
 
-    pub fn new(simd: S, grid: &'a Grid) -> Self {
+pub fn new(simd: S, grid: &'a Grid) -> Self {
         Self {
             simd,
             grid,
@@ -75,28 +71,30 @@ impl<'a, S: Simd, const V: usize> Tile<'a, S, V> {
         self.simd.vectorize(
             #[inline(always)]
             || {
-                let octaves = self.octaves.len();
-                let mut offset = 0;
-                for (index, run) in band.runs.iter().enumerate() {
+                let mut row = 0; for run in &band.runs {
                     for crossing in &band.crossings[run.crossings.clone()] {
                         match self.octaves[crossing.octave].keeps_lines() {
                             true => self.cross::<true>(crossing),
                             false => self.cross::<false>(crossing),
                         }
                     }
-                    let weights = &band.weights[index * octaves..][..octaves];
-                    let bytes = &mut bytes[offset..];
-                    // `min` lets the compiler drop the arms that this level never takes.
-                    match run.rows.min(Self::LONGEST_RUN) {
-                        1 => self.bake_run::<1>(weights, bytes),
-                        2 => self.bake_run::<2>(weights, bytes),
-                        3 => self.bake_run::<3>(weights, bytes),
-                        4 => self.bake_run::<4>(weights, bytes),
-                        _ => self.bake_run::<MAX_RUN>(weights, bytes),
-                    }
-                    offset += run.rows * self.grid.row_stride;
-                }
-            },
+                    let bytes = &mut bytes[row * self.grid.row_stride..];
+// `min` lets the compiler drop the arms that this level never takes.
+match run.rows.min(Self::LONGEST_RUN) {
+1 => self.bake_run::<1>(band, row, bytes),
+2 => self.bake_run::<2>(band, row, bytes),
+3 => self.bake_run::<3>(band, row, bytes),
+4 => self.bake_run::<4>(band, row, bytes),
+5 => self.bake_run::<5>(band, row, bytes),
+6 => self.bake_run::<6>(band, row, bytes),
+7 => self.bake_run::<7>(band, row, bytes),
+8 => self.bake_run::<8>(band, row, bytes),
+9 => self.bake_run::<9>(band, row, bytes),
+_ => self.bake_run::<MAX_RUN>(band, row, bytes),
+}
+row += run.rows;
+}
+},
         );
     }
 
@@ -118,15 +116,15 @@ impl<'a, S: Simd, const V: usize> Tile<'a, S, V> {
     }
 
     #[inline(always)]
-    fn bake_run<const ROWS: usize>(&self, weights: &[RunWeights], bytes: &mut [u8]) {
+    fn bake_run<const ROWS: usize>(&self, band: &Band, first_row: usize, bytes: &mut [u8]) {
         let Grid {
             width, row_stride, ..
         } = *self.grid;
-        let mut spans = self.spans.as_slice();
+        let (mut spans, octaves) = (self.spans.as_slice(), self.octaves.len());
         for &x in self.block_starts {
             let of_block;
-            (of_block, spans) = spans.split_at(weights.len() + 1);
-            let sums: [Block<S, V>; ROWS] = Span::sum(self.simd, of_block, weights);
+            (of_block, spans) = spans.split_at(octaves + 1);
+            let sums: [Block<S, V>; ROWS] = Span::sum(self.simd, &of_block[..octaves], band, first_row);
             for (row, sum) in sums.iter().enumerate() {
                 let voxels = &mut bytes[row * row_stride + x..];
                 if V == MAX_VECTORS {

@@ -12,7 +12,7 @@ use super::octave::Octave;
 use super::tile::Tile;
 
 /// Keeps a tile's spans in the first-level cache.
-const MAX_TILE_WIDTH: usize = 256;
+const MAX_TILE_WIDTH: usize = 128;
 /// Keeps a tile's lattice lines in the second-level cache.
 const LATTICE_BYTES: usize = 384 << 10;
 /// The plans for this many rows are made at a time, and shared by the tiles across.
