@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use smallvec::{SmallVec, smallvec};
+
 use super::axis::{Coordinate, FREQUENCIES};
 
 /// The most rows that are summed at once.
@@ -27,17 +29,21 @@ pub struct Run {
 
 /// One octave's `t`, `fade(t)` and `fade(t) * t` on one row.
 #[derive(Clone, Copy, Default)]
-pub struct Weights { pub t: f32, pub fade: f32, pub fade_t: f32 }
+pub struct Weights {
+    pub t: f32,
+    pub fade: f32,
+    pub fade_t: f32,
+}
 
 pub struct Band {
     pub first_y: usize,
     pub runs: Vec<Run>,
     pub crossings: Vec<Crossing>,
     pub height: usize,
-/// For each octave and row.
-pub weights: Vec<Weights>,
+    /// For each octave and row.
+    pub weights: Vec<Weights>,
     /// For each octave, the whole y values that the rows lie between, in the order of use.
-    pub lattice_rows: Vec<Vec<i64>>,
+    pub lattice_rows: SmallVec<[SmallVec<[i64; 8]>; 4]>,
 }
 
 impl Band {
@@ -57,18 +63,21 @@ impl Band {
             first_y: ys.start,
             runs: Vec::with_capacity(ys.len()),
             crossings: Vec::with_capacity(ys.len() + octaves),
-            height: ys.len(), weights: vec![Weights::default(); ys.len() * octaves],
-            lattice_rows: (0..octaves)
-                .map(|_| Vec::with_capacity(ys.len() + 1))
-                .collect(),
+            height: ys.len(),
+            weights: vec![Weights::default(); ys.len() * octaves],
+            lattice_rows: smallvec![SmallVec::new(); octaves],
         };
         for (octave, rows) in band.weights.chunks_exact_mut(ys.len()).enumerate() {
-    for (row, weights) in rows.iter_mut().enumerate() {
-        let y = Coordinate::of_voxel(ys.start + row, scale).in_octave(octave);
-        *weights = Weights { t: y.fraction() as f32, fade: y.fade() as f32, fade_t: (y.fade() * y.fraction()) as f32 };
-    }
-}
-let mut previous_cell = None;
+            for (row, weights) in rows.iter_mut().enumerate() {
+                let y = Coordinate::of_voxel(ys.start + row, scale).in_octave(octave);
+                *weights = Weights {
+                    t: y.fraction() as f32,
+                    fade: y.fade() as f32,
+                    fade_t: (y.fade() * y.fraction()) as f32,
+                };
+            }
+        }
+        let mut previous_cell = None;
         let mut y = ys.start;
         while y < ys.end {
             let first = Coordinate::of_voxel(y, scale);
@@ -78,7 +87,7 @@ let mut previous_cell = None;
             while rows < most_rows && Coordinate::of_voxel(y + rows, scale).cell == first.cell {
                 rows += 1;
             }
-            
+
             band.runs.push(Run { crossings, rows });
             y += rows;
         }
@@ -108,5 +117,4 @@ let mut previous_cell = None;
         }
         first..self.crossings.len()
     }
-
-    }
+}

@@ -66,10 +66,15 @@ impl<S: Simd, const V: usize> Block<S, V> {
     }
 
     #[inline(always)]
-fn to_bytes(self) -> S::u8s {
-    let vectors = [self.0[0], self.0[1 % V], self.0[2 % V], self.0[3 % V]];
-    pack::to_bytes::<S>([vectors[0].to_int(), vectors[1].to_int(), vectors[2].to_int(), vectors[3].to_int()])
-}
+    fn to_bytes(self) -> S::u8s {
+        let vectors = [self.0[0], self.0[1 % V], self.0[2 % V], self.0[3 % V]];
+        pack::to_bytes::<S>([
+            vectors[0].to_int(),
+            vectors[1].to_int(),
+            vectors[2].to_int(),
+            vectors[3].to_int(),
+        ])
+    }
 }
 
 /// Not inlined, or the compiler merges it with the usual store into one slow copy of any length.

@@ -2,6 +2,8 @@
 
 use fearless_simd::prelude::*;
 
+use smallvec::SmallVec;
+
 use super::axis::{Coordinate, FREQUENCIES, SideWeights};
 use super::block::Block;
 use super::grid::{Grid, Orientation};
@@ -39,7 +41,7 @@ pub struct Octave<S: Simd, const V: usize> {
     orientation: Orientation,
     keeps_lines: bool,
     /// One for each block across the tile.
-    columns: Vec<Column<S, V>>,
+    columns: SmallVec<[Column<S, V>; 1]>,
     /// For each lattice row and block.
     seeds: Vec<LineSeed<S>>,
     /// For each seed, if lines are kept: its line in an even and in an odd plane.
@@ -63,7 +65,7 @@ impl<S: Simd, const V: usize> Octave<S, V> {
             strength: f64::from(MID_LEVEL) * share / total / GRADIENT_GAIN,
             orientation: grid.orientation,
             keeps_lines: grid.slices.len() > 1 && cells_per_slice < SPARSE_SLICES,
-            columns: Vec::new(),
+            columns: SmallVec::new(),
             seeds: Vec::new(),
             lines: Vec::new(),
             kept_planes: [None; 2],

@@ -13,11 +13,17 @@ pub fn to_bytes<S: Simd>([a, b, c, d]: [S::i32s; 4]) -> S::u8s {
         use fearless_simd::{i32x8, i32x16};
         if let (16, Some(level)) = (S::i32s::LEN, simd.level().as_avx512()) {
             let load = |vector: S::i32s| i32x16::from_slice(level, vector.as_slice());
-            return S::u8s::from_slice(simd, x86::avx512(level, [load(a), load(b), load(c), load(d)]).as_slice());
+            return S::u8s::from_slice(
+                simd,
+                x86::avx512(level, [load(a), load(b), load(c), load(d)]).as_slice(),
+            );
         }
         if let (8, Some(level)) = (S::i32s::LEN, simd.level().as_avx2()) {
             let load = |vector: S::i32s| i32x8::from_slice(level, vector.as_slice());
-            return S::u8s::from_slice(simd, x86::avx2(level, [load(a), load(b), load(c), load(d)]).as_slice());
+            return S::u8s::from_slice(
+                simd,
+                x86::avx2(level, [load(a), load(b), load(c), load(d)]).as_slice(),
+            );
         }
     }
     // Narrowing clamps to −128..=127, so go to that range and back.

@@ -60,22 +60,39 @@ impl<S: Simd, const V: usize> Span<S, V> {
     /// The sums stay in registers, and each coefficient is loaded once for all rows: loads, not
     /// arithmetic, would otherwise set the pace.
     #[inline(always)]
-    pub fn sum<const ROWS: usize>(simd: S, spans: &[Self], band: &Band, first_row: usize) -> [Block<S, V>; ROWS] {
-    let mut sums = [spans[0].a; ROWS];
-    let mut at = first_row;
-    add_weighted(simd, &mut sums, spans[0].b, &band.weights[at..][..ROWS], |weights| weights.t);
-    for span in spans {
-        let rows = &band.weights[at..][..ROWS];
-        add_weighted(simd, &mut sums, span.c, rows, |weights| weights.fade);
-        add_weighted(simd, &mut sums, span.d, rows, |weights| weights.fade_t);
-        at += band.height;
+    pub fn sum<const ROWS: usize>(
+        simd: S,
+        spans: &[Self],
+        band: &Band,
+        first_row: usize,
+    ) -> [Block<S, V>; ROWS] {
+        let mut sums = [spans[0].a; ROWS];
+        let mut at = first_row;
+        add_weighted(
+            simd,
+            &mut sums,
+            spans[0].b,
+            &band.weights[at..][..ROWS],
+            |weights| weights.t,
+        );
+        for span in spans {
+            let rows = &band.weights[at..][..ROWS];
+            add_weighted(simd, &mut sums, span.c, rows, |weights| weights.fade);
+            add_weighted(simd, &mut sums, span.d, rows, |weights| weights.fade_t);
+            at += band.height;
+        }
+        sums
     }
-    sums
-}
 }
 
 #[inline(always)]
-fn add_weighted<S: Simd, const V: usize>(simd: S, sums: &mut [Block<S, V>], term: Block<S, V>, rows: &[Weights], weight: impl Fn(&Weights) -> f32) {
+fn add_weighted<S: Simd, const V: usize>(
+    simd: S,
+    sums: &mut [Block<S, V>],
+    term: Block<S, V>,
+    rows: &[Weights],
+    weight: impl Fn(&Weights) -> f32,
+) {
     for (sum, weights) in sums.iter_mut().zip(rows) {
         *sum = term.mul_add(Block::splat(simd, weight(weights)), *sum);
     }

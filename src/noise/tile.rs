@@ -24,9 +24,12 @@ pub struct Tile<'a, S: Simd, const V: usize> {
 
 impl<'a, S: Simd, const V: usize> Tile<'a, S, V> {
     /// The sums of a run must fit in registers. AVX-512 has 32, and the other x86 levels 16.
-    pub const LONGEST_RUN: usize = { let rows = if S::f32s::LEN == 16 { 20 } else { 10 } / V; if rows < MAX_RUN { rows } else { MAX_RUN } };
+    pub const LONGEST_RUN: usize = {
+        let rows = if S::f32s::LEN == 16 { 20 } else { 10 } / V;
+        if rows < MAX_RUN { rows } else { MAX_RUN }
+    };
 
-pub fn new(simd: S, grid: &'a Grid) -> Self {
+    pub fn new(simd: S, grid: &'a Grid) -> Self {
         Self {
             simd,
             grid,
@@ -71,7 +74,8 @@ pub fn new(simd: S, grid: &'a Grid) -> Self {
         self.simd.vectorize(
             #[inline(always)]
             || {
-                let mut row = 0; for run in &band.runs {
+                let mut row = 0;
+                for run in &band.runs {
                     for crossing in &band.crossings[run.crossings.clone()] {
                         match self.octaves[crossing.octave].keeps_lines() {
                             true => self.cross::<true>(crossing),
@@ -79,22 +83,22 @@ pub fn new(simd: S, grid: &'a Grid) -> Self {
                         }
                     }
                     let bytes = &mut bytes[row * self.grid.row_stride..];
-// `min` lets the compiler drop the arms that this level never takes.
-match run.rows.min(Self::LONGEST_RUN) {
-1 => self.bake_run::<1>(band, row, bytes),
-2 => self.bake_run::<2>(band, row, bytes),
-3 => self.bake_run::<3>(band, row, bytes),
-4 => self.bake_run::<4>(band, row, bytes),
-5 => self.bake_run::<5>(band, row, bytes),
-6 => self.bake_run::<6>(band, row, bytes),
-7 => self.bake_run::<7>(band, row, bytes),
-8 => self.bake_run::<8>(band, row, bytes),
-9 => self.bake_run::<9>(band, row, bytes),
-_ => self.bake_run::<MAX_RUN>(band, row, bytes),
-}
-row += run.rows;
-}
-},
+                    // `min` lets the compiler drop the arms that this level never takes.
+                    match run.rows.min(Self::LONGEST_RUN) {
+                        1 => self.bake_run::<1>(band, row, bytes),
+                        2 => self.bake_run::<2>(band, row, bytes),
+                        3 => self.bake_run::<3>(band, row, bytes),
+                        4 => self.bake_run::<4>(band, row, bytes),
+                        5 => self.bake_run::<5>(band, row, bytes),
+                        6 => self.bake_run::<6>(band, row, bytes),
+                        7 => self.bake_run::<7>(band, row, bytes),
+                        8 => self.bake_run::<8>(band, row, bytes),
+                        9 => self.bake_run::<9>(band, row, bytes),
+                        _ => self.bake_run::<MAX_RUN>(band, row, bytes),
+                    }
+                    row += run.rows;
+                }
+            },
         );
     }
 
@@ -124,7 +128,8 @@ row += run.rows;
         for &x in self.block_starts {
             let of_block;
             (of_block, spans) = spans.split_at(octaves + 1);
-            let sums: [Block<S, V>; ROWS] = Span::sum(self.simd, &of_block[..octaves], band, first_row);
+            let sums: [Block<S, V>; ROWS] =
+                Span::sum(self.simd, &of_block[..octaves], band, first_row);
             for (row, sum) in sums.iter().enumerate() {
                 let voxels = &mut bytes[row * row_stride + x..];
                 if V == MAX_VECTORS {

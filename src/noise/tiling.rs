@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 
+use smallvec::SmallVec;
+
 use super::axis::Coordinate;
 use super::band::Band;
 use super::block::{Block, MAX_VECTORS};
@@ -12,7 +14,7 @@ use super::octave::Octave;
 use super::tile::Tile;
 
 /// Keeps a tile's spans in the first-level cache.
-const MAX_TILE_WIDTH: usize = 128;
+const MAX_TILE_WIDTH: usize = 256;
 /// Keeps a tile's lattice lines in the second-level cache.
 const LATTICE_BYTES: usize = 384 << 10;
 /// The plans for this many rows are made at a time, and shared by the tiles across.
@@ -59,7 +61,7 @@ fn bake_tiles<S: Simd, const V: usize>(simd: S, grid: &Grid, bytes: &mut [u8]) {
 }
 
 /// The first x of each block in a row. The last block overlaps its neighbour to end with the row.
-fn block_starts(width: usize, block_len: usize) -> Vec<usize> {
+fn block_starts(width: usize, block_len: usize) -> SmallVec<[usize; 8]> {
     let last = width.saturating_sub(block_len);
     (0..width).step_by(block_len).map(|x| x.min(last)).collect()
 }
