@@ -13,8 +13,8 @@ use crate::app::{Display, Finished, WindowChoices};
 use crate::gpu::{PresentMode, Severity};
 use crate::output;
 use crate::profile::{
-    self, Against, Cost, CostKind, DeviceInfo, GpuMemory, MIN_COMPARED_FRAMES, PictureDifference,
-    Report, Setup, ValidationCounts,
+    self, Against, Cost, CostKind, DeviceInfo, GpuMemory, Invocations, MIN_COMPARED_FRAMES,
+    PictureDifference, Report, Setup, ValidationCounts,
 };
 use crate::render::{
     Builder, DEFAULT_SIZE, Gpu, GpuChoices, Length, Meter, Order, Renderer, Subject, Trial,
@@ -103,7 +103,12 @@ impl Arguments {
                 .as_ref()
                 .map(|other| self.compare(&finished, other, &meter))
                 .transpose()?;
-            let setup = setup(finished, compiles, &gpu);
+            let first = finished
+                .trial
+                .subject
+                .shot(finished.size, Moment::at(self.values.time()?));
+            let invocations = Renderer::count_invocations(&finished.gpu, &first)?;
+            let setup = setup(finished, compiles, invocations, &gpu);
             self.write(&Report::new(setup, &meter.recorder, against))
         })
     }
@@ -182,6 +187,10 @@ impl Arguments {
             other: other.built.scene.source.to_string(),
             ratio: profile::compare(&meter.recorder.gpu_times())
                 .context("cannot compare the GPU times")?,
+            invocations: Renderer::count_invocations(
+                &finished.gpu,
+                &other.shot(finished.size, moment),
+            )?,
             pictures: PictureDifference::between(
                 &picture(&finished.trial.subject)?,
                 &picture(other)?,
@@ -205,7 +214,12 @@ impl Arguments {
     }
 }
 
-fn setup(finished: Finished, compiles: Vec<Cost>, choices: &GpuChoices) -> Setup {
+fn setup(
+    finished: Finished,
+    compiles: Vec<Cost>,
+    invocations: Option<Invocations>,
+    choices: &GpuChoices,
+) -> Setup {
     let Finished {
         trial,
         gpu,
@@ -241,6 +255,7 @@ fn setup(finished: Finished, compiles: Vec<Cost>, choices: &GpuChoices) -> Setup
             warnings: count(Severity::Warning),
         },
         gpu_memory: GpuMemory { used, reserved },
+        invocations,
         costs: [opening]
             .into_iter()
             .chain(compiles)

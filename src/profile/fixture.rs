@@ -38,13 +38,6 @@ pub fn run(frames: usize, draws: &[&str]) -> Recorder {
                 .enumerate()
                 .map(|(index, name)| span(name, start + index as f64 * each, each));
             recorder.gpu_submission(frame, at(now + 0.1), start, gpu, spans);
-            recorder.invocations(
-                frame,
-                Invocations {
-                    vertex: 600,
-                    fragment: 90_000,
-                },
-            );
         }
         now += gpu + 0.3;
     }
@@ -65,6 +58,7 @@ pub fn compared(recorder: &Recorder) -> Report<'_> {
             high: 1.04,
         },
         pictures: PictureDifference::default(),
+        invocations: None,
     };
     Report::new(setup(), recorder, Some(against))
 }
@@ -95,6 +89,7 @@ fn setup() -> Setup {
             used: 3 << 20,
             reserved: 64 << 20,
         },
+        invocations: None,
         costs: vec![Cost {
             kind: CostKind::Compile,
             name: "marble.frag".into(),

@@ -1,7 +1,6 @@
 //! What is kept of one frame. All of it has a fixed size, so recording never allocates.
 
 use arrayvec::ArrayVec;
-use serde::Serialize;
 
 /// Names a frame, so that GPU results which arrive later can find it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -27,15 +26,6 @@ pub struct Span<'a> {
     pub start: f64,
     /// In ms.
     pub duration: f64,
-}
-
-/// How often the shaders ran in a frame.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-pub struct Invocations {
-    /// Runs of vertex shaders.
-    pub vertex: u64,
-    /// Runs of fragment shaders.
-    pub fragment: u64,
 }
 
 /// A stretch of time, and what it was spent on.
@@ -89,7 +79,6 @@ pub(super) struct Frame {
     pub waits: Slices<Wait, KEPT_WAITS>,
     /// Each is tagged with the host's time when it was submitted.
     pub submissions: Slices<f64, KEPT_SUBMISSIONS>,
-    pub invocations: Option<Invocations>,
 }
 
 impl Frame {
@@ -101,7 +90,6 @@ impl Frame {
             cpu: None,
             waits: Slices::EMPTY,
             submissions: Slices::EMPTY,
-            invocations: None,
         }
     }
 

@@ -25,7 +25,6 @@ struct Document<'a> {
     wall_ms: Option<f64>,
     fps: Option<FrameRate>,
     limit: Option<Limit>,
-    invocations: Option<Invocations>,
     timings: Timings,
     #[serde(skip_serializing_if = "Option::is_none")]
     against: Option<Comparison<'a>>,
@@ -54,7 +53,7 @@ impl Report<'_> {
             wall_ms: self.recorder.wall_time().map(round_to_nanoseconds),
             fps: self.scene.frame_rate(),
             limit: self.verdict.map(|verdict| verdict.limit),
-            invocations: self.scene.invocations,
+
             timings: timings(self.scene.series.iter()),
             against: self.against.as_ref().map(|against| Comparison {
                 other: &against.other,
@@ -62,7 +61,7 @@ impl Report<'_> {
                 is_difference: against.ratio.is_difference(),
                 pictures: against.pictures,
                 frames: self.other.frames,
-                invocations: self.other.invocations,
+                invocations: against.invocations,
                 timings: timings(self.other.gpu_series()),
             }),
         };

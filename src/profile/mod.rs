@@ -33,13 +33,13 @@ mod verdict;
 mod fixture;
 
 pub use comparison::{MIN_COMPARED_FRAMES, Ratio, TooFewFrames, compare};
-pub use frame::{FrameId, Invocations, Span, Wait};
+pub use frame::{FrameId, Span, Wait};
 pub use picture::PictureDifference;
 pub use recorder::Recorder;
 pub use report::{Against, Report};
 pub use schedule::{ROUND_FRAMES, Side, side_of};
 pub use series::{Series, SeriesName, Summary};
-pub use setup::{Cost, CostKind, DeviceInfo, GpuMemory, Setup, ValidationCounts};
+pub use setup::{Cost, CostKind, DeviceInfo, GpuMemory, Invocations, Setup, ValidationCounts};
 
 fn milliseconds(duration: std::time::Duration) -> f64 {
     duration.as_nanos() as f64 / 1e6

@@ -6,7 +6,7 @@ use std::time::Instant;
 use indexmap::IndexMap;
 
 use super::frame::{Frame, SpanSlices};
-use super::{FrameId, Invocations, Series, SeriesName, Side, Span, Wait, milliseconds, side_of};
+use super::{FrameId, Series, SeriesName, Side, Span, Wait, milliseconds, side_of};
 
 /// Collects frames. Once it has seen each span's name, recording allocates nothing.
 #[derive(Debug)]
@@ -99,15 +99,6 @@ impl Recorder {
         let place = frame.0 % self.capacity;
         for span in spans {
             self.column(span.name)[place].add(submission, span.start, span.duration);
-        }
-    }
-
-    /// Adds to the invocations of `frame`, unless that has left the ring.
-    pub fn invocations(&mut self, frame: FrameId, counts: Invocations) {
-        if let Some(position) = self.position(frame) {
-            let total = self.frames[position].invocations.get_or_insert_default();
-            total.vertex += counts.vertex;
-            total.fragment += counts.fragment;
         }
     }
 

@@ -1,7 +1,7 @@
 //! The figures of a run, worked out once so that every format agrees.
 
 use super::frame::Frame;
-use super::series::mean;
+
 use super::verdict::Verdict;
 use super::{
     Invocations, PictureDifference, Ratio, Recorder, Series, SeriesName, Setup, Side, Summary,
@@ -16,6 +16,8 @@ pub struct Against {
     pub ratio: Ratio,
     /// How far their pictures differ.
     pub pictures: PictureDifference,
+    /// Those of the other scene's first frame.
+    pub invocations: Option<Invocations>,
 }
 
 /// A finished run. It displays as the terminal report.
@@ -56,21 +58,13 @@ impl<'a> Report<'a> {
 pub(super) struct Measurements {
     pub frames: usize,
     pub series: Vec<Series>,
-    /// In a mean frame.
-    pub invocations: Option<Invocations>,
 }
 
 impl Measurements {
     fn new(recorder: &Recorder, frames: &[&Frame]) -> Self {
-        let mean_count = |count: fn(Invocations) -> u64| {
-            let counted = frames.iter().filter_map(|frame| frame.invocations);
-            mean(counted.map(|counts| count(counts) as f64)).map(|mean| mean.round() as u64)
-        };
-        let counts = mean_count(|counts| counts.vertex).zip(mean_count(|counts| counts.fragment));
         Self {
             frames: frames.len(),
             series: recorder.series_of(frames.iter().copied()),
-            invocations: counts.map(|(vertex, fragment)| Invocations { vertex, fragment }),
         }
     }
 

@@ -21,8 +21,19 @@ pub struct Setup {
     pub validation: ValidationCounts,
     /// The memory held at the end of the run.
     pub gpu_memory: GpuMemory,
+    /// Those of the scene's first frame, if the device counts them.
+    pub invocations: Option<Invocations>,
     /// Work done once, before the measured frames.
     pub costs: Vec<Cost>,
+}
+
+/// How often the shaders ran in a frame.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Invocations {
+    /// Runs of vertex shaders.
+    pub vertex: u64,
+    /// Runs of fragment shaders.
+    pub fragment: u64,
 }
 
 /// A Vulkan device.

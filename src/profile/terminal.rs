@@ -106,7 +106,7 @@ impl Report<'_> {
              }| { format!("{mean:.1} frames a second, 1% low {one_percent_low:.1}") },
         );
         let invocations = self
-            .scene
+            .setup
             .invocations
             .map(|Invocations { vertex, fragment }| {
                 format!("{vertex} vertex and {fragment} fragment, a frame")
@@ -133,7 +133,7 @@ impl Report<'_> {
                 "Note: this is a software device, so its GPU times are spent on the CPU."
             )?;
         }
-        if device.is_lavapipe() && self.scene.invocations.is_some() {
+        if device.is_lavapipe() && self.setup.invocations.is_some() {
             writeln!(
                 f,
                 "Note: lavapipe's fragment count is inflated; compare it only with itself."
@@ -168,6 +168,7 @@ impl Report<'_> {
             other,
             ratio,
             pictures,
+            ..
         }) = &self.against
         else {
             return Ok(());

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::{Gpu, Meter};
 use crate::gpu::{Commands, Recording, Stalled};
-use crate::profile::{FrameId, Wait};
+use crate::profile::{FrameId, Invocations, Wait};
 
 pub const IN_FLIGHT: usize = 2;
 
@@ -15,6 +15,8 @@ pub struct Frames {
     slots: [(Commands, Option<FrameId>); IN_FLIGHT],
     /// How long the GPU took over the last submission that it finished, in milliseconds.
     pub last_gpu_time: Option<f64>,
+    /// What that submission counted.
+    pub last_invocations: Option<Invocations>,
 }
 
 impl Frames {
@@ -29,6 +31,7 @@ impl Frames {
         Ok(Self {
             slots: [slot(0)?, slot(1)?],
             last_gpu_time: None,
+            last_invocations: None,
         })
     }
 
@@ -76,6 +79,9 @@ impl Frames {
         let is_done = meter.waiting(Wait::Fence, || commands.wait(limit))?;
         if is_done && let Some(measured) = commands.retire()? {
             self.last_gpu_time = Some(measured.whole.duration);
+            self.last_invocations = measured
+                .invocations
+                .map(|[vertex, fragment]| Invocations { vertex, fragment });
             if let Some(frame) = *frame {
                 meter.absorb(frame, measured);
             }

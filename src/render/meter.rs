@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use crate::gpu::Measurements;
-use crate::profile::{FrameId, Invocations, ROUND_FRAMES, Recorder, Span, Wait};
+use crate::profile::{FrameId, Recorder, Span, Wait};
 
 /// Times frames, or does nothing.
 pub struct Meter {
@@ -58,11 +58,6 @@ impl Meter {
         self.recorder.close(Instant::now());
     }
 
-    /// Counting invocations slows a frame by 2% on lavapipe, so only one round in sixteen does it.
-    pub(super) fn counts_invocations(&self) -> bool {
-        (1..=ROUND_FRAMES).contains(&(self.recorder.len() % (16 * ROUND_FRAMES)))
-    }
-
     pub(super) fn frame(&self) -> Option<FrameId> {
         self.frame
     }
@@ -90,9 +85,5 @@ impl Meter {
             measured.whole.duration,
             spans,
         );
-        if let Some([vertex, fragment]) = measured.invocations {
-            self.recorder
-                .invocations(frame, Invocations { vertex, fragment });
-        }
     }
 }

@@ -9,6 +9,7 @@ use super::frames::Frames;
 use super::target::Target;
 use super::{Built, Gpu, Meter};
 use crate::gpu::{Buffer, BufferUse, Image, Label};
+use crate::profile::Invocations;
 use crate::scene::{Camera, FrameUniforms, Moment, Values};
 use crate::texels::{Texels, srgb_to_linear};
 
@@ -37,6 +38,7 @@ pub struct Renderer {
     label: Label,
     /// One for each sample count in use, the latest last.
     targets: Vec<Target>,
+    counts_invocations: bool,
 }
 
 impl Renderer {
@@ -47,6 +49,7 @@ impl Renderer {
             gpu: gpu.clone(),
             label: Label::new(name),
             targets: Vec::new(),
+            counts_invocations: false,
         })
     }
 
@@ -79,7 +82,7 @@ impl Renderer {
             &built.frame_uniforms,
             bytemuck::bytes_of(&FrameUniforms::new(size, &camera, &moment)),
         );
-        recording.counted(&self.label, meter.counts_invocations(), |recording| {
+        recording.counted(&self.label, self.counts_invocations, |recording| {
             target.pass(recording, background, |pass| {
                 for draw in &built.draws {
                     let pipeline = draw
@@ -103,6 +106,19 @@ impl Renderer {
         self.draw(shot, meter)
             .and_then(|()| self.read_back(meter))
             .with_context(|| shot.built.failure())
+    }
+
+    /// Draws a frame only to count its shaders' runs, if the device can. Counting slows a frame,
+    /// so timed frames never do it.
+    pub fn count_invocations(gpu: &Gpu, shot: &Shot) -> Result<Option<Invocations>> {
+        let meter = &mut Meter::new(1);
+        let mut renderer = Self {
+            counts_invocations: true,
+            ..Self::new(gpu, "counting", meter)?
+        };
+        renderer.draw(shot, meter)?;
+        renderer.finish(meter)?;
+        Ok(renderer.frames.last_invocations)
     }
 
     /// The last picture drawn.

@@ -137,3 +137,17 @@ fn against_gives_an_interval_and_the_difference_of_the_pictures() {
         assert_eq!(report["against"]["pictures"]["mean_levels"], levels);
     }
 }
+
+#[test]
+fn each_side_of_a_comparison_has_its_own_invocations() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "flat.frag",
+        "void mainImage(out vec4 c, vec2 p) { c = vec4(1); }",
+    );
+    let command = "profile --against flat.frag --size 64x64 --frames 64 --json --validate";
+    let report: Value = serde_json::from_str(&sandbox.run(command).succeeded().stdout).unwrap();
+    assert!(report["invocations"]["vertex"].as_u64().unwrap() >= 64 * 128);
+    // A screen is one triangle.
+    assert_eq!(report["against"]["invocations"]["vertex"], 3);
+}
