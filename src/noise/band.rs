@@ -28,19 +28,28 @@ pub struct Run {
 }
 
 /// One octave's `t`, `fade(t)` and `fade(t) * t` on one row.
-#[derive(Clone, Copy, Default)]
 pub struct Weights {
     pub t: f32,
     pub fade: f32,
     pub fade_t: f32,
 }
 
+impl Weights {
+    #[inline(always)]
+    fn at(y: Coordinate) -> Self {
+        Self {
+            t: y.fraction() as f32,
+            fade: y.fade() as f32,
+            fade_t: (y.fade() * y.fraction()) as f32,
+        }
+    }
+}
+
 pub struct Band {
     pub first_y: usize,
     pub runs: Vec<Run>,
     pub crossings: Vec<Crossing>,
-    pub height: usize,
-    /// For each octave and row.
+    /// For each run, and within it for each octave and row.
     pub weights: Vec<Weights>,
     /// For each octave, the whole y values that the rows lie between, in the order of use.
     pub lattice_rows: SmallVec<[SmallVec<[i64; 8]>; 4]>,
@@ -63,20 +72,9 @@ impl Band {
             first_y: ys.start,
             runs: Vec::with_capacity(ys.len()),
             crossings: Vec::with_capacity(ys.len() + octaves),
-            height: ys.len(),
-            weights: vec![Weights::default(); ys.len() * octaves],
+            weights: Vec::with_capacity(ys.len() * octaves),
             lattice_rows: smallvec![SmallVec::new(); octaves],
         };
-        for (octave, rows) in band.weights.chunks_exact_mut(ys.len()).enumerate() {
-            for (row, weights) in rows.iter_mut().enumerate() {
-                let y = Coordinate::of_voxel(ys.start + row, scale).in_octave(octave);
-                *weights = Weights {
-                    t: y.fraction() as f32,
-                    fade: y.fade() as f32,
-                    fade_t: (y.fade() * y.fraction()) as f32,
-                };
-            }
-        }
         let mut previous_cell = None;
         let mut y = ys.start;
         while y < ys.end {
@@ -88,6 +86,12 @@ impl Band {
                 rows += 1;
             }
 
+            for octave in 0..octaves {
+                band.weights.extend((y..y + rows).map(
+                    #[inline(always)]
+                    |y| Weights::at(Coordinate::of_voxel(y, scale).in_octave(octave)),
+                ));
+            }
             band.runs.push(Run { crossings, rows });
             y += rows;
         }

@@ -3,8 +3,6 @@
 //! Everything that touches a vector is `#[inline(always)]`, closures too. Only code inlined into
 //! `dispatch!` is compiled for the chosen instruction set.
 
-use std::ops::{Add, Mul, Sub};
-
 use fearless_simd::prelude::*;
 
 use super::pack;
@@ -16,41 +14,23 @@ pub const MAX_LEN: usize = 64;
 
 /// One f32 for each of [`Block::LEN`] voxels, in `V` vectors.
 #[derive(Clone, Copy)]
-pub struct Block<S: Simd, const V: usize>([S::f32s; V]);
+pub struct Block<S: Simd, const V: usize>(pub [S::f32s; V]);
 
 impl<S: Simd, const V: usize> Block<S, V> {
     pub const LEN: usize = V * S::f32s::LEN;
 
     #[inline(always)]
-    pub fn from_fn(vector: impl Fn(usize) -> S::f32s) -> Self {
-        let mut vectors = [vector(0); V];
-        for (index, slot) in vectors.iter_mut().enumerate().skip(1) {
-            *slot = vector(index);
-        }
-        Self(vectors)
-    }
-
-    #[inline(always)]
-    pub fn splat(simd: S, value: f32) -> Self {
-        Self([S::f32s::splat(simd, value); V])
+    pub fn zero(simd: S) -> Self {
+        Self([S::f32s::splat(simd, 0.0); V])
     }
 
     #[inline(always)]
     pub fn load(simd: S, values: &[f32; MAX_LEN]) -> Self {
-        let lanes = S::f32s::LEN;
-        Self::from_fn(
-            #[inline(always)]
-            |v| S::f32s::from_slice(simd, &values[v * lanes..][..lanes]),
-        )
-    }
-
-    /// `self * factor + addend`, fused where the processor can.
-    #[inline(always)]
-    pub fn mul_add(self, factor: Self, addend: Self) -> Self {
-        Self::from_fn(
-            #[inline(always)]
-            |v| self.0[v].mul_add(factor.0[v], addend.0[v]),
-        )
+        let mut block = Self::zero(simd);
+        for (vector, values) in block.0.iter_mut().zip(values.chunks_exact(S::f32s::LEN)) {
+            *vector = S::f32s::from_slice(simd, values);
+        }
+        block
     }
 
     /// Rounds down, clamps to 0..=255, and writes the block, or a row that is shorter.
@@ -82,23 +62,3 @@ impl<S: Simd, const V: usize> Block<S, V> {
 fn store_short<S: Simd>(packed: S::u8s, row: &mut [u8]) {
     row.copy_from_slice(&packed.as_slice()[..row.len()]);
 }
-
-macro_rules! lane_wise {
-    ($operator:ident, $method:ident) => {
-        impl<S: Simd, const V: usize> $operator for Block<S, V> {
-            type Output = Self;
-
-            #[inline(always)]
-            fn $method(self, other: Self) -> Self {
-                Self::from_fn(
-                    #[inline(always)]
-                    |v| self.0[v].$method(other.0[v]),
-                )
-            }
-        }
-    };
-}
-
-lane_wise!(Add, add);
-lane_wise!(Sub, sub);
-lane_wise!(Mul, mul);

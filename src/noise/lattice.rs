@@ -1,8 +1,8 @@
 //! The hash that gives each lattice point its gradient, from Ken Perlin's improved noise (2002).
 
-use fearless_simd::{prelude::*, u8x64};
+use fearless_simd::{prelude::*, u8x16, u8x32, u8x64};
 
-use super::block::{Block, MAX_VECTORS};
+use super::block::MAX_VECTORS;
 use super::grid::Orientation;
 
 #[rustfmt::skip]
@@ -113,16 +113,11 @@ impl<S: Simd> Hashes<S> {
 pub struct Gradients<S: Simd>(S::u32s);
 
 impl<S: Simd> Gradients<S> {
-    /// One component of each gradient, multiplied by [`GRADIENT_GAIN`].
+    /// One component of the gradients of the block's `vector`, multiplied by [`GRADIENT_GAIN`].
     #[inline(always)]
-    pub fn along<const V: usize>(self, axis: Axis) -> Block<S, V> {
-        Block::from_fn(
-            #[inline(always)]
-            |vector| {
-                let shift = u32::from(BITS_ABOVE_BYTE[vector]) + 2 * axis as u32;
-                ((self.0 << shift) & TOP_TWO_BITS).bitcast()
-            },
-        )
+    pub fn along(self, axis: Axis, vector: usize) -> S::f32s {
+        let shift = u32::from(BITS_ABOVE_BYTE[vector]) + 2 * axis as u32;
+        ((self.0 << shift) & TOP_TWO_BITS).bitcast()
     }
 }
 
@@ -140,8 +135,28 @@ fn look_up<S: Simd>(table: &[u8; 256], mut indices: S::u8s) -> S::u8s {
             .concat_swizzle_dyn(u8x64::load_array_ref(simd, &quarters[3]), wide);
         return S::u8s::from_slice(simd, wide.simd_lt(128).select(low, high).as_slice());
     }
+    if S::u8s::LEN == 32 {
+        return look_up_by_sixteens(simd, table, u8x32::from_slice(simd, indices.as_slice()));
+    }
     for index in indices.as_mut_slice() {
         *index = table[usize::from(*index)];
     }
     indices
+}
+
+/// A shuffle reads from sixteen entries, by the low four bits. Each high bit then halves the choice.
+#[inline(always)]
+fn look_up_by_sixteens<S: Simd>(simd: S, table: &[u8; 256], indices: u8x32<S>) -> S::u8s {
+    let mut found = [indices & 15; 16];
+    for (found, row) in found.iter_mut().zip(table.as_chunks().0) {
+        *found =
+            u8x32::block_splat(u8x16::load_array_ref(simd, row)).swizzle_dyn_within_blocks(*found);
+    }
+    for (bit, left) in [(16, 8), (32, 4), (64, 2), (128, 1)] {
+        let is_set = (indices & bit).simd_eq(bit);
+        for pair in 0..left {
+            found[pair] = is_set.select(found[2 * pair + 1], found[2 * pair]);
+        }
+    }
+    S::u8s::from_slice(simd, found[0].as_slice())
 }

@@ -19,18 +19,18 @@ pub struct LineSeed<S: Simd> {
     y: i64,
 }
 
-/// The noise on a lattice line, and its slopes away from the line.
+/// The noise on a lattice line, and its slopes away from the line, for one vector of voxels.
 #[derive(Clone, Copy)]
-pub struct Line<S: Simd, const V: usize> {
-    pub value: Block<S, V>,
-    pub slope_y: Block<S, V>,
-    pub slope_z: Block<S, V>,
+pub struct Line<S: Simd> {
+    pub value: S::f32s,
+    pub slope_y: S::f32s,
+    pub slope_z: S::f32s,
 }
 
-impl<S: Simd, const V: usize> Line<S, V> {
+impl<S: Simd> Line<S> {
     #[inline(always)]
     pub fn zero(simd: S) -> Self {
-        let zero = Block::splat(simd, 0.0);
+        let zero = S::f32s::splat(simd, 0.0);
         Self {
             value: zero,
             slope_y: zero,
@@ -81,7 +81,13 @@ impl<S: Simd, const V: usize> Column<S, V> {
 
     /// Blends the gradients at the lattice points on either side of each voxel, in the plane `z`.
     #[inline(always)]
-    pub fn line(&self, orientation: Orientation, seed: &LineSeed<S>, z: i64) -> Line<S, V> {
+    pub fn blend(
+        &self,
+        orientation: Orientation,
+        seed: &LineSeed<S>,
+        z: i64,
+        lines: &mut [Line<S>; V],
+    ) {
         let [near, far] = seed.hashes;
         let (near, far) = match orientation {
             Orientation::Upright => (near.gradients(z), far.gradients(z)),
@@ -91,16 +97,19 @@ impl<S: Simd, const V: usize> Column<S, V> {
             ),
         };
         let [to_near, to_far] = &self.weights;
-        Line {
-            value: near
-                .along(Axis::X)
-                .mul_add(to_near.slope, far.along(Axis::X) * to_far.slope),
-            slope_y: near
-                .along(Axis::Y)
-                .mul_add(to_near.value, far.along(Axis::Y) * to_far.value),
-            slope_z: near
-                .along(Axis::Z)
-                .mul_add(to_near.value, far.along(Axis::Z) * to_far.value),
+        for (v, line) in lines.iter_mut().enumerate() {
+            line.value = near.along(Axis::X, v).mul_add(
+                to_near.slope.0[v],
+                far.along(Axis::X, v) * to_far.slope.0[v],
+            );
+            line.slope_y = near.along(Axis::Y, v).mul_add(
+                to_near.value.0[v],
+                far.along(Axis::Y, v) * to_far.value.0[v],
+            );
+            line.slope_z = near.along(Axis::Z, v).mul_add(
+                to_near.value.0[v],
+                far.along(Axis::Z, v) * to_far.value.0[v],
+            );
         }
     }
 }

@@ -1,11 +1,12 @@
 //! The second step: blending along z, between two planes of lattice lines.
 
-use fearless_simd::prelude::*;
+use std::iter::zip;
 
+use fearless_simd::prelude::*;
 use smallvec::SmallVec;
 
 use super::axis::{Coordinate, FREQUENCIES, SideWeights};
-use super::block::Block;
+
 use super::grid::{Grid, Orientation};
 use super::lattice::GRADIENT_GAIN;
 use super::line::{Column, Line, LineSeed};
@@ -18,18 +19,28 @@ const SPARSE_SLICES: f64 = 1.5;
 
 /// One octave's noise where a slice meets a whole y, and its slope along y, in levels of a byte.
 #[derive(Clone, Copy)]
-pub struct Edge<S: Simd, const V: usize> {
-    pub value: Block<S, V>,
-    pub slope: Block<S, V>,
+pub struct Edge<S: Simd> {
+    pub value: S::f32s,
+    pub slope: S::f32s,
 }
 
-impl<S: Simd, const V: usize> Edge<S, V> {
+impl<S: Simd> Edge<S> {
+    /// Blends the lines in the planes before and behind a slice.
     #[inline(always)]
-    pub fn zero(simd: S) -> Self {
-        let zero = Block::splat(simd, 0.0);
+    pub fn between(
+        near: &Line<S>,
+        far: &Line<S>,
+        [to_near, to_far]: [SideWeights<f32>; 2],
+    ) -> Self {
+        let value = near
+            .slope_z
+            .mul_add(to_near.slope, near.value * to_near.value);
+        let value = far.value.mul_add(to_far.value, value);
         Self {
-            value: zero,
-            slope: zero,
+            value: far.slope_z.mul_add(to_far.slope, value),
+            slope: far
+                .slope_y
+                .mul_add(to_far.value, near.slope_y * to_near.value),
         }
     }
 }
@@ -39,22 +50,23 @@ pub struct Octave<S: Simd, const V: usize> {
     index: usize,
     strength: f64,
     orientation: Orientation,
+    /// Whether lines are stored for later slices, or made as needed. The bytes are the same.
     keeps_lines: bool,
     /// One for each block across the tile.
     columns: SmallVec<[Column<S, V>; 1]>,
     /// For each lattice row and block.
     seeds: Vec<LineSeed<S>>,
-    /// For each seed, if lines are kept: its line in an even and in an odd plane.
-    lines: Vec<[Line<S, V>; 2]>,
+    /// An even and an odd plane: a line for each seed if lines are kept, or else for one row of seeds.
+    planes: [Vec<[Line<S>; V]>; 2],
     /// The z of those two planes.
     kept_planes: [Option<i64>; 2],
     cell_z: i64,
-    weights_z: [SideWeights<f32>; 2],
+    pub weights_z: [SideWeights<f32>; 2],
 }
 
 impl<S: Simd, const V: usize> Octave<S, V> {
     /// The most memory used for each lattice row and block.
-    pub const BYTES_PER_EDGE: usize = size_of::<LineSeed<S>>() + 2 * size_of::<Line<S, V>>();
+    pub const BYTES_PER_EDGE: usize = size_of::<LineSeed<S>>() + 2 * V * size_of::<Line<S>>();
 
     pub fn new(grid: &Grid, index: usize) -> Self {
         let share = (1_u64 << index) as f64;
@@ -67,7 +79,7 @@ impl<S: Simd, const V: usize> Octave<S, V> {
             keeps_lines: grid.slices.len() > 1 && cells_per_slice < SPARSE_SLICES,
             columns: SmallVec::new(),
             seeds: Vec::new(),
-            lines: Vec::new(),
+            planes: Default::default(),
             kept_planes: [None; 2],
             cell_z: 0,
             weights_z: [SideWeights {
@@ -75,12 +87,6 @@ impl<S: Simd, const V: usize> Octave<S, V> {
                 slope: 0.0,
             }; 2],
         }
-    }
-
-    /// Whether lines are stored for later slices, or made as needed. The bytes are the same.
-    #[inline(always)]
-    pub fn keeps_lines(&self) -> bool {
-        self.keeps_lines
     }
 
     #[inline(always)]
@@ -103,65 +109,62 @@ impl<S: Simd, const V: usize> Octave<S, V> {
             }
         }
         self.kept_planes = [None; 2];
-        if self.keeps_lines {
-            self.lines
-                .reserve_exact(edges.saturating_sub(self.lines.len()));
-            while self.lines.len() < edges {
-                self.lines.push([Line::zero(simd); 2]);
-            }
+        let lines = if self.keeps_lines {
+            edges
+        } else {
+            self.columns.len()
+        };
+        for plane in &mut self.planes {
+            plane.reserve_exact(lines.saturating_sub(plane.len()));
+            plane.resize(lines, [Line::zero(simd); V]);
         }
     }
 
     #[inline(always)]
-    pub fn set_slice(&mut self, z: Coordinate) {
+    pub fn set_slice(&mut self, simd: S, z: Coordinate) {
         let z = z.in_octave(self.index);
         self.cell_z = z.cell;
         self.weights_z = z.weights(self.strength);
         if self.keeps_lines {
             for plane in z.cell..z.cell + 2 {
-                self.keep_plane(plane);
+                if self.kept_planes[parity(plane)].replace(plane) != Some(plane) {
+                    self.fill_plane(simd, plane, 0);
+                }
             }
         }
     }
 
+    /// The lines across the tile at one of the lattice rows, before and behind the current slice.
     #[inline(always)]
-    fn keep_plane(&mut self, z: i64) {
-        if self.kept_planes[parity(z)].replace(z) == Some(z) {
-            return;
-        }
-        let columns = self.columns.iter().cycle();
-        for ((lines, seed), column) in self.lines.iter_mut().zip(&self.seeds).zip(columns) {
-            lines[parity(z)] = column.line(self.orientation, seed, z);
-        }
-    }
-
-    /// The edge of the current slice at one of the lattice rows.
-    ///
-    /// `KEEPS_LINES` is [`keeps_lines`](Self::keeps_lines), decided outside the caller's loop.
-    #[inline(always)]
-    pub fn edge<const KEEPS_LINES: bool>(
-        &self,
+    pub fn lines(
+        &mut self,
         simd: S,
         lattice_row: usize,
-        block: usize,
-    ) -> Edge<S, V> {
-        let index = lattice_row * self.columns.len() + block;
-        let mut edge = Edge::zero(simd);
-        // One side at a time: both lines at once would not fit in the registers.
-        for (side, weights) in self.weights_z.iter().enumerate() {
-            let z = self.cell_z + side as i64;
-            let line = if KEEPS_LINES {
-                self.lines[index][parity(z)]
-            } else {
-                self.columns[block].line(self.orientation, &self.seeds[index], z)
-            };
-            let value_weight = Block::splat(simd, weights.value);
-            let slope_weight = Block::splat(simd, weights.slope);
-            edge.value = line.value.mul_add(value_weight, edge.value);
-            edge.value = line.slope_z.mul_add(slope_weight, edge.value);
-            edge.slope = line.slope_y.mul_add(value_weight, edge.slope);
+    ) -> impl Iterator<Item = (&[Line<S>; V], &[Line<S>; V])> {
+        let (blocks, near, far) = (self.columns.len(), self.cell_z, self.cell_z + 1);
+        let mut first = lattice_row * blocks;
+        if !self.keeps_lines {
+            self.fill_plane(simd, near, first);
+            self.fill_plane(simd, far, first);
+            first = 0;
         }
-        edge
+        let row = |z| &self.planes[parity(z)][first..][..blocks];
+        zip(row(near), row(far))
+    }
+
+    /// Not inlined, to leave the callers their registers. `vectorize` restores the instruction set.
+    #[inline(never)]
+    fn fill_plane(&mut self, simd: S, z: i64, first_seed: usize) {
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                let columns = self.columns.iter().cycle();
+                let seeds = zip(&self.seeds[first_seed..], columns);
+                for (lines, (seed, column)) in zip(&mut self.planes[parity(z)], seeds) {
+                    column.blend(self.orientation, seed, z, lines);
+                }
+            },
+        );
     }
 }
 

@@ -1,13 +1,15 @@
 //! Bakes a rectangle of one slice, walking down its rows.
 
+use std::iter::zip;
+
 use fearless_simd::prelude::*;
 
 use super::axis::Coordinate;
 use super::band::{Band, Crossing, MAX_RUN};
-use super::block::{Block, MAX_VECTORS};
+use super::block::MAX_VECTORS;
 use super::grid::Grid;
-use super::octave::Octave;
-use super::span::Span;
+use super::octave::{Edge, Octave};
+use super::span::{self, Span};
 
 /// How many rows ahead the output is fetched into the cache, if rows are long.
 const PREFETCH_ROWS: usize = 12;
@@ -19,7 +21,7 @@ pub struct Tile<'a, S: Simd, const V: usize> {
     block_starts: &'a [usize],
     octaves: Vec<Octave<S, V>>,
     /// For each block: a span for each octave, and then a flat one.
-    spans: Vec<Span<S, V>>,
+    spans: Vec<[Span<S>; V]>,
 }
 
 impl<'a, S: Simd, const V: usize> Tile<'a, S, V> {
@@ -48,7 +50,7 @@ impl<'a, S: Simd, const V: usize> Tile<'a, S, V> {
             octave.set_columns(self.simd, block_starts, scale);
         }
         let spans = block_starts.len() * (self.octaves.len() + 1);
-        self.spans.resize(spans, Span::flat(self.simd));
+        self.spans.resize(spans, [Span::flat(self.simd); V]);
     }
 
     #[inline(always)]
@@ -62,7 +64,7 @@ impl<'a, S: Simd, const V: usize> Tile<'a, S, V> {
     #[inline(always)]
     pub fn bake_slice(&mut self, z: Coordinate, band: &Band, bytes: &mut [u8]) {
         for octave in &mut self.octaves {
-            octave.set_slice(z);
+            octave.set_slice(self.simd, z);
         }
         self.walk(band, bytes);
     }
@@ -77,10 +79,7 @@ impl<'a, S: Simd, const V: usize> Tile<'a, S, V> {
                 let mut row = 0;
                 for run in &band.runs {
                     for crossing in &band.crossings[run.crossings.clone()] {
-                        match self.octaves[crossing.octave].keeps_lines() {
-                            true => self.cross::<true>(crossing),
-                            false => self.cross::<false>(crossing),
-                        }
+                        self.cross(crossing);
                     }
                     let bytes = &mut bytes[row * self.grid.row_stride..];
                     // `min` lets the compiler drop the arms that this level never takes.
@@ -104,18 +103,29 @@ impl<'a, S: Simd, const V: usize> Tile<'a, S, V> {
 
     /// Replaces one octave's spans with those of the cell that it enters.
     #[inline(always)]
-    fn cross<const KEEPS_LINES: bool>(&mut self, crossing: &Crossing) {
-        let simd = self.simd;
-        let octave = &self.octaves[crossing.octave];
-        for (block, spans) in self.spans.chunks_mut(self.octaves.len() + 1).enumerate() {
-            let [span, parent, ..] = &mut spans[crossing.octave..] else {
-                unreachable!("the flat span follows the coarsest octave's");
-            };
-            if !crossing.is_adjacent {
-                span.far = octave.edge::<KEEPS_LINES>(simd, crossing.far_row - 1, block);
+    fn cross(&mut self, crossing: &Crossing) {
+        let stride = self.octaves.len() + 1;
+        let octave = &mut self.octaves[crossing.octave];
+        let weights = octave.weights_z;
+        if !crossing.is_adjacent {
+            let lines = octave.lines(self.simd, crossing.far_row - 1);
+            for (spans, (near, far)) in zip(self.spans.chunks_exact_mut(stride), lines) {
+                for (v, span) in spans[crossing.octave].iter_mut().enumerate() {
+                    span.far = Edge::between(&near[v], &far[v], weights);
+                }
             }
-            let far = octave.edge::<KEEPS_LINES>(simd, crossing.far_row, block);
-            *span = Span::between(simd, span.far, far, parent, crossing.start_in_parent);
+        }
+        let lines = octave.lines(self.simd, crossing.far_row);
+        let mut at = crossing.octave;
+        for (near, far) in lines {
+            let [spans, parents] = self.spans[at..]
+                .first_chunk_mut()
+                .expect("the flat spans follow the coarsest octave's");
+            for (v, span) in spans.iter_mut().enumerate() {
+                let edge = Edge::between(&near[v], &far[v], weights);
+                *span = Span::between(span.far, edge, &parents[v], crossing.start_in_parent);
+            }
+            at += stride;
         }
     }
 
@@ -125,11 +135,11 @@ impl<'a, S: Simd, const V: usize> Tile<'a, S, V> {
             width, row_stride, ..
         } = *self.grid;
         let (mut spans, octaves) = (self.spans.as_slice(), self.octaves.len());
+        let weights = &band.weights[first_row * octaves..].as_chunks::<ROWS>().0[..octaves];
         for &x in self.block_starts {
             let of_block;
             (of_block, spans) = spans.split_at(octaves + 1);
-            let sums: [Block<S, V>; ROWS] =
-                Span::sum(self.simd, &of_block[..octaves], band, first_row);
+            let sums = span::sum(self.simd, &of_block[..octaves], weights);
             for (row, sum) in sums.iter().enumerate() {
                 let voxels = &mut bytes[row * row_stride + x..];
                 if V == MAX_VECTORS {
