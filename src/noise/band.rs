@@ -80,11 +80,17 @@ impl Band {
         while y < ys.end {
             let first = Coordinate::of_voxel(y, scale);
             let crossings = band.push_crossings(previous_cell.replace(first.cell), first.cell);
-            let most_rows = longest_run.min(ys.end - y);
+            let most_rows = (longest_run + 2).min(ys.end - y);
             let mut rows = 1;
             while rows < most_rows && Coordinate::of_voxel(y + rows, scale).cell == first.cell {
                 rows += 1;
             }
+            // A run of one row is slow, so leave two for the next.
+            rows = if rows == longest_run + 1 {
+                rows.div_ceil(2)
+            } else {
+                rows.min(longest_run)
+            };
 
             for octave in 0..octaves {
                 band.weights.extend((y..y + rows).map(

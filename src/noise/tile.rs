@@ -27,7 +27,7 @@ pub struct Tile<'a, S: Simd, const V: usize> {
 impl<'a, S: Simd, const V: usize> Tile<'a, S, V> {
     /// The sums of a run must fit in registers. AVX-512 has 32, and the other x86 levels 16.
     pub const LONGEST_RUN: usize = {
-        let rows = if S::f32s::LEN == 16 { 20 } else { 10 } / V;
+        let rows = if S::f32s::LEN == 16 { 20 } else { 12 } / V;
         if rows < MAX_RUN { rows } else { MAX_RUN }
     };
 

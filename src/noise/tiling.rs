@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
-
 use smallvec::SmallVec;
 
 use super::axis::Coordinate;
@@ -11,10 +10,11 @@ use super::band::Band;
 use super::block::{Block, MAX_VECTORS};
 use super::grid::Grid;
 use super::octave::Octave;
+use super::span::Span;
 use super::tile::Tile;
 
 /// Keeps a tile's spans in the first-level cache.
-const MAX_TILE_WIDTH: usize = 256;
+const SPAN_BYTES: usize = 24 << 10;
 /// Keeps a tile's lattice lines in the second-level cache.
 const LATTICE_BYTES: usize = 384 << 10;
 /// The plans for this many rows are made at a time, and shared by the tiles across.
@@ -37,7 +37,8 @@ fn bake_tiles<S: Simd, const V: usize>(simd: S, grid: &Grid, bytes: &mut [u8]) {
     let octaves = grid.octaves;
 
     let block_starts = block_starts(grid.width, Block::<S, V>::LEN);
-    let blocks = even_step(block_starts.len(), MAX_TILE_WIDTH / Block::<S, V>::LEN);
+    let most_blocks = SPAN_BYTES / ((octaves + 1) * size_of::<[Span<S>; V]>());
+    let blocks = even_step(block_starts.len(), most_blocks.max(1));
     let lattice_rows = LATTICE_BYTES / (blocks * Octave::<S, V>::BYTES_PER_EDGE);
     let tile_height = (lattice_rows as f64 / Band::lattice_rows_per_row(scale_y, octaves)) as usize;
 
