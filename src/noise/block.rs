@@ -7,8 +7,6 @@ use fearless_simd::prelude::*;
 
 use super::pack;
 
-/// An f32 is four bytes, so four vectors of floats pack into one of bytes.
-pub const MAX_VECTORS: usize = 4;
 /// The voxels in the largest block of the widest instruction set.
 pub const MAX_LEN: usize = 64;
 
@@ -48,7 +46,7 @@ impl<S: Simd, const V: usize> Block<S, V> {
     #[inline(always)]
     fn to_bytes(self) -> S::u8s {
         let vectors = [self.0[0], self.0[1 % V], self.0[2 % V], self.0[3 % V]];
-        pack::to_bytes::<S>([
+        pack::to_bytes::<S, V>([
             vectors[0].to_int(),
             vectors[1].to_int(),
             vectors[2].to_int(),

@@ -2,8 +2,8 @@
 
 use fearless_simd::{prelude::*, u8x16, u8x32, u8x64};
 
-use super::block::MAX_VECTORS;
 use super::grid::Orientation;
+use super::pack::MAX_VECTORS;
 
 #[rustfmt::skip]
 const PERMUTATION: [u8; 256] = [
@@ -79,7 +79,7 @@ pub enum Axis {
 pub struct Hashes<S: Simd>(S::u8s);
 
 impl<S: Simd> Hashes<S> {
-    /// `P[x + side]`, given the cell of each voxel from left to right. A cell wraps at 256.
+    /// `P[x + side]`, given the cell of each lane of each vector. A cell wraps at 256.
     #[inline(always)]
     pub fn of_x(simd: S, cells: &[u8], side: u8) -> Self {
         let mut bytes = S::u8s::splat(simd, 0);

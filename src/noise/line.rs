@@ -6,6 +6,7 @@ use super::axis::{Coordinate, SideWeights};
 use super::block::{Block, MAX_LEN};
 use super::grid::Orientation;
 use super::lattice::{Axis, Hashes};
+use super::pack;
 
 /// One octave's view of a block's x coordinates: the near and far side of each voxel's cell.
 pub struct Column<S: Simd, const V: usize> {
@@ -46,12 +47,13 @@ impl<S: Simd, const V: usize> Column<S, V> {
         let mut cells = [0; MAX_LEN];
         let mut values = [[0.0; MAX_LEN]; 2];
         let mut slopes = [[0.0; MAX_LEN]; 2];
-        for voxel in 0..Block::<S, V>::LEN {
+        for slot in 0..Block::<S, V>::LEN {
+            let voxel = pack::voxel_of::<S, V>(slot / S::f32s::LEN, slot % S::f32s::LEN);
             let x = Coordinate::of_voxel(first_x + voxel, scale).in_octave(octave);
             let [near, far] = x.weights(1.0);
-            cells[voxel] = x.cell as u8;
-            [values[0][voxel], values[1][voxel]] = [near.value, far.value];
-            [slopes[0][voxel], slopes[1][voxel]] = [near.slope, far.slope];
+            cells[slot] = x.cell as u8;
+            [values[0][slot], values[1][slot]] = [near.value, far.value];
+            [slopes[0][slot], slopes[1][slot]] = [near.slope, far.slope];
         }
         let weights = [
             SideWeights {

@@ -6,9 +6,9 @@ use fearless_simd::prelude::*;
 
 use super::axis::Coordinate;
 use super::band::{Band, Crossing, MAX_RUN};
-use super::block::MAX_VECTORS;
 use super::grid::Grid;
 use super::octave::{Edge, Octave};
+use super::pack::MAX_VECTORS;
 use super::span::{self, Span};
 
 /// How many rows ahead the output is fetched into the cache, if rows are long.

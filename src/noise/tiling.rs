@@ -7,9 +7,10 @@ use smallvec::SmallVec;
 
 use super::axis::Coordinate;
 use super::band::Band;
-use super::block::{Block, MAX_VECTORS};
+use super::block::Block;
 use super::grid::Grid;
 use super::octave::Octave;
+use super::pack::MAX_VECTORS;
 use super::span::Span;
 use super::tile::Tile;
 
