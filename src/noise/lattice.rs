@@ -1,9 +1,10 @@
 //! The hash that gives each lattice point its gradient, from Ken Perlin's improved noise (2002).
 
-use fearless_simd::{prelude::*, u8x16, u8x32, u8x64};
+use fearless_simd::prelude::*;
 
 use super::grid::Orientation;
 use super::pack::MAX_VECTORS;
+use super::table::{FewValues, look_up};
 
 #[rustfmt::skip]
 const PERMUTATION: [u8; 256] = [
@@ -43,21 +44,21 @@ const BITS_ABOVE_BYTE: [u8; 4] = u32::from_be_bytes([0, 8, 16, 24]).to_ne_bytes(
 
 /// The last round of the hash and the choice of gradient in one table: two bits for each of x, y
 /// and z, from the top of the byte down.
-const PACKED_GRADIENTS: [u8; 256] = packed_gradients(Orientation::Upright);
-const TRANSPOSED_GRADIENTS: [u8; 256] = packed_gradients(Orientation::Transposed);
+const PACKED_GRADIENTS: FewValues = packed_gradients(Orientation::Upright);
+const TRANSPOSED_GRADIENTS: FewValues = packed_gradients(Orientation::Transposed);
 
-const fn packed_gradients(orientation: Orientation) -> [u8; 256] {
-    let mut table = [0; 256];
+const fn packed_gradients(orientation: Orientation) -> FewValues {
+    let mut packed = [0; GRADIENTS.len()];
     let mut index = 0;
-    while index < table.len() {
-        let [x, y, z] = GRADIENTS[PERMUTATION[index] as usize % GRADIENTS.len()];
-        table[index] = match orientation {
+    while index < packed.len() {
+        let [x, y, z] = GRADIENTS[index];
+        packed[index] = match orientation {
             Orientation::Upright => pack(x) | pack(y) >> 2 | pack(z) >> 4,
             Orientation::Transposed => pack(x) | pack(z) >> 2 | pack(y) >> 4,
         };
         index += 1;
     }
-    table
+    FewValues::new(&PERMUTATION, packed)
 }
 
 const fn pack(component: i8) -> u8 {
@@ -98,13 +99,17 @@ impl<S: Simd> Hashes<S> {
     /// The gradients that `P[hash + z]` chooses.
     #[inline(always)]
     pub fn gradients(self, z: i64) -> Gradients<S> {
-        Gradients(look_up::<S>(&PACKED_GRADIENTS, self.0 + z as u8).bitcast())
+        Gradients(PACKED_GRADIENTS.look_up::<S>(self.0 + z as u8).bitcast())
     }
 
     /// [`gradients`](Self::gradients) with their y and z components swapped.
     #[inline(always)]
     pub fn transposed_gradients(self, z: i64) -> Gradients<S> {
-        Gradients(look_up::<S>(&TRANSPOSED_GRADIENTS, self.0 + z as u8).bitcast())
+        Gradients(
+            TRANSPOSED_GRADIENTS
+                .look_up::<S>(self.0 + z as u8)
+                .bitcast(),
+        )
     }
 }
 
@@ -119,44 +124,4 @@ impl<S: Simd> Gradients<S> {
         let shift = u32::from(BITS_ABOVE_BYTE[vector]) + 2 * axis as u32;
         ((self.0 << shift) & TOP_TWO_BITS).bitcast()
     }
-}
-
-/// `table[index]` in each lane.
-#[inline(always)]
-fn look_up<S: Simd>(table: &[u8; 256], mut indices: S::u8s) -> S::u8s {
-    let simd = indices.token();
-    if S::u8s::LEN == 64 {
-        // Two registers hold half of the table, and one shuffle reads from both.
-        let wide = u8x64::from_slice(simd, indices.as_slice());
-        let (quarters, _) = table.as_chunks::<64>();
-        let low = u8x64::load_array_ref(simd, &quarters[0])
-            .concat_swizzle_dyn(u8x64::load_array_ref(simd, &quarters[1]), wide);
-        let high = u8x64::load_array_ref(simd, &quarters[2])
-            .concat_swizzle_dyn(u8x64::load_array_ref(simd, &quarters[3]), wide);
-        return S::u8s::from_slice(simd, wide.simd_lt(128).select(low, high).as_slice());
-    }
-    if S::u8s::LEN == 32 {
-        return look_up_by_sixteens(simd, table, u8x32::from_slice(simd, indices.as_slice()));
-    }
-    for index in indices.as_mut_slice() {
-        *index = table[usize::from(*index)];
-    }
-    indices
-}
-
-/// A shuffle reads from sixteen entries, by the low four bits. Each high bit then halves the choice.
-#[inline(always)]
-fn look_up_by_sixteens<S: Simd>(simd: S, table: &[u8; 256], indices: u8x32<S>) -> S::u8s {
-    let mut found = [indices & 15; 16];
-    for (found, row) in found.iter_mut().zip(table.as_chunks().0) {
-        *found =
-            u8x32::block_splat(u8x16::load_array_ref(simd, row)).swizzle_dyn_within_blocks(*found);
-    }
-    for (bit, left) in [(16, 8), (32, 4), (64, 2), (128, 1)] {
-        let is_set = (indices & bit).simd_eq(bit);
-        for pair in 0..left {
-            found[pair] = is_set.select(found[2 * pair + 1], found[2 * pair]);
-        }
-    }
-    S::u8s::from_slice(simd, found[0].as_slice())
 }

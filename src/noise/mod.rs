@@ -29,6 +29,7 @@ mod octave;
 mod pack;
 mod simd_level;
 mod span;
+mod table;
 mod tile;
 mod tiling;
 mod volume;
