@@ -115,23 +115,36 @@ fn overhead() {
         camera: built.camera,
         built,
     };
-    let mut sides = [Meter::new(FRAMES), Meter::off()]
-        .map(|meter| (Renderer::new(&gpu, "scene", &meter).unwrap(), meter));
-    let times: Vec<f64> = (0..FRAMES)
-        .map(|frame| {
-            let ((renderer, meter), start) = (
-                &mut sides[usize::from(side_of(frame) == Side::Other)],
-                Instant::now(),
-            );
-            meter.begin_frame();
-            renderer
-                .draw(&subject.shot(DEFAULT_SIZE, moment), meter)
-                .unwrap();
-            renderer.finish(meter).unwrap();
-            meter.end_work();
-            start.elapsed().as_secs_f64() * 1e3
-        })
-        .collect();
+    let time_frame = |(renderer, meter): &mut (Renderer, Meter)| {
+        let start = Instant::now();
+        meter.begin_frame();
+        renderer
+            .draw(&subject.shot(DEFAULT_SIZE, moment), meter)
+            .unwrap();
+        renderer.finish(meter).unwrap();
+        meter.end_work();
+        start.elapsed().as_secs_f64() * 1e3
+    };
+    let mut times = Vec::new();
+    while times.len() < FRAMES {
+        // Where a renderer's images lie in memory changes its speed by more than the timers do.
+        // So both are made afresh now and then, in a random order.
+        let timed = usize::from(fastrand::bool());
+        let mut sides = [0, 1].map(|side| {
+            let meter = if side == timed {
+                Meter::new(FRAMES)
+            } else {
+                Meter::off()
+            };
+            let mut side = (Renderer::new(&gpu, "scene", &meter).unwrap(), meter);
+            time_frame(&mut side);
+            side
+        });
+        for _ in 0..16 {
+            let is_plain = side_of(times.len()) == Side::Other;
+            times.push(time_frame(&mut sides[timed ^ usize::from(is_plain)]));
+        }
+    }
     let ratio = compare(&times).unwrap();
     println!(
         "a profiled frame over a plain one: {:.4} (95% interval {:.4} to {:.4})",
