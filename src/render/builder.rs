@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
+use vkmarble_glsl::Shader;
 
 use super::bakery::{Bakery, Job, plan};
 use super::built::{Built, BuiltDraw, Pipelines};
@@ -14,7 +15,7 @@ use super::pipelines::spec_of;
 use super::{Gpu, Order};
 use crate::gpu::{Bindings, Buffer, BufferUse, GraphicsSpec, Label, Pipeline, Resource};
 use crate::profile::{Cost, CostKind};
-use crate::scene::{Camera, Draw, FrameUniforms, sampled_by};
+use crate::scene::{Camera, Draw, FrameUniforms, Moment, sampled_by};
 use crate::texels::Texels;
 
 /// A draft before a build quicker than this would only flicker.
@@ -53,7 +54,7 @@ impl Builder {
     }
 
     /// A builder for a window. A software driver compiles a pipeline at its first draw, and takes
-    /// twice as long with MSAA, so there each draw also gets a pipeline without.
+    /// twice as long with MSAA, so there each draw also gets pipelines for previews.
     pub fn with_previews(gpu: &Gpu) -> Result<Self> {
         Ok(Self {
             makes_previews: gpu.device.is_software(),
@@ -148,7 +149,7 @@ impl Builder {
             let shapes = self
                 .modeller
                 .shapes(draw, materials, &mut costs, &mut keys)?;
-            let (pipelines, key) = self.pipelines(draw, &bindings, samples, &mut costs)?;
+            let (pipelines, key) = self.pipelines(order, draw, &bindings, samples, &mut costs)?;
             keys.push(key);
             draws.push(BuiltDraw {
                 index,
@@ -188,6 +189,7 @@ impl Builder {
 
     fn pipelines(
         &mut self,
+        order: &Order,
         draw: &Draw,
         bindings: &Bindings,
         samples: u32,
@@ -196,7 +198,7 @@ impl Builder {
         let spec = spec_of(draw, &self.gpu, samples);
         let shaders = draw.shaders.each_ref().map(|shader| &**shader);
         let key = Key::of((shaders.map(|shader| &shader.spirv), spec));
-        let with_samples = |samples| {
+        let make = |shaders: [&Shader; 2], samples| {
             Pipeline::graphics(
                 &draw.name,
                 bindings,
@@ -204,14 +206,25 @@ impl Builder {
                 &GraphicsSpec { samples, ..spec },
             )
         };
+        let make_frozen = || {
+            let (scene, [vertex, fragment]) = (order.scene, shaders);
+            let parameters = scene.push_constants(
+                &draw.shaders,
+                &scene.values(order.choices),
+                &Moment::at(0.0),
+            );
+            let fragment = fragment.frozen(&parameters, |member| !scene.is_clock(&member.name))?;
+            Some(make([vertex, &fragment], 1).map(|pipeline| (pipeline, parameters)))
+        };
+        let has_preview = self.makes_previews && samples > 1;
+        // Only an edit is sure to miss the driver's cache on disk.
+        let freezes = has_preview && self.pipelines.has(&draw.name);
         let pipelines = self.pipelines.get_or_make(&draw.name, key, || {
             Cost::of(costs, CostKind::Pipeline, &draw.name, || {
-                let preview = (self.makes_previews && samples > 1)
-                    .then(|| with_samples(1))
-                    .transpose()?;
                 Ok(Pipelines {
-                    full: with_samples(samples)?,
-                    preview,
+                    full: make(shaders, samples)?,
+                    preview: has_preview.then(|| make(shaders, 1)).transpose()?,
+                    frozen: freezes.then(make_frozen).flatten().transpose()?,
                     picking: Arc::default(),
                 })
             })

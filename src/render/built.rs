@@ -58,8 +58,20 @@ pub(super) struct Pipelines {
     pub full: Arc<Pipeline>,
     /// Without MSAA.
     pub preview: Option<Arc<Pipeline>>,
+    /// A preview that is quicker still to compile, and right only for the parameters beside it.
+    pub frozen: Option<(Arc<Pipeline>, [u8; 128])>,
     /// For clicks, and made at the first.
     pub picking: Arc<OnceLock<Arc<Pipeline>>>,
+}
+
+impl Pipelines {
+    /// The cheapest one for a picture with these parameters.
+    pub fn for_preview(&self, parameters: &[u8; 128]) -> &Arc<Pipeline> {
+        match &self.frozen {
+            Some((pipeline, frozen)) if frozen == parameters => pipeline,
+            _ => self.preview.as_ref().unwrap_or(&self.full),
+        }
+    }
 }
 
 /// A mesh in one buffer: its vertices, then its indices.

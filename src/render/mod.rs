@@ -40,6 +40,8 @@ mod painter;
 mod picking;
 mod pipelines;
 mod presenter;
+#[cfg(test)]
+mod preview_tests;
 mod renderer;
 mod target;
 mod trial;

@@ -85,14 +85,16 @@ impl Renderer {
         recording.counted(&self.label, self.counts_invocations, |recording| {
             target.pass(recording, background, |pass| {
                 for draw in &built.draws {
-                    let pipeline = draw
-                        .pipelines
-                        .preview
-                        .as_ref()
-                        .filter(|_| is_preview)
-                        .unwrap_or(&draw.pipelines.full);
-                    let constants =
-                        scene.push_constants(&scene.draws[draw.index].shaders, values, &moment);
+                    let shaders = &scene.draws[draw.index].shaders;
+                    let pipeline = match is_preview {
+                        true => draw.pipelines.for_preview(&scene.push_constants(
+                            shaders,
+                            values,
+                            &Moment::at(0.0),
+                        )),
+                        false => &draw.pipelines.full,
+                    };
+                    let constants = scene.push_constants(shaders, values, &moment);
                     pass.timed(&draw.label, |pass| draw.record(pass, pipeline, &constants));
                 }
             });

@@ -141,18 +141,20 @@ impl Scene {
         bytes
     }
 
+    /// Whether the parameter `name` is the clock.
+    pub fn is_clock(&self, name: &str) -> bool {
+        self.parameters
+            .iter()
+            .any(|parameter| parameter.is_clock() && parameter.name == name)
+    }
+
     /// Whether what `shader` makes changes with the clock.
     pub fn follows_clock(&self, shader: &Shader) -> bool {
-        let is_clock = |name: &str| {
-            self.parameters
-                .iter()
-                .any(|parameter| parameter.is_clock() && parameter.name == name)
-        };
         super::frame::reads_clock(shader)
             || shader
                 .interface
                 .push_constants
                 .iter()
-                .any(|member| member.used && is_clock(&member.name))
+                .any(|member| member.used && self.is_clock(&member.name))
     }
 }

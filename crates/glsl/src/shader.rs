@@ -2,7 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::{Diagnostic, Interface};
+use rspirv::spirv::Op;
+
+use crate::spirv::Module;
+use crate::{Diagnostic, Interface, Member};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Stage {
@@ -34,4 +37,31 @@ pub struct Shader {
     pub is_shadertoy: bool,
     pub warnings: Vec<Diagnostic>,
     pub interface: Interface,
+}
+
+impl Shader {
+    /// This shader with the push constants that `is_frozen` picks fixed at their values in `block`,
+    /// which lavapipe compiles about a third sooner.
+    ///
+    /// `None` if it reads none of them, or has a loop, which a driver might then unroll.
+    pub fn frozen(&self, block: &[u8], is_frozen: impl Fn(&Member) -> bool) -> Option<Self> {
+        let members = self.interface.push_constants.iter();
+        let members = Vec::from_iter(members.filter(|member| member.used && is_frozen(member)));
+        let module = Module::parse(&self.spirv).ok()?;
+        if members.is_empty() || module.all(Op::LoopMerge).next().is_some() {
+            return None;
+        }
+        let spirv = module.frozen(|offset| {
+            members
+                .iter()
+                .find(|member| member.bytes().contains(&offset))?;
+            Some(u32::from_ne_bytes(
+                *block.get(offset as usize..)?.first_chunk()?,
+            ))
+        });
+        Some(Self {
+            spirv,
+            ..self.clone()
+        })
+    }
 }

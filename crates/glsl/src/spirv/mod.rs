@@ -1,6 +1,8 @@
 //! A SPIR-V module, indexed for the questions that the checker asks.
 
+mod editor;
 mod flow;
+mod freeze;
 mod rewrite;
 mod types;
 
