@@ -13,7 +13,7 @@ use std::process::Command;
 use support::*;
 use timing::{milliseconds, percentile, time_to_change, time_until};
 
-const RUNS: usize = 3;
+const RUNS: usize = 7;
 const SCENES: [&str; 4] = ["marble", "wobble", "planet", "snow"];
 
 /// A command, with `{}` for a size, and then a usual size and one about ten times as much work.

@@ -47,6 +47,8 @@ pub struct Watcher {
     backend: RecommendedWatcher,
     interest: Arc<Mutex<Interest>>,
     folders: HashSet<PathBuf>,
+    /// The files of this load as it names them. It names an include once for each shader.
+    added: HashSet<PathBuf>,
 }
 
 impl Watcher {
@@ -70,11 +72,13 @@ impl Watcher {
             backend,
             interest,
             folders: HashSet::new(),
+            added: HashSet::new(),
         })
     }
 
     /// Starts a new list of files, for one load.
     pub fn begin(&mut self) {
+        self.added.clear();
         let mut interest = self.interest.lock();
         interest.previous = mem::take(&mut interest.paths);
         let are_stale = mem::take(&mut interest.folders_changed);
@@ -87,6 +91,9 @@ impl Watcher {
     /// Watches `file`, which need not exist yet. Call it before reading, so that no save can fall
     /// between the two.
     pub fn add(&mut self, file: &Path) -> Result<()> {
+        if !self.added.insert(file.to_owned()) {
+            return Ok(());
+        }
         let mut trail = Trail::default();
         // The folder above the file's own is the one that sees that folder being replaced, and so
         // on for each that a relative path names.

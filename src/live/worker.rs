@@ -92,13 +92,21 @@ impl Worker {
 
     pub fn run(mut self, inbox: &Receiver<Message>) {
         self.work();
-        self.loader.warm_up();
+        let mut is_warm = false;
         loop {
             let first = match self.load {
                 _ if self.is_halted.get() => inbox.recv().ok(),
                 _ if self.needs_rebuild => None,
                 Some(load) => inbox
                     .recv_timeout(load.due.saturating_duration_since(Instant::now()))
+                    .ok(),
+                // The compiler starts at the first lull, so that the first pictures do not wait for it.
+                None if !is_warm => inbox
+                    .recv_timeout(PATIENCE)
+                    .inspect_err(|_| {
+                        self.loader.warm_up();
+                        is_warm = true;
+                    })
                     .ok(),
                 None => inbox.recv().ok(),
             };

@@ -1,4 +1,4 @@
-//! The whole trip from a file to a [`Shader`], and the two ways to skip shaderc.
+//! The whole trip from a file to a [`Shader`], and the ways to skip some of it.
 
 use std::collections::VecDeque;
 use std::path::Path;
@@ -7,6 +7,7 @@ use std::sync::Arc;
 use crate::backend::{Backend, Compiled};
 use crate::source::Unit;
 use crate::spirv::Module;
+use crate::transcript::Transcript;
 use crate::{Diagnostic, Diagnostics, Files, Shader, Stage, check, limits, log};
 
 /// shaderc's answer for one text, recorded at build time by [`Compiler::prebuild`].
@@ -21,6 +22,7 @@ pub struct Prebuilt {
 
 /// The last good result for a path.
 struct Remembered {
+    transcript: Transcript,
     glsl: String,
     compiled: Compiled,
     shader: Arc<Shader>,
@@ -62,7 +64,15 @@ impl Compiler {
         stage: Stage,
         files: &dyn Files,
     ) -> Result<Arc<Shader>, Diagnostics> {
-        let unit = Unit::load(path, stage, files)?;
+        if let Some(index) = self.position(path)
+            && self.remembered[index].shader.stage == stage
+            && self.remembered[index].transcript.still_holds(files)
+        {
+            self.remembered.make_contiguous()[..=index].rotate_right(1);
+            return Ok(Arc::clone(&self.remembered[0].shader));
+        }
+        let (unit, transcript) = Transcript::record(files, |files| Unit::load(path, stage, files));
+        let unit = unit?;
         let compiled = match self.recall(&unit.glsl, stage) {
             Some(compiled) => compiled,
             None => {
@@ -83,7 +93,7 @@ impl Compiler {
             is_shadertoy: unit.is_shadertoy,
             warnings: log::warnings(&compiled.log, &unit),
         };
-        Ok(self.remember(shader, unit.glsl, compiled))
+        Ok(self.remember(shader, transcript, unit.glsl, compiled))
     }
 
     /// How many times shaderc has run, not counting [`warm_up`](Self::warm_up).
@@ -120,16 +130,26 @@ impl Compiler {
         })
     }
 
-    fn remember(&mut self, shader: Shader, glsl: String, compiled: Compiled) -> Arc<Shader> {
-        let index = self
-            .remembered
+    fn position(&self, path: &Path) -> Option<usize> {
+        self.remembered
             .iter()
-            .position(|old| old.shader.path == shader.path);
+            .position(|old| old.shader.path == path)
+    }
+
+    fn remember(
+        &mut self,
+        shader: Shader,
+        transcript: Transcript,
+        glsl: String,
+        compiled: Compiled,
+    ) -> Arc<Shader> {
+        let index = self.position(&shader.path);
         let shader = match index.and_then(|index| self.remembered.remove(index)) {
             Some(old) if *old.shader == shader => old.shader,
             _ => Arc::new(shader),
         };
         self.remembered.push_front(Remembered {
+            transcript,
             glsl,
             compiled,
             shader: Arc::clone(&shader),

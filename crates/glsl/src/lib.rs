@@ -21,6 +21,7 @@ mod log;
 mod shader;
 mod source;
 mod spirv;
+mod transcript;
 
 pub use compiler::{Compiler, Prebuilt};
 pub use diagnostic::{Diagnostic, Diagnostics, Place, Severity};
