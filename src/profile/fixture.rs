@@ -89,7 +89,10 @@ fn setup() -> Setup {
             used: 3 << 20,
             reserved: 64 << 20,
         },
-        invocations: None,
+        invocations: Some(Invocations {
+            vertex: 600,
+            fragment: 90_000,
+        }),
         costs: vec![Cost {
             kind: CostKind::Compile,
             name: "marble.frag".into(),

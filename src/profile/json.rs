@@ -116,7 +116,10 @@ mod tests {
 
     #[test]
     fn what_was_not_measured_is_null() {
-        let report = fixture::json(&fixture::report(&fixture::run(5, &[])));
+        let recorder = fixture::run(5, &[]);
+        let mut report = fixture::report(&recorder);
+        report.setup.invocations = None;
+        let report = fixture::json(&report);
         assert_eq!(report["timings"].get("gpu"), Some(&json!(null)));
         assert_eq!(report.get("invocations"), Some(&json!(null)));
         assert_eq!(report.get("against"), None);
