@@ -85,7 +85,14 @@ fn edit(sandbox: &Sandbox, scene: &str, random: &mut fastrand::Rng) {
     let files = fs::read_dir(sandbox.path(scene))
         .unwrap()
         .map(|entry| entry.unwrap().file_name().into_string().unwrap());
-    let shaders: Vec<String> = files.filter(|name| name.ends_with(".frag")).collect();
+    let shaders: Vec<String> = files
+        .filter(|name| {
+            name.ends_with(".frag")
+                && sandbox
+                    .text(&format!("{scene}/{name}"))
+                    .contains("void main()")
+        })
+        .collect();
     let name = format!("{scene}/{}", random.choice(&shaders).unwrap());
     let text = sandbox.text(&name);
     let original = text
