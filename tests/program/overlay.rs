@@ -225,3 +225,28 @@ fn saving_leaves_alone_a_hand_edit_that_has_not_loaded_yet() {
     );
     window.quit();
 }
+
+#[test]
+fn the_window_rests_after_a_drop() {
+    let sandbox = Sandbox::painting(&paint(BLOCK, COLOR));
+    sandbox.write("t/scene.toml", SCREEN_SCENE);
+    sandbox.write("t/paint.frag", flat([0, 0, 200]));
+    let window = open(&sandbox);
+    window.drop_file(&sandbox.path("t"));
+    window.turns([0, 0, 200]);
+    window.program.falls_asleep();
+    window.quit();
+}
+
+#[test]
+fn the_panel_grows_back_with_the_window() {
+    let sandbox = Sandbox::painting(&paint(BLOCK, COLOR));
+    let window = open(&sandbox);
+    for size in [[480, 100], [480, 360]] {
+        window.xdotool(&format!("windowsize WINDOW {} {}", size[0], size[1]));
+        window.sees("the new size", |seen| seen.size() == size);
+        window.settled();
+    }
+    window.sees("a tall panel", |seen| !seen.is([100, 300], [50, 0, 0]));
+    window.quit();
+}

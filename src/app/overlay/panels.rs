@@ -112,6 +112,8 @@ pub fn panel(ui: &Ui, title: &str, contents: impl FnOnce(&mut Ui)) {
         .default_pos([MARGIN; 2])
         .resizable(false)
         .default_size([WIDTH, height])
+        // Both, or egui keeps the room that the smallest window left it.
+        .min_height(height)
         .max_height(height)
         .show(ui.ctx(), |ui| {
             ui.set_width(WIDTH);

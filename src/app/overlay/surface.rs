@@ -79,6 +79,8 @@ impl Overlay {
         let context = self.input.egui_ctx();
         let is_taken = match event {
             _ if !self.is_visible => return Heard::default(),
+            // egui would redraw without pause until it heard of the drop, which is not its to take.
+            WindowEvent::HoveredFile(_) => return Heard::default(),
             WindowEvent::KeyboardInput { event, .. } if context.text_edit_focused() => {
                 !self.is_global(event)
             }
