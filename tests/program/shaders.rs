@@ -142,6 +142,28 @@ fn an_index_out_of_range_is_harmless() {
 }
 
 #[test]
+fn a_division_that_overflows_is_harmless_and_the_others_are_exact() {
+    let declarations = "int lowest = 1 << 31, minus = -1, two = 2;";
+    for (color, expected) in [
+        (
+            "vec3(lowest / minus == 0x7fffffff ? 200 : 0, lowest % minus, 0)",
+            [200, 0, 0],
+        ),
+        (
+            "vec3(ivec3(lowest, 70, -90) / ivec3(minus, two, minus) & 255)",
+            [255, 35, 90],
+        ),
+        (
+            "vec3(lowest / -1 & 255, lowest / two == -(1 << 30) ? 200 : 0, 9 % two)",
+            [255, 200, 1],
+        ),
+    ] {
+        let sandbox = Sandbox::painting(&paint(declarations, color));
+        sandbox.render("s --size 2x2").assert_at([0, 0], expected);
+    }
+}
+
+#[test]
 fn a_shader_error_fails_the_build_script_with_its_file_and_line() {
     // Cargo keeps the compiled script beside the folder that it wrote to.
     let builds = Path::new(env!("OUT_DIR"))

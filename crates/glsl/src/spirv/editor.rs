@@ -55,6 +55,13 @@ impl Editor<'_> {
         instruction.assemble_into(&mut self.code);
     }
 
+    /// Pushes a new instruction, and gives its result.
+    pub fn compute(&mut self, op: Op, ty: Word, operands: Vec<Operand>) -> Operand {
+        let id = self.new_id();
+        self.push(&Instruction::new(op, Some(ty), Some(id), operands));
+        Operand::IdRef(id)
+    }
+
     /// A constant of a 32-bit scalar type.
     pub fn constant(&mut self, ty: Word, bits: u32) -> Operand {
         if !self.constant_ids.contains_key(&(ty, bits)) {
@@ -66,7 +73,7 @@ impl Editor<'_> {
         Operand::IdRef(self.constant_ids[&(ty, bits)])
     }
 
-    pub fn new_id(&mut self) -> Word {
+    fn new_id(&mut self) -> Word {
         self.next_id += 1;
         self.next_id - 1
     }

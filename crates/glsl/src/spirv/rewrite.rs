@@ -1,4 +1,5 @@
-//! The module as the driver gets it: without debug information, and with every index in range.
+//! The module as the driver gets it: without debug information, with every index in range, and with
+//! no division that overflows.
 //!
 //! No device feature guards a shader's own arrays. On a software driver, an index past the end
 //! of a `shared` or local array is a write into the memory of this process.
@@ -32,6 +33,7 @@ impl Module {
                 Op::AccessChain | Op::VectorExtractDynamic | Op::VectorInsertDynamic => {
                     editor.push_clamped(instruction.clone());
                 }
+                Op::SDiv | Op::SMod | Op::SRem => editor.push_division(instruction.clone()),
                 _ => editor.push(instruction),
             }
         })
@@ -70,22 +72,50 @@ impl Editor<'_> {
         self.push(&instruction);
     }
 
+    /// Appends a signed division, with 1 added to the dividend if it is INT_MIN / −1. A driver that
+    /// folds that at compile time dies of the processor's trap.
+    fn push_division(&mut self, mut division: Instruction) {
+        let [dividend, divisor] = [0, 1].map(|index| division.operands[index].clone());
+        let known = self.module.constant(divisor.unwrap_id_ref());
+        if known.is_none_or(|bits| bits.cast_signed() == -1) {
+            let ty = self.module.type_of(&dividend);
+            let [lowest, one] = [i32::MIN, 1].map(|value| self.splat(ty, value.cast_unsigned()));
+            let is_not_lowest = self.compute(Op::BitwiseXor, ty, vec![dividend.clone(), lowest]);
+            let is_not_minus_one = self.compute(Op::Not, ty, vec![divisor]);
+            let is_safe = self.compute(Op::BitwiseOr, ty, vec![is_not_lowest, is_not_minus_one]);
+            let is_safe = self.unsigned_min(ty, is_safe, one.clone());
+            let overflows = self.compute(Op::BitwiseXor, ty, vec![is_safe, one]);
+            division.operands[0] = self.compute(Op::BitwiseOr, ty, vec![dividend, overflows]);
+        }
+        self.push(&division);
+    }
+
     /// Compared as unsigned, a negative index is also too large.
     fn clamp(&mut self, index: &Operand, last: u32) -> Operand {
         let ty = self.module.type_of(index);
+        let last = self.constant(ty, last);
+        self.unsigned_min(ty, index.clone(), last)
+    }
+
+    fn unsigned_min(&mut self, ty: Word, a: Operand, b: Operand) -> Operand {
         // shaderc imports GLSL.std.450 first, whether or not the shader needs it.
         let glsl = self
             .module
             .all(Op::ExtInstImport)
             .find_map(|import| import.result_id);
-        let operands = vec![
-            Operand::IdRef(glsl.unwrap_or_default()),
-            Operand::LiteralExtInstInteger(GlslStd450Op::UMin as u32),
-            index.clone(),
-            self.constant(ty, last),
-        ];
-        let id = self.new_id();
-        self.push(&Instruction::new(Op::ExtInst, Some(ty), Some(id), operands));
-        Operand::IdRef(id)
+        let function = Operand::LiteralExtInstInteger(GlslStd450Op::UMin as u32);
+        self.compute(
+            Op::ExtInst,
+            ty,
+            vec![Operand::IdRef(glsl.unwrap_or_default()), function, a, b],
+        )
+    }
+
+    fn splat(&mut self, ty: Word, bits: u32) -> Operand {
+        let Some((scalar, count)) = self.module.elements(ty) else {
+            return self.constant(ty, bits);
+        };
+        let components = vec![self.constant(scalar, bits); count as usize];
+        self.compute(Op::CompositeConstruct, ty, components)
     }
 }
