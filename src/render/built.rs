@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use indexmap::IndexSet;
 
+use super::Quality;
 use super::cache::Key;
 use crate::gpu::{Bindings, Buffer, Device, Label, Pass, Pipeline};
 use crate::profile::Cost;
@@ -58,18 +59,22 @@ pub(super) struct Pipelines {
     pub full: Arc<Pipeline>,
     /// Without MSAA.
     pub preview: Option<Arc<Pipeline>>,
-    /// A preview that is quicker still to compile, and right only for the parameters beside it.
+    /// For a glimpse: quicker still to compile, and right only for the parameters beside it.
     pub frozen: Option<(Arc<Pipeline>, [u8; 128])>,
     /// For clicks, and made at the first.
     pub picking: Arc<OnceLock<Arc<Pipeline>>>,
 }
 
 impl Pipelines {
-    /// The cheapest one for a picture with these parameters.
-    pub fn for_preview(&self, parameters: &[u8; 128]) -> &Arc<Pipeline> {
-        match &self.frozen {
-            Some((pipeline, frozen)) if frozen == parameters => pipeline,
-            _ => self.preview.as_ref().unwrap_or(&self.full),
+    pub fn for_quality(
+        &self,
+        quality: Quality,
+        parameters: impl Fn() -> [u8; 128],
+    ) -> &Arc<Pipeline> {
+        match (quality, &self.frozen, &self.preview) {
+            (Quality::Glimpse, Some((pipeline, frozen)), _) if *frozen == parameters() => pipeline,
+            (Quality::Glimpse | Quality::Preview, _, Some(preview)) => preview,
+            _ => &self.full,
         }
     }
 }

@@ -51,7 +51,7 @@ fn a_preview_after_an_edit_follows_the_parameters_and_the_clock() -> anyhow::Res
     for (gain, time) in [("0.5", 0.0), ("0.5", 2.0), ("0.8", 2.0)] {
         let mut choices = Choices::default();
         choices.values.insert("gain".into(), Literal(gain.into()));
-        let [preview, full] = [Quality::Preview, Quality::Full].map(|quality| {
+        let [preview, full] = [Quality::Glimpse, Quality::Full].map(|quality| {
             let shot = Shot {
                 built: &built,
                 values: &built.scene.values(&choices),

@@ -24,9 +24,12 @@ pub struct Shot<'a> {
     pub quality: Quality,
 }
 
-/// A preview has no MSAA.
+/// How well a picture is drawn.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Quality {
+    /// The first preview after an edit. Where GLSL leaves a result undefined, it may differ from the rest.
+    Glimpse,
+    /// Without MSAA.
     Preview,
     Full,
 }
@@ -63,7 +66,7 @@ impl Renderer {
             size,
             quality,
         } = *shot;
-        let is_preview = quality == Quality::Preview && built.has_preview;
+        let is_preview = quality != Quality::Full && built.has_preview;
         self.choose_target(size, if is_preview { 1 } else { built.samples })?;
         let (scene, limit, target) = (
             &built.scene,
@@ -86,14 +89,8 @@ impl Renderer {
             target.pass(recording, background, |pass| {
                 for draw in &built.draws {
                     let shaders = &scene.draws[draw.index].shaders;
-                    let pipeline = match is_preview {
-                        true => draw.pipelines.for_preview(&scene.push_constants(
-                            shaders,
-                            values,
-                            &Moment::at(0.0),
-                        )),
-                        false => &draw.pipelines.full,
-                    };
+                    let parameters = || scene.push_constants(shaders, values, &Moment::at(0.0));
+                    let pipeline = draw.pipelines.for_quality(quality, parameters);
                     let constants = scene.push_constants(shaders, values, &moment);
                     pass.timed(&draw.label, |pass| draw.record(pass, pipeline, &constants));
                 }

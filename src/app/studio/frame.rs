@@ -145,12 +145,17 @@ impl Studio {
         if is_changing && session.stopwatch.now().is_some_and(|time| time > SLUGGISH) {
             self.haste = Haste::Begun;
         }
-        let is_hurried =
-            mem::take(&mut session.wants_preview) || self.haste.lasts() || shown.built.is_draft;
-        let is_preview = is_hurried
-            && shown.built.has_preview
-            && !self.wants_screenshot
-            && self.frames_left.is_none();
+        let (is_new, is_hurried) = (
+            mem::take(&mut session.wants_preview),
+            self.haste.lasts() || shown.built.is_draft,
+        );
+        let must_be_full =
+            !shown.built.has_preview || self.wants_screenshot || self.frames_left.is_some();
+        let quality = match (must_be_full, is_hurried, is_new) {
+            (false, true, _) => Quality::Preview,
+            (false, false, true) => Quality::Glimpse,
+            _ => Quality::Full,
+        };
         Some(Look {
             revision: shown.revision,
             camera: session.camera,
@@ -159,11 +164,7 @@ impl Studio {
                 ..session.clock.moment
             },
             size: self.size,
-            quality: if is_preview {
-                Quality::Preview
-            } else {
-                Quality::Full
-            },
+            quality,
         })
     }
 
@@ -175,9 +176,10 @@ impl Studio {
             (Phase::Drawing, false) => self.count_wait(screen)?,
             (Phase::Drawing, true) => {
                 self.phase = Phase::Idle;
-                self.submitted
-                    .iter()
-                    .for_each(|version| self.session.prove(version));
+                // That a preview ends says too little about the full picture.
+                if let Some(version) = self.submitted.as_ref().filter(|_| !self.is_preview()) {
+                    self.session.prove(version);
+                }
                 return Ok(true);
             }
             (_, true) => {
@@ -202,9 +204,7 @@ impl Studio {
 
     /// Presents the picture, and decides when the next frame is due.
     fn end_frame(&mut self, screen: &mut Screen) -> Result<Next> {
-        let is_preview = self
-            .drawn
-            .is_some_and(|look| look.quality == Quality::Preview);
+        let is_preview = self.is_preview();
         if let Some(time) = screen.renderer.take_gpu_time().filter(|_| !is_preview) {
             self.session.stopwatch.record(time);
         }
@@ -268,6 +268,10 @@ impl Studio {
             picture.and_then(|picture| export::new_picture(&self.session.source.name(), picture));
         self.panels
             .announce(saved.map(|path| format!("saved {}", path.display())));
+    }
+
+    fn is_preview(&self) -> bool {
+        self.drawn.is_some_and(|look| look.quality != Quality::Full)
     }
 
     /// Whether frames are wanted for their timings alone.
