@@ -35,7 +35,11 @@ pub fn replace(path: &Path, write: impl FnOnce(&mut Writer) -> Result<()>) -> Re
         if let Some(old) = old {
             draft.as_file().set_permissions(old.permissions())?;
         }
-        draft.persist(&target).map_err(|failure| failure.error)?;
+        // Closed first, or a watcher would take the rename and the close for two saves.
+        draft
+            .into_temp_path()
+            .persist(&target)
+            .map_err(|failure| failure.error)?;
         Ok(())
     };
     attempt().with_context(|| format!("cannot write {}", path.display()))
