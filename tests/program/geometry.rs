@@ -127,7 +127,7 @@ fn a_contour_has_the_fields_shape_and_a_bad_field_gets_a_message() {
 #[test]
 fn a_slow_bake_shows_its_draft_first_and_render_never_does() {
     let manifest = format!(
-        "image.baked = {{ size = [64, 256, 1], compute = 'bake.comp', draft = 8 }}\n{SCREEN_SCENE}"
+        "image.baked = {{ size = [64, 4096, 1], compute = 'bake.comp', draft = 8 }}\n{SCREEN_SCENE}"
     );
     let shader = paint(
         "layout(binding = 1) uniform sampler3D baked;",
