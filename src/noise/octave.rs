@@ -6,7 +6,6 @@ use fearless_simd::prelude::*;
 use smallvec::SmallVec;
 
 use super::axis::{Coordinate, FREQUENCIES, SideWeights};
-
 use super::grid::{Grid, Orientation};
 use super::lattice::GRADIENT_GAIN;
 use super::line::{Column, Line, LineSeed};

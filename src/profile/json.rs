@@ -53,7 +53,6 @@ impl Report<'_> {
             wall_ms: self.recorder.wall_time().map(round_to_nanoseconds),
             fps: self.scene.frame_rate(),
             limit: self.verdict.map(|verdict| verdict.limit),
-
             timings: timings(self.scene.series.iter()),
             against: self.against.as_ref().map(|against| Comparison {
                 other: &against.other,

@@ -1,7 +1,6 @@
 //! The figures of a run, worked out once so that every format agrees.
 
 use super::frame::Frame;
-
 use super::verdict::Verdict;
 use super::{
     Invocations, PictureDifference, Ratio, Recorder, Series, SeriesName, Setup, Side, Summary,

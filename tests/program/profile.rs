@@ -146,7 +146,7 @@ fn each_side_of_a_comparison_has_its_own_invocations() {
         "void mainImage(out vec4 c, vec2 p) { c = vec4(1); }",
     );
     let command = "profile --against flat.frag --size 64x64 --frames 64 --json --validate";
-    let report: Value = serde_json::from_str(&sandbox.run(command).succeeded().stdout).unwrap();
+    let report = report(sandbox.run(command).succeeded());
     assert!(report["invocations"]["vertex"].as_u64().unwrap() >= 64 * 128);
     // A screen is one triangle.
     assert_eq!(report["against"]["invocations"]["vertex"], 3);

@@ -31,9 +31,10 @@ impl Module {
         else {
             return None;
         };
-        let block = self.globals().find(|variable| {
-            variable.id == *base && variable.class == StorageClass::PushConstant
-        })?;
+        let block = Some(self.definition(*base))
+            .filter(|base| base.class.opcode == Op::Variable)
+            .map(|base| self.variable(base))
+            .filter(|variable| variable.class == StorageClass::PushConstant)?;
         let member = self.constant(*member)?;
         let (_, ty) = self.members(block.ty).nth(member as usize)?;
         let component = match (self.op(ty), component) {
