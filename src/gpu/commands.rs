@@ -11,6 +11,7 @@ use ash::vk;
 
 use super::device::c_string;
 use super::owned::Owned;
+use super::pool::{Pool, RawPool};
 use super::queries::Queries;
 use super::{Access, Device, Measurements, Semaphore};
 
@@ -40,8 +41,7 @@ impl Label {
 
 /// A command buffer with its pool and its fence.
 pub struct Commands {
-    raw: vk::CommandBuffer,
-    pool: Arc<Owned<vk::CommandPool>>,
+    pool: Arc<Pool>,
     fence: Arc<Owned<vk::Fence>>,
     queries: Option<Queries>,
     /// Everything that the recorded commands refer to.
@@ -51,27 +51,13 @@ pub struct Commands {
 
 impl Commands {
     pub fn new(device: &Arc<Device>, name: &str) -> Result<Self> {
-        let info = vk::CommandPoolCreateInfo::default()
-            .flags(vk::CommandPoolCreateFlags::TRANSIENT)
-            .queue_family_index(device.family.index);
-        // SAFETY: the device has a queue of this family.
-        let pool = Owned::new(device, name, unsafe {
-            device.raw.create_command_pool(&info, None)
-        })?;
-        let info = vk::CommandBufferAllocateInfo::default()
-            .command_pool(pool.raw)
-            .command_buffer_count(1);
-        // SAFETY: nothing else uses the new pool, which frees the buffer when it goes.
-        let raw = unsafe { device.raw.allocate_command_buffers(&info) }
-            .context("allocating a command buffer")?[0];
-        device.name(raw, name);
+        let pool = Pool::borrow(device, name)?;
         // SAFETY: a fence has no requirements.
         let fence = Owned::new(device, name, unsafe {
             device.raw.create_fence(&Default::default(), None)
         })?;
         let held = Vec::with_capacity(64);
         Ok(Self {
-            raw,
             pool: pool.into(),
             fence: fence.into(),
             queries: None,
@@ -103,16 +89,16 @@ impl Commands {
     /// Starts a new recording, after waiting up to `limit` for the last one.
     pub fn begin(&mut self, limit: Duration) -> Result<Recording<'_>> {
         self.finish(limit)?;
-        let device = &self.pool.device.raw;
+        let (device, RawPool { pool, buffer }) = (&self.pool.device.raw, self.pool.raw);
         let info = vk::CommandBufferBeginInfo::default()
             .flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
         // SAFETY: the GPU is done with the buffer, and `&mut self` excludes other threads.
         unsafe {
-            device.reset_command_pool(self.pool.raw, vk::CommandPoolResetFlags::empty())?;
-            device.begin_command_buffer(self.raw, &info)?;
+            device.reset_command_pool(pool, vk::CommandPoolResetFlags::empty())?;
+            device.begin_command_buffer(buffer, &info)?;
         }
         if let Some(queries) = &mut self.queries {
-            queries.begin(self.raw);
+            queries.begin(buffer);
         }
         Ok(Recording(self))
     }
@@ -307,7 +293,7 @@ impl Recording<'_> {
 
     pub(super) fn measure(&mut self, step: impl FnOnce(&mut Queries, vk::CommandBuffer)) {
         if let Some(queries) = &mut self.0.queries {
-            step(queries, self.0.raw);
+            step(queries, self.0.pool.raw.buffer);
         }
     }
 
@@ -322,6 +308,6 @@ impl Recording<'_> {
     }
 
     pub(super) fn raw(&self) -> vk::CommandBuffer {
-        self.0.raw
+        self.0.pool.raw.buffer
     }
 }

@@ -14,6 +14,7 @@ use parking_lot::Mutex;
 
 use super::adapter::QueueFamily;
 use super::clock::Clock;
+use super::pool::RawPool;
 use super::{Adapter, Kind, Stalled, Surface};
 
 /// A `VkDevice`.
@@ -23,6 +24,7 @@ pub struct Device {
     pub(super) family: QueueFamily,
     /// Vulkan lets one thread at a time use a queue.
     pub(super) queue: Mutex<vk::Queue>,
+    pub(super) spare_pools: Mutex<Vec<RawPool>>,
     /// Dropped by hand, because it must go before the device does.
     pub(super) allocator: ManuallyDrop<Mutex<Allocator>>,
     pub(super) debug_utils: Option<ext::debug_utils::Device>,
@@ -107,6 +109,7 @@ impl Device {
             clock: Clock::new(family.timestamp_bits, adapter.limits.timestamp_period)
                 .map(Mutex::new),
             queue: Mutex::new(queue),
+            spare_pools: Mutex::default(),
             is_abandoned: false.into(),
             family,
             raw,
@@ -164,6 +167,9 @@ impl Drop for Device {
         // SAFETY: every child object holds an `Arc` of the device, so none is left, and all
         // `Commands` have finished. The allocator is not used again.
         unsafe {
+            for spare in self.spare_pools.get_mut() {
+                self.raw.destroy_command_pool(spare.pool, None);
+            }
             ManuallyDrop::drop(&mut self.allocator);
             self.raw.destroy_device(None);
         }

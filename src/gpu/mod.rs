@@ -5,7 +5,7 @@
 //! even while a frame that uses it is in flight.
 //!
 //! In the order that a program needs them: `instance`, `adapter`, `device`, then `buffer`, `image`,
-//! `pipeline` and `bindings`, then `commands` with `barrier`, `transfer` and `pass`, and
+//! `pipeline` and `bindings`, then `commands` with `pool`, `barrier`, `transfer` and `pass`, and
 //! `swapchain`.
 
 mod adapter;
@@ -24,6 +24,7 @@ mod messages;
 mod owned;
 mod pass;
 mod pipeline;
+mod pool;
 mod queries;
 mod surface;
 mod swapchain;

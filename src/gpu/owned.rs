@@ -28,7 +28,6 @@ macro_rules! destroyed_by {
 
 destroyed_by! {
     Buffer => destroy_buffer,
-    CommandPool => destroy_command_pool,
     DescriptorPool => destroy_descriptor_pool,
     DescriptorSetLayout => destroy_descriptor_set_layout,
     Fence => destroy_fence,

@@ -1,5 +1,6 @@
 //! A stand-in for `libvulkan.so.1` that passes calls on to the real one, and gives the answers that
-//! real drivers give and lavapipe never does. A file in the current folder asks for each trouble.
+//! real drivers give and lavapipe never does, or that a layer gives only rarely. A file in the current
+//! folder asks for each trouble.
 
 use std::ffi::{CStr, CString, c_char, c_void};
 use std::mem::transmute;
@@ -18,6 +19,7 @@ unsafe extern "C" {
 }
 
 static IS_LOST: AtomicBool = AtomicBool::new(false);
+static HAS_DESTROYED_A_POOL: AtomicBool = AtomicBool::new(false);
 
 fn is_asked_once(file: &str) -> bool {
     std::fs::remove_file(file).is_ok()
@@ -50,6 +52,15 @@ intercept! {
         let result = real(device, count, fences, all, limit);
         IS_LOST.fetch_or(result == 0 && is_asked_once("lose-the-device"), SeqCst);
         if result == 0 && IS_LOST.load(SeqCst) { DEVICE_LOST } else { result }
+    };
+    vkDestroyCommandPool(device: usize, pool: u64, allocator: usize) -> () = |real| {
+        HAS_DESTROYED_A_POOL.store(true, SeqCst);
+        real(device, pool, allocator)
+    };
+    vkQueueSubmit2(queue: usize, count: u32, submissions: usize, fence: u64) -> i32 = |real| {
+        let is_fatal = HAS_DESTROYED_A_POOL.load(SeqCst) && Path::new("read-old-submissions").exists();
+        assert!(!is_fatal, "a submission follows the end of a command pool");
+        real(queue, count, submissions, fence)
     };
     vkAcquireNextImageKHR(device: usize, swapchain: u64, limit: u64, semaphore: u64, fence: u64, index: usize) -> i32 = |real| {
         if is_asked_once("out-of-date") { OUT_OF_DATE } else { real(device, swapchain, limit, semaphore, fence, index) }

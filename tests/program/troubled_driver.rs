@@ -103,3 +103,17 @@ fn an_srgb_swapchain_that_goes_out_of_date_shows_the_bytes_of_render() {
     window.sees("the overlay", |seen| seen.is([280, 56], [27; 3]));
     window.quit();
 }
+
+/// Validation layer 1.4.341 reads them only when its thread is held up at the wrong moment.
+#[test]
+fn a_layer_that_reads_finished_submissions_finds_their_command_buffers() {
+    let sandbox = Sandbox::painting(&flat([200, 0, 0]));
+    sandbox.write("read-old-submissions", "");
+    let window = Desktop::new().open(&mut troubled(&sandbox, "s --size 400x300 --validate=gpu"));
+    window.turns([200, 0, 0]);
+    window.xdotool("windowsize WINDOW 500 400");
+    window.sees("the new size", |seen| {
+        seen.size() == [500, 400] && seen.is([499, 399], [200, 0, 0])
+    });
+    window.quit();
+}

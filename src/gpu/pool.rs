@@ -1,0 +1,66 @@
+//! Command pools, which the device lends and takes back.
+//!
+//! None is destroyed before its device. A pool whose fence has signalled may legally go at once, but
+//! with `--validate=gpu` or `printf`, layer 1.4.341 can still read its buffer at the next submission,
+//! and crash.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use ash::prelude::VkResult;
+use ash::vk;
+
+use super::Device;
+
+/// A `VkCommandPool` with its one command buffer.
+#[derive(Clone, Copy)]
+pub(super) struct RawPool {
+    pub pool: vk::CommandPool,
+    pub buffer: vk::CommandBuffer,
+}
+
+/// A pool on loan. Drop it only when the GPU is done with its buffer.
+pub(super) struct Pool {
+    pub raw: RawPool,
+    pub device: Arc<Device>,
+}
+
+impl Pool {
+    pub fn borrow(device: &Arc<Device>, name: &str) -> Result<Self> {
+        let spare = device.spare_pools.lock().pop();
+        let raw = spare
+            .map_or_else(|| RawPool::new(device), Ok)
+            .with_context(|| format!("creating the command buffer of `{name}`"))?;
+        device.name(raw.pool, name);
+        device.name(raw.buffer, name);
+        Ok(Self {
+            raw,
+            device: device.clone(),
+        })
+    }
+}
+
+impl Drop for Pool {
+    fn drop(&mut self) {
+        self.device.spare_pools.lock().push(self.raw);
+    }
+}
+
+impl RawPool {
+    fn new(device: &Device) -> VkResult<Self> {
+        let info = vk::CommandPoolCreateInfo::default()
+            .flags(vk::CommandPoolCreateFlags::TRANSIENT)
+            .queue_family_index(device.family.index);
+        // SAFETY: the device has a queue of this family.
+        let pool = unsafe { device.raw.create_command_pool(&info, None) }?;
+        let info = vk::CommandBufferAllocateInfo::default()
+            .command_pool(pool)
+            .command_buffer_count(1);
+        // SAFETY: nothing else uses the new pool, which frees the buffer when it goes.
+        let buffer = unsafe {
+            let buffers = device.raw.allocate_command_buffers(&info);
+            buffers.inspect_err(|_| device.raw.destroy_command_pool(pool, None))?[0]
+        };
+        Ok(Self { pool, buffer })
+    }
+}
