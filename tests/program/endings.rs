@@ -2,8 +2,10 @@
 
 use std::fs;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
-use std::os::unix::process::CommandExt;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::Command;
+
+use signal_hook::consts::{SIGINT, SIGTERM};
 
 use crate::support::*;
 
@@ -135,7 +137,7 @@ fn a_closed_pipe_ends_it_quietly() {
         drop(reader);
         let outcome = Outcome::of(sandbox.command(arguments).stdout(writer));
         assert!(
-            matches!(outcome.status, Some(0 | 1)) && !outcome.stderr.contains("pipe"),
+            matches!(outcome.status.code(), Some(0 | 1)) && !outcome.stderr.contains("pipe"),
             "{arguments}: {outcome:?}"
         );
     }
@@ -144,7 +146,7 @@ fn a_closed_pipe_ends_it_quietly() {
 #[test]
 fn an_interrupt_during_a_write_removes_the_unfinished_file() {
     with_old_files(Sandbox::new(), |sandbox| {
-        for signal in ["INT", "TERM"] {
+        for signal in [SIGINT, SIGTERM] {
             let mut program = Running::start(
                 &mut sandbox.command("bake --size 1024 --scale 3.3 --octaves 32 -o old.raw"),
             );
@@ -157,7 +159,7 @@ fn an_interrupt_during_a_write_removes_the_unfinished_file() {
             .unwrap();
             let kill = format!("kill -{signal} {}", program.child.id());
             Outcome::of(Command::new("sh").args(["-c", &kill])).succeeded();
-            assert_eq!(program.finish().status, None);
+            assert_eq!(program.finish().status.signal(), Some(signal));
         }
     });
 }

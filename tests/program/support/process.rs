@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io::{BufRead, BufReader};
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
@@ -28,8 +28,7 @@ pub fn until<T>(mut attempt: impl FnMut() -> Option<T>) -> Option<T> {
 
 #[derive(Debug)]
 pub struct Outcome {
-    /// `None` after a crash.
-    pub status: Option<i32>,
+    pub status: ExitStatus,
     pub stdout: String,
     pub stderr: String,
 }
@@ -41,7 +40,7 @@ impl Outcome {
             .unwrap_or_else(|error| panic!("{command:?}: {error}"));
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
         Self {
-            status: output.status.code(),
+            status: output.status,
             stdout: text(&output.stdout),
             stderr: text(&output.stderr),
         }
@@ -49,8 +48,7 @@ impl Outcome {
 
     #[track_caller]
     pub fn succeeded(self) -> Self {
-        assert_eq!(self.status, Some(0), "{}", self.stderr);
-        self
+        self.ended_with(0)
     }
 
     /// It succeeded, and the validation layer was on and had nothing to say.
@@ -62,8 +60,14 @@ impl Outcome {
     /// It ended with `status` and a message that has `words`.
     #[track_caller]
     pub fn failed(self, status: i32, words: &str) -> Self {
-        assert_eq!(self.status, Some(status), "{}", self.stderr);
-        self.said(words)
+        self.ended_with(status).said(words)
+    }
+
+    #[track_caller]
+    fn ended_with(self, code: i32) -> Self {
+        let Self { status, stderr, .. } = &self;
+        assert_eq!(status.code(), Some(code), "{status}\n{stderr}");
+        self
     }
 
     #[track_caller]
@@ -140,7 +144,7 @@ impl Running {
             .take()
             .map(|pipe| std::io::read_to_string(pipe).unwrap());
         Outcome {
-            status: status.code(),
+            status,
             stdout: stdout.unwrap_or_default(),
             stderr: self.stderr(),
         }
