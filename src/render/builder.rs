@@ -15,7 +15,7 @@ use super::pipelines::spec_of;
 use super::{Gpu, Order};
 use crate::gpu::{Bindings, Buffer, BufferUse, GraphicsSpec, Label, Pipeline, Resource};
 use crate::profile::{Cost, CostKind};
-use crate::scene::{Camera, Draw, FrameUniforms, Moment, sampled_by};
+use crate::scene::{Camera, Draw, FrameUniforms, sampled_by};
 use crate::texels::Texels;
 
 /// A draft before a build quicker than this would only flicker.
@@ -175,7 +175,7 @@ impl Builder {
                 .filter_map(|job| job.image.shader())
                 .any(|shader| scene.follows_clock(shader)),
             reads_mouse: shown.iter().any(|(_, draw)| draw.reads_mouse()),
-            has_preview: self.makes_previews && samples > 1,
+            has_preview: self.has_preview(samples),
             has_new_pipelines: costs.iter().any(|cost| cost.kind == CostKind::Pipeline),
             is_draft: false,
             costs,
@@ -185,6 +185,10 @@ impl Builder {
             device: self.gpu.device.clone(),
             key: Key::of(keys),
         })
+    }
+
+    fn has_preview(&self, samples: u32) -> bool {
+        self.makes_previews && samples > 1
     }
 
     fn pipelines(
@@ -208,15 +212,12 @@ impl Builder {
         };
         let make_frozen = || {
             let (scene, [vertex, fragment]) = (order.scene, shaders);
-            let parameters = scene.push_constants(
-                &draw.shaders,
-                &scene.values(order.choices),
-                &Moment::at(0.0),
-            );
+            let parameters =
+                scene.timeless_push_constants(&draw.shaders, &scene.values(order.choices));
             let fragment = fragment.frozen(&parameters, |member| !scene.is_clock(&member.name))?;
             Some(make([vertex, &fragment], 1).map(|pipeline| (pipeline, parameters)))
         };
-        let has_preview = self.makes_previews && samples > 1;
+        let has_preview = self.has_preview(samples);
         // Only an edit is sure to miss the driver's cache on disk.
         let freezes = has_preview && self.pipelines.has(&draw.name);
         let pipelines = self.pipelines.get_or_make(&draw.name, key, || {

@@ -89,7 +89,7 @@ impl Renderer {
             target.pass(recording, background, |pass| {
                 for draw in &built.draws {
                     let shaders = &scene.draws[draw.index].shaders;
-                    let parameters = || scene.push_constants(shaders, values, &Moment::at(0.0));
+                    let parameters = || scene.timeless_push_constants(shaders, values);
                     let pipeline = draw.pipelines.for_quality(quality, parameters);
                     let constants = scene.push_constants(shaders, values, &moment);
                     pass.timed(&draw.label, |pass| draw.record(pass, pipeline, &constants));

@@ -47,8 +47,11 @@ impl Shader {
     pub fn frozen(&self, block: &[u8], is_frozen: impl Fn(&Member) -> bool) -> Option<Self> {
         let members = self.interface.push_constants.iter();
         let members = Vec::from_iter(members.filter(|member| member.used && is_frozen(member)));
+        if members.is_empty() {
+            return None;
+        }
         let module = Module::parse(&self.spirv).ok()?;
-        if members.is_empty() || module.all(Op::LoopMerge).next().is_some() {
+        if module.all(Op::LoopMerge).next().is_some() {
             return None;
         }
         let spirv = module.frozen(|offset| {
