@@ -135,8 +135,8 @@ impl Controls {
         None
     }
 
-    /// Says whether that changed `mouse`.
-    pub fn end_frame(&mut self) -> bool {
+    /// A frame has read `mouse`. Says whether the next one will find it changed.
+    pub fn spend_click(&mut self) -> bool {
         let was_clicked = self.mouse.w > 0.0;
         self.mouse.w = -self.mouse.w.abs();
         was_clicked

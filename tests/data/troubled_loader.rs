@@ -6,7 +6,9 @@ use std::ffi::{CStr, CString, c_char, c_void};
 use std::mem::transmute;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+use std::time::Duration;
 
+const TIMEOUT: i32 = 2;
 const DEVICE_LOST: i32 = -4;
 const OUT_OF_DATE: i32 = -1_000_001_004;
 const BGRA_SRGB: u32 = 50;
@@ -49,9 +51,17 @@ intercept! {
         real(adapter, info, allocator, device)
     };
     vkWaitForFences(device: usize, count: u32, fences: usize, all: u32, limit: u64) -> i32 = |real| {
+        if Path::new("busy").exists() {
+            std::thread::sleep(Duration::from_nanos(limit));
+            return TIMEOUT;
+        }
         let result = real(device, count, fences, all, limit);
         IS_LOST.fetch_or(result == 0 && is_asked_once("lose-the-device"), SeqCst);
         if result == 0 && IS_LOST.load(SeqCst) { DEVICE_LOST } else { result }
+    };
+    vkCmdDrawIndexed(buffer: usize, count: u32, instances: u32, first: u32, offset: i32, first_instance: u32) -> () = |real| {
+        let _ = std::fs::rename("busy-at-the-next-draw", "busy");
+        real(buffer, count, instances, first, offset, first_instance)
     };
     vkDestroyCommandPool(device: usize, pool: u64, allocator: usize) -> () = |real| {
         HAS_DESTROYED_A_POOL.store(true, SeqCst);

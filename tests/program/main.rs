@@ -13,6 +13,7 @@ mod planet;
 mod profile;
 mod scenes;
 mod shaders;
+mod slow_frames;
 mod snow;
 mod support;
 mod terminal;

@@ -2,17 +2,17 @@
 
 use crate::support::*;
 
-const BLOCK: &str = "layout(push_constant) uniform P {
+pub const BLOCK: &str = "layout(push_constant) uniform P {
     float level;  // @range(0, 250) @default(50)
     bool is_green;
     int blue;     // @choices(none, some, much)
 };";
-const COLOR: &str = "vec3(level, is_green ? 200 : 0, 100 * blue)";
+pub const COLOR: &str = "vec3(level, is_green ? 200 : 0, 100 * blue)";
 
-const SLIDER: [u32; 2] = [180, 104];
-const SLIDER_END: [u32; 2] = [300, 104];
+pub const SLIDER: [u32; 2] = [180, 104];
+pub const SLIDER_END: [u32; 2] = [300, 104];
 const RESET: [u32; 2] = [287, 104];
-const TICK_BOX: [u32; 2] = [138, 126];
+pub const TICK_BOX: [u32; 2] = [138, 126];
 const CHOICE: [u32; 2] = [180, 148];
 const THIRD_CHOICE: [u32; 2] = [160, 218];
 const SAVE_HEADING: [u32; 2] = [50, 172];

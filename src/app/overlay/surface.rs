@@ -1,12 +1,15 @@
 //! Between egui and the rest: events go in, and triangles and textures come out.
 
 use std::collections::HashMap;
+use std::mem;
 use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::Result;
 use egui::epaint::{ImageDelta, Primitive};
-use egui::{ClippedPrimitive, ColorImage, ImageData, TextureId, Ui, ViewportId};
+use egui::{
+    ClippedPrimitive, ColorImage, Event, FullOutput, ImageData, RawInput, TextureId, Ui, ViewportId,
+};
 use glam::Vec2;
 use winit::event::{KeyEvent, WindowEvent};
 use winit::keyboard::{Key, NamedKey};
@@ -44,7 +47,11 @@ impl Overlay {
     pub fn new(window: &Window, is_visible: bool) -> Self {
         let context = egui::Context::default();
         context.set_theme(egui::Theme::Dark);
-        context.options_mut(|options| options.zoom_with_keyboard = false);
+        context.options_mut(|options| {
+            options.zoom_with_keyboard = false;
+            // egui times a click by the frames that hear of it, and one frame may take seconds.
+            options.input_options.max_click_duration = f64::INFINITY;
+        });
         context.global_style_mut(|style| {
             // Each frame of an animation would be a frame of the window.
             style.animation_time = 0.0;
@@ -120,7 +127,7 @@ impl Overlay {
             return Ok(());
         }
         let context = self.input.egui_ctx().clone();
-        let mut output = context.run_ui(self.input.take_egui_input(window), show);
+        let mut output = run_in_steps(&context, self.input.take_egui_input(window), show);
         self.input
             .handle_platform_output(window, output.platform_output);
         let delay = output
@@ -234,6 +241,30 @@ impl Overlay {
         }
         texture.is_uploaded = false;
     }
+}
+
+/// egui acts on all of a pass's buttons where the pointer is at the end of it, so a slider let go
+/// during a slow frame would follow the pointer on. Each press and release gets a pass of its own.
+fn run_in_steps(
+    context: &egui::Context,
+    mut input: RawInput,
+    mut show: impl FnMut(&mut Ui),
+) -> FullOutput {
+    let is_button = |event: &Event| matches!(event, Event::PointerButton { .. });
+    let events = mem::take(&mut input.events);
+    let mut steps = events.chunk_by(|a, b| !is_button(a) && !is_button(b));
+    let mut pass = |events: &[Event]| {
+        context.run_ui(
+            RawInput {
+                events: events.to_vec(),
+                ..input.take()
+            },
+            &mut show,
+        )
+    };
+    let mut output = pass(steps.next().unwrap_or_default());
+    steps.for_each(|step| output.append(pass(step)));
+    output
 }
 
 fn number(id: TextureId) -> u64 {

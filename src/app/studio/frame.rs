@@ -91,6 +91,7 @@ impl Studio {
 
         let (last, look) = (self.drawn, self.look());
         self.drawn = look;
+        self.is_frame_owed = self.controls.spend_click();
         self.submitted = self
             .session
             .shown
@@ -223,7 +224,7 @@ impl Studio {
             .map(|shown| (shown.revision, self.session.camera));
         let is_outdated = self.drawn.map(|look| (look.revision, look.camera)) != wanted;
         let is_unfinished = is_outdated || !is_presented || screen.presenter.is_stale();
-        if self.controls.end_frame() || is_unfinished {
+        if is_unfinished {
             return Ok(Next::Draw);
         }
         if !self.session.is_draft() {
@@ -244,6 +245,9 @@ impl Studio {
                     _ => Ok(Next::Draw),
                 };
             }
+        }
+        if self.is_frame_owed {
+            return Ok(Next::Draw);
         }
         if self.is_timing() || (self.session.follows_clock() && !self.session.clock.is_paused) {
             return Ok(Next::DrawAt(started + screen.frame_interval()));

@@ -44,6 +44,7 @@ impl Display {
                     panels: Panels::new(choices.gpu.log.clone()),
                     controls: Controls::default(),
                     phase: Phase::Idle,
+                    is_frame_owed: false,
                     held_up: Duration::ZERO,
                     haste: Haste::Until(Instant::now()),
                     drawn: None,
@@ -70,6 +71,9 @@ struct Studio {
     controls: Controls,
     meter: Meter,
     phase: Phase,
+    /// Something has asked for a frame since the last one began. The redraw that it asked for may
+    /// have gone to finishing that one.
+    is_frame_owed: bool,
     /// How long this frame has waited for the GPU.
     held_up: Duration,
     haste: Haste,
@@ -101,7 +105,7 @@ impl Activity for Studio {
     fn hear(&mut self, event: &WindowEvent) -> Result<Next> {
         if let WindowEvent::DroppedFile(path) = event {
             self.session.open_dropped(path);
-            return Ok(Next::Draw);
+            return Ok(self.owe_frame());
         }
         let mut needs_frame = self
             .screen
@@ -112,7 +116,11 @@ impl Activity for Studio {
             .hear(&self.window, event, self.controls.pointer);
         needs_frame |= heard.needs_frame;
         let Some(action) = self.controls.hear(event, self.size, heard.is_taken) else {
-            return Ok(if needs_frame { Next::Draw } else { Next::Wait });
+            return Ok(if needs_frame {
+                self.owe_frame()
+            } else {
+                Next::Wait
+            });
         };
         match action {
             Action::Turn(by) => controls::turn(&mut self.session.camera, by),
@@ -131,7 +139,7 @@ impl Activity for Studio {
             Action::FullScreen => self.screen.iter().for_each(Screen::toggle_full_screen),
             Action::Quit => return Ok(Next::Quit),
         }
-        Ok(Next::Draw)
+        Ok(self.owe_frame())
     }
 
     fn update(&mut self, update: Update) -> Result<Next> {
@@ -158,11 +166,16 @@ impl Activity for Studio {
                 .for_each(|outcome| self.panels.announce(outcome)),
         }
         self.update_title();
-        Ok(Next::Draw)
+        Ok(self.owe_frame())
     }
 }
 
 impl Studio {
+    fn owe_frame(&mut self) -> Next {
+        self.is_frame_owed = true;
+        Next::Draw
+    }
+
     /// Survives a shader that never ends, whether we gave up on it or the driver did.
     fn recover(&mut self, error: anyhow::Error, suspect: Option<Version>) -> Result<Next> {
         let Some(screen) = self

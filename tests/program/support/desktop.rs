@@ -8,7 +8,7 @@ use x11rb::connection::Connection;
 use x11rb::protocol::xproto::{AtomEnum, ConnectionExt, ImageFormat};
 use x11rb::rust_connection::RustConnection;
 
-use super::{Outcome, Picture, Running, until};
+use super::{Outcome, Picture, Running, VALIDATED, until};
 
 pub struct Desktop {
     pub connection: RustConnection,
@@ -87,7 +87,7 @@ impl Window {
     /// Opens the program's window under the validation layer, on a desktop of its own.
     #[track_caller]
     pub fn open(sandbox: &super::Sandbox, arguments: &str) -> Self {
-        Desktop::new().open(sandbox.command(arguments).arg("--validate"))
+        Desktop::new().open(&mut sandbox.command(&format!("{arguments} {VALIDATED}")))
     }
 
     /// Runs xdotool, with `WINDOW` standing for this window.

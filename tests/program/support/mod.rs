@@ -5,11 +5,16 @@ mod dropping;
 mod picture;
 mod process;
 mod sandbox;
+mod stand_in;
 
 pub use desktop::{Desktop, Window};
 pub use picture::Picture;
 pub use process::{Outcome, Running, until};
 pub use sandbox::Sandbox;
+pub use stand_in::troubled;
+
+/// The validation layer, and time for a busy machine to compile a first draw.
+pub const VALIDATED: &str = "--validate --timeout 90";
 
 /// The user that tests become, when they run as root and need not to be.
 pub const NOBODY: u32 = 65534;

@@ -6,7 +6,7 @@ use std::process::Command;
 
 use tempfile::TempDir;
 
-use super::{Outcome, Picture, SCREEN_SCENE};
+use super::{Outcome, Picture, SCREEN_SCENE, VALIDATED};
 
 pub struct Sandbox {
     folder: TempDir,
@@ -107,7 +107,7 @@ impl Sandbox {
     /// Runs a command under the validation layer, which must have nothing to say.
     #[track_caller]
     pub fn validate(&self, arguments: &str) -> Outcome {
-        self.run(&format!("{arguments} --validate")).was_valid()
+        self.run(&format!("{arguments} {VALIDATED}")).was_valid()
     }
 
     /// Renders under the validation layer.

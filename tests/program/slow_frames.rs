@@ -1,0 +1,77 @@
+//! What the user does while a frame is still on its way.
+
+use std::time::Duration;
+use std::{fs, thread};
+
+use crate::overlay::{BLOCK, COLOR, SLIDER, SLIDER_END, TICK_BOX};
+use crate::support::*;
+
+const START: [u8; 3] = [50, 0, 0];
+
+/// Runs `act` while the GPU is busy with a frame, and gives the window once that is over.
+fn during_a_frame(sandbox: &Sandbox, options: &str, act: impl FnOnce(&Window)) -> Window {
+    let arguments = format!("s --size 480x360 {VALIDATED} {options}");
+    let window = Desktop::new().open(&mut troubled(sandbox, &arguments));
+    window.turns(START);
+    window.settled();
+    sandbox.write("busy-at-the-next-draw", "");
+    window.press("Left");
+    until(|| sandbox.path("busy").exists().then_some(())).expect("a frame");
+    act(&window);
+    // Nothing shows when the window has heard. If it hears late, the test is only easier.
+    thread::sleep(Duration::from_millis(400));
+    fs::remove_file(sandbox.path("busy")).unwrap();
+    window
+}
+
+#[test]
+fn a_resize_shows_with_no_further_event() {
+    let sandbox = Sandbox::painting(&flat(START));
+    let window = during_a_frame(&sandbox, "--no-overlay", |window| {
+        window.xdotool("windowsize WINDOW 600 400")
+    });
+    window.shows(&sandbox.render("s --size 600x400"));
+    window.quit();
+}
+
+#[test]
+fn a_key_shows_with_no_further_event() {
+    let sandbox = Sandbox::painting(&flat(START));
+    let second = "[view.first]\n[view.second]\n\
+        [[draw]]\nmesh = \"canvas\"\nfragment = \"blue.frag\"\nviews = [\"second\"]";
+    sandbox.write(
+        "s/scene.toml",
+        format!("{SCREEN_SCENE}views = [\"first\"]\n{second}"),
+    );
+    sandbox.write("s/blue.frag", flat([0, 0, 200]));
+    let window = during_a_frame(&sandbox, "--no-overlay", |window| window.press("2"));
+    window.turns([0, 0, 200]);
+    window.quit();
+}
+
+#[test]
+fn each_press_and_release_acts_where_the_pointer_was_then() {
+    let sandbox = Sandbox::painting(&paint(BLOCK, COLOR));
+    let window = during_a_frame(&sandbox, "", |window| {
+        window.point(SLIDER);
+        window.xdotool("mousedown 1");
+        window.point(SLIDER_END);
+        window.xdotool("mouseup 1");
+        window.click(TICK_BOX);
+        window.point([400, 300]);
+    });
+    window.turns([250, 200, 0]);
+    window.quit();
+}
+
+#[test]
+fn a_press_and_a_release_a_second_apart_are_a_click() {
+    let sandbox = Sandbox::painting(&paint(BLOCK, COLOR));
+    let window = Window::open(&sandbox, "s --size 480x360");
+    window.turns(START);
+    window.settled();
+    window.point(TICK_BOX);
+    window.xdotool("mousedown 1 sleep 1.1 mouseup 1");
+    window.turns([50, 200, 0]);
+    window.quit();
+}
