@@ -90,15 +90,16 @@ impl Activity for Profiling<'_> {
             });
             return Ok(Next::Quit);
         };
-        overlay.run(&screen.window, &mut screen.presenter.painter, |ui| {
+        overlay.lay_out(&screen.window, |ui| {
             overlay::graphs_alone(ui, &meter.recorder)
-        })?;
+        });
         screen.renderer.draw(&shot, meter)?;
         // A software driver would do this waiting inside the present, with no time limit.
         if screen.gpu.device.is_software() {
             screen.renderer.finish(meter)?;
         }
-        screen.present(None, overlay.layer(), meter)?;
+        let layer = overlay.layer(&mut screen.presenter.painter)?;
+        screen.present(None, layer, meter)?;
         meter.end_work();
         Ok(Next::Draw)
     }

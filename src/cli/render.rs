@@ -150,7 +150,7 @@ impl Arguments {
             for update in [first].into_iter().chain(updates.try_iter()) {
                 match update {
                     Update::Loaded(built, reload) => reload.report(newest.insert(built)),
-                    Update::LoadFailed(error) if is_device_trouble(&error) => return Err(error),
+                    Update::Halted(halt) => return Err(halt.error),
                     Update::LoadFailed(error) => say!("{}", Explained(&error)),
                     _ => {}
                 }

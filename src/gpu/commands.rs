@@ -51,7 +51,7 @@ pub struct Commands {
 
 impl Commands {
     pub fn new(device: &Arc<Device>, name: &str) -> Result<Self> {
-        let pool = Pool::borrow(device, name)?;
+        let pool = Pool::new(device, name)?;
         // SAFETY: a fence has no requirements.
         let fence = Owned::new(device, name, unsafe {
             device.raw.create_fence(&Default::default(), None)

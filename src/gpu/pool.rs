@@ -1,8 +1,8 @@
 //! Command pools, which the device lends and takes back.
 //!
 //! None is destroyed before its device. A pool whose fence has signalled may legally go at once, but
-//! with `--validate=gpu` or `printf`, layer 1.4.341 can still read its buffer at the next submission,
-//! and crash.
+//! with `--validate=gpu` or `printf`, validation layer 1.4.341 can still read its buffer at the next
+//! submission, and crash.
 
 use std::sync::Arc;
 
@@ -26,7 +26,7 @@ pub(super) struct Pool {
 }
 
 impl Pool {
-    pub fn borrow(device: &Arc<Device>, name: &str) -> Result<Self> {
+    pub fn new(device: &Arc<Device>, name: &str) -> Result<Self> {
         let spare = device.spare_pools.lock().pop();
         let raw = spare
             .map_or_else(|| RawPool::new(device), Ok)

@@ -4,7 +4,7 @@ mod watcher;
 mod worker;
 
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};
@@ -14,6 +14,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use vkmarble_glsl::Diagnostics;
 
+use crate::gpu::Device;
 use crate::profile::{Cost, CostKind};
 use crate::render::{Builder, Built};
 use crate::scene::{Camera, Choices, Literal, Loader, Moment, Scene, Source, Values};
@@ -34,12 +35,22 @@ pub enum Update {
     LoadFailed(anyhow::Error),
     /// The last request does not build.
     RequestFailed(anyhow::Error),
+    /// The device is stuck or lost. Nothing is built until [`Live::resume`].
+    Halted(Halt),
     /// The slice that the last request asked to see.
     Slice(Texels),
     /// The values that a click sets, by name.
     Picked(Result<Vec<(String, Literal)>>),
     /// A line that describes the file.
     Exported(Result<String>),
+}
+
+/// What stopped the building thread.
+pub struct Halt {
+    pub error: anyhow::Error,
+    pub device: Arc<Device>,
+    /// The scene that it was building again, if the work was neither a load nor an errand.
+    pub rebuilt: Option<Arc<Scene>>,
 }
 
 /// Work on the side, which leaves the scene as it is.
@@ -91,8 +102,13 @@ enum Message {
     Changed(Change, Instant),
     Request(Request),
     Open(Source),
+    /// A file, and the view that a model is for.
+    Dropped(PathBuf, Option<String>),
     Errand(Box<Errand>),
     Restore(Box<Restoration>),
+    Resume {
+        retries_load: bool,
+    },
     Quit,
 }
 
@@ -158,9 +174,18 @@ impl Live {
         self.mailbox.post(Message::Open(source));
     }
 
-    /// After a stuck or lost device, nothing is built until this is called.
+    /// Like `open`, for a scene, or for a model to show in `view` of the scene last opened.
+    pub fn open_dropped(&self, path: &Path, view: Option<String>) {
+        self.mailbox.post(Message::Dropped(path.to_owned(), view));
+    }
+
     pub fn restore(&self, restoration: Restoration) {
         self.mailbox.post(Message::Restore(Box::new(restoration)));
+    }
+
+    /// The answer to [`Update::Halted`]. If a load was cut short, `retries_load` runs it again.
+    pub fn resume(&self, retries_load: bool) {
+        self.mailbox.post(Message::Resume { retries_load });
     }
 }
 

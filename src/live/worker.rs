@@ -1,6 +1,6 @@
 //! The building thread: it reads all its messages, then does the newest thing that they ask for.
 
-use std::cell::Cell;
+use std::collections::VecDeque;
 use std::fs;
 use std::mem;
 use std::path::Path;
@@ -13,7 +13,7 @@ use anyhow::Result;
 use parking_lot::Mutex;
 
 use super::watcher::{Change, Watcher};
-use super::{Errand, Mailbox, Message, Reload, Request, Restoration, Update};
+use super::{Errand, Halt, Mailbox, Message, Reload, Request, Restoration, Update};
 use crate::gpu::is_device_trouble;
 use crate::render::{self, Builder, Built, Cancelled, Order, Quality, Shot};
 use crate::scene::{Loader, Scene, Source};
@@ -41,11 +41,19 @@ pub struct Worker {
     /// The last scene that built.
     scene: Option<Arc<Scene>>,
     load: Option<PendingLoad>,
+    errands: VecDeque<Errand>,
     needs_rebuild: bool,
     /// The newest request has had its draft.
     is_drafted: bool,
     /// The device is stuck or lost. Saves wait, or they would fail for no fault of their own.
-    is_halted: Cell<bool>,
+    halted_in: Option<Work>,
+}
+
+#[derive(Clone, Copy)]
+enum Work {
+    Load(PendingLoad),
+    Rebuild,
+    Errand,
 }
 
 #[derive(Clone, Copy)]
@@ -84,9 +92,10 @@ impl Worker {
             tell,
             scene: None,
             load,
+            errands: VecDeque::new(),
             needs_rebuild: false,
             is_drafted: false,
-            is_halted: Cell::new(false),
+            halted_in: None,
         })
     }
 
@@ -95,8 +104,8 @@ impl Worker {
         let mut is_warm = false;
         loop {
             let first = match self.load {
-                _ if self.is_halted.get() => inbox.recv().ok(),
-                _ if self.needs_rebuild => None,
+                _ if self.halted_in.is_some() => inbox.recv().ok(),
+                _ if self.needs_rebuild || !self.errands.is_empty() => None,
                 Some(load) => inbox
                     .recv_timeout(load.due.saturating_duration_since(Instant::now()))
                     .ok(),
@@ -115,21 +124,29 @@ impl Worker {
                     .urgent
                     .fetch_sub(message.is_urgent().into(), Ordering::Relaxed);
                 match message {
-                    Message::Quit => return,
+                    Message::Quit => return self.run_errands(),
                     Message::Changed(change, at) => self.changed(change, at),
-                    Message::Open(source) => {
-                        self.source = source;
-                        self.changed(Change::Saved, Instant::now());
-                    }
-                    Message::Errand(errand) => self.run_errand(*errand),
+                    Message::Open(source) => self.open(source),
+                    Message::Dropped(path, view) => match self.source.with_dropped(&path, view) {
+                        Ok(source) => self.open(source),
+                        Err(error) => (self.tell)(Update::RequestFailed(error)),
+                    },
+                    Message::Errand(errand) => self.errands.push_back(*errand),
                     Message::Request(request) => {
                         (self.request, self.needs_rebuild, self.is_drafted) = (request, true, false)
                     }
                     Message::Restore(restoration) => self.restore(*restoration),
+                    Message::Resume { retries_load } => self.resume(retries_load),
                 }
             }
+            self.run_errands();
             self.work();
         }
+    }
+
+    fn open(&mut self, source: Source) {
+        self.source = source;
+        self.changed(Change::Saved, Instant::now());
     }
 
     fn changed(&mut self, change: Change, at: Instant) {
@@ -168,25 +185,42 @@ impl Worker {
             self.builder = builder;
         }
         (self.needs_rebuild, self.is_drafted) = (true, false);
-        self.is_halted.set(false);
     }
 
-    fn report(&self, update: Update) {
-        if let Update::LoadFailed(error)
-        | Update::RequestFailed(error)
-        | Update::Picked(Err(error))
-        | Update::Exported(Err(error)) = &update
-        {
-            self.is_halted
-                .set(self.is_halted.get() || is_device_trouble(error));
+    fn resume(&mut self, retries_load: bool) {
+        match self.halted_in.take() {
+            Some(Work::Load(load)) if retries_load => self.load = self.load.or(Some(load)),
+            Some(Work::Load(_)) if self.load.is_none() => self.return_to_shown_source(),
+            _ => {}
         }
-        (self.tell)(update);
+    }
+
+    /// Tells of a failure with `update`, unless the device is at fault.
+    fn fail(
+        &mut self,
+        work: Work,
+        error: anyhow::Error,
+        update: impl FnOnce(anyhow::Error) -> Update,
+    ) {
+        if !is_device_trouble(&error) {
+            return (self.tell)(update(error));
+        }
+        self.halted_in = Some(work);
+        (self.tell)(Update::Halted(Halt {
+            error,
+            device: self.builder.gpu.device.clone(),
+            rebuilt: self.scene.clone().filter(|_| matches!(work, Work::Rebuild)),
+        }));
+    }
+
+    fn is_ready(&mut self) -> bool {
+        self.halted_in.is_none() && self.builder.is_ready(POLL)
     }
 
     fn work(&mut self) {
         let has_work =
             self.needs_rebuild || self.load.is_some_and(|load| load.due <= Instant::now());
-        if !has_work || self.is_halted.get() || !self.builder.is_ready(POLL) {
+        if !has_work || !self.errands.is_empty() || !self.is_ready() {
             return;
         }
         if let Some(load) = self.load.take_if(|load| load.due <= Instant::now()) {
@@ -195,7 +229,7 @@ impl Worker {
         // A draft that has just been shown leaves `needs_rebuild` set, and the full build waits
         // until the messages have been read.
         let is_interrupted = self.mailbox.urgent.load(Ordering::Relaxed) > 0;
-        if (self.is_drafted && is_interrupted) || self.is_halted.get() {
+        if (self.is_drafted && is_interrupted) || self.halted_in.is_some() {
             return;
         }
         if mem::take(&mut self.needs_rebuild)
@@ -203,7 +237,7 @@ impl Worker {
         {
             match self.build(&scene, Update::Rebuilt) {
                 Err(error) if error.is::<Cancelled>() => self.needs_rebuild = true,
-                Err(error) => self.report(Update::RequestFailed(error)),
+                Err(error) => self.fail(Work::Rebuild, error, Update::RequestFailed),
                 Ok(()) => {}
             }
         }
@@ -230,8 +264,10 @@ impl Worker {
         match built {
             Err(error) if error.is::<Cancelled>() => self.load = Some(load),
             Err(error) => {
-                self.report(Update::LoadFailed(error));
-                self.return_to_shown_source();
+                self.fail(Work::Load(load), error, Update::LoadFailed);
+                if self.halted_in.is_none() {
+                    self.return_to_shown_source();
+                }
             }
             Ok(()) => {}
         }
@@ -249,8 +285,19 @@ impl Worker {
         }
     }
 
+    fn run_errands(&mut self) {
+        while !self.errands.is_empty()
+            && self.is_ready()
+            && let Some(errand) = self.errands.pop_front()
+        {
+            self.run_errand(errand);
+        }
+    }
+
     fn run_errand(&mut self, errand: Errand) {
-        let update = match errand {
+        match errand {
+            // The picture that was clicked on went with its device.
+            Errand::Pick { built, .. } if !built.is_on(&self.builder.gpu.device) => {}
             Errand::Pick {
                 built,
                 values,
@@ -267,18 +314,25 @@ impl Worker {
                     size,
                     quality: Quality::Full,
                 };
-                Update::Picked(render::pick(&self.builder.gpu, &shot, pixel))
+                self.end_errand(
+                    render::pick(&self.builder.gpu, &shot, pixel),
+                    Update::Picked,
+                );
             }
             Errand::Export { name, path, moment } => {
                 let Some(scene) = &self.scene else { return };
-                Update::Exported(self.builder.export(
-                    &Order::new(scene, &self.request.choices, moment),
-                    &name,
-                    &path,
-                ))
+                let order = Order::new(scene, &self.request.choices, moment);
+                let exported = self.builder.export(&order, &name, &path);
+                self.end_errand(exported, Update::Exported);
             }
-        };
-        self.report(update);
+        }
+    }
+
+    fn end_errand<T>(&mut self, outcome: Result<T>, update: fn(Result<T>) -> Update) {
+        match outcome {
+            Ok(done) => (self.tell)(update(Ok(done))),
+            Err(error) => self.fail(Work::Errand, error, |error| update(Err(error))),
+        }
     }
 
     /// Loads the scene, and watches every file that it reads. Says too whether any was empty.
@@ -332,15 +386,15 @@ impl Worker {
         let built = draft.map_or_else(|| self.builder.build(&order), Ok)?;
         (self.scene, self.needs_rebuild, self.is_drafted) =
             (Some(scene.clone()), built.is_draft, built.is_draft);
-        self.report(update(Arc::new(built)));
+        (self.tell)(update(Arc::new(built)));
         if let Some((name, slice)) = viewed
             .as_ref()
             .filter(|(name, _)| !self.is_drafted && scene.images.contains_key(name))
         {
             match self.builder.read_image(&order, name, *slice..slice + 1) {
-                Ok(texels) => self.report(Update::Slice(texels.thumbnail(THUMBNAIL_SIDE))),
-                Err(error) if error.is::<Cancelled>() => {}
-                Err(error) => self.report(Update::RequestFailed(error)),
+                Ok(texels) => (self.tell)(Update::Slice(texels.thumbnail(THUMBNAIL_SIDE))),
+                Err(error) if error.is::<Cancelled>() => self.needs_rebuild = true,
+                Err(error) => self.fail(Work::Rebuild, error, Update::RequestFailed),
             }
         }
         Ok(())

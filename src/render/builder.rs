@@ -164,6 +164,7 @@ impl Builder {
 
         Ok(Built {
             scene: scene.clone(),
+            choices: order.choices.clone(),
             view: view.map(|(name, _)| name.clone()),
             camera: view.map_or_else(Camera::default, |(_, camera)| *camera),
             draws_follow_clock: shown

@@ -9,12 +9,14 @@ use super::Quality;
 use super::cache::Key;
 use crate::gpu::{Bindings, Buffer, Device, Label, Pass, Pipeline};
 use crate::profile::Cost;
-use crate::scene::{Camera, Scene};
+use crate::scene::{Camera, Choices, Scene};
 
 /// One view of a scene, ready to draw. It never changes: an edit makes a new one, which shares
 /// whatever the edit left alone.
 pub struct Built {
     pub scene: Arc<Scene>,
+    /// What it was built for.
+    pub choices: Choices,
     /// The view's name, in a scene that has views.
     pub view: Option<String>,
     /// Where the view starts from.

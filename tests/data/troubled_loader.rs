@@ -5,6 +5,7 @@
 use std::ffi::{CStr, CString, c_char, c_void};
 use std::mem::transmute;
 use std::path::Path;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::time::Duration;
 
@@ -21,10 +22,18 @@ unsafe extern "C" {
 }
 
 static IS_LOST: AtomicBool = AtomicBool::new(false);
+static NEWEST_DEVICE: AtomicUsize = AtomicUsize::new(0);
+static STUCK_DEVICES: Mutex<Vec<usize>> = Mutex::new(Vec::new());
 static HAS_DESTROYED_A_POOL: AtomicBool = AtomicBool::new(false);
 
 fn is_asked_once(file: &str) -> bool {
     std::fs::remove_file(file).is_ok()
+}
+
+fn get_stuck_if_asked(file: &str) {
+    if Path::new(file).exists() {
+        STUCK_DEVICES.lock().unwrap().push(NEWEST_DEVICE.load(SeqCst));
+    }
 }
 
 macro_rules! intercept {
@@ -46,12 +55,14 @@ macro_rules! intercept {
 
 intercept! {
     vkGetDeviceProcAddr(device: usize, name: *const c_char) -> usize = |real| stand_in(name, real(device, name));
-    vkCreateDevice(adapter: usize, info: usize, allocator: usize, device: usize) -> i32 = |real| {
+    vkCreateDevice(adapter: usize, info: usize, allocator: usize, device: *mut usize) -> i32 = |real| {
         IS_LOST.store(false, SeqCst);
-        real(adapter, info, allocator, device)
+        let result = real(adapter, info, allocator, device);
+        NEWEST_DEVICE.store(*device, SeqCst);
+        result
     };
     vkWaitForFences(device: usize, count: u32, fences: usize, all: u32, limit: u64) -> i32 = |real| {
-        if Path::new("busy").exists() {
+        if Path::new("busy").exists() || STUCK_DEVICES.lock().unwrap().contains(&device) {
             std::thread::sleep(Duration::from_nanos(limit));
             return TIMEOUT;
         }
@@ -61,7 +72,15 @@ intercept! {
     };
     vkCmdDrawIndexed(buffer: usize, count: u32, instances: u32, first: u32, offset: i32, first_instance: u32) -> () = |real| {
         let _ = std::fs::rename("busy-at-the-next-draw", "busy");
+        get_stuck_if_asked("endless-draws");
+        if count > 6 {
+            get_stuck_if_asked("endless-meshes");
+        }
         real(buffer, count, instances, first, offset, first_instance)
+    };
+    vkCmdDispatchBase(buffer: usize, x: u32, y: u32, z: u32, columns: u32, rows: u32, layers: u32) -> () = |real| {
+        get_stuck_if_asked("endless-bakes");
+        real(buffer, x, y, z, columns, rows, layers)
     };
     vkDestroyCommandPool(device: usize, pool: u64, allocator: usize) -> () = |real| {
         HAS_DESTROYED_A_POOL.store(true, SeqCst);

@@ -3,14 +3,14 @@
 use std::time::Duration;
 use std::{fs, thread};
 
-use crate::overlay::{BLOCK, COLOR, SLIDER, SLIDER_END, TICK_BOX};
+use crate::overlay::{BLOCK, CHOICE, COLOR, SLIDER, SLIDER_END, TICK_BOX};
 use crate::support::*;
 
 const START: [u8; 3] = [50, 0, 0];
 
 /// Runs `act` while the GPU is busy with a frame, and gives the window once that is over.
 fn during_a_frame(sandbox: &Sandbox, options: &str, act: impl FnOnce(&Window)) -> Window {
-    let arguments = format!("s --size 480x360 {VALIDATED} {options}");
+    let arguments = format!("s --size 480x360 --validate  {options}");
     let window = Desktop::new().open(&mut troubled(sandbox, &arguments));
     window.turns(START);
     window.settled();
@@ -22,6 +22,13 @@ fn during_a_frame(sandbox: &Sandbox, options: &str, act: impl FnOnce(&Window)) -
     thread::sleep(Duration::from_millis(400));
     fs::remove_file(sandbox.path("busy")).unwrap();
     window
+}
+
+/// Leaves the button down.
+fn drag_the_slider(window: &Window) {
+    window.point(SLIDER);
+    window.xdotool("mousedown 1");
+    window.point(SLIDER_END);
 }
 
 #[test]
@@ -53,14 +60,53 @@ fn a_key_shows_with_no_further_event() {
 fn each_press_and_release_acts_where_the_pointer_was_then() {
     let sandbox = Sandbox::painting(&paint(BLOCK, COLOR));
     let window = during_a_frame(&sandbox, "", |window| {
-        window.point(SLIDER);
-        window.xdotool("mousedown 1");
-        window.point(SLIDER_END);
+        drag_the_slider(window);
         window.xdotool("mouseup 1");
         window.click(TICK_BOX);
         window.point([400, 300]);
     });
     window.turns([250, 200, 0]);
+    window.quit();
+}
+
+#[test]
+fn a_key_comes_after_the_clicks_before_it() {
+    let sandbox = Sandbox::painting(&paint(BLOCK, COLOR));
+    let mut window = during_a_frame(&sandbox, "", |window| {
+        drag_the_slider(window);
+        window.xdotool("mouseup 1");
+        window.click(CHOICE);
+        // This closes the list, and not the window.
+        window.press("Escape ctrl+s");
+    });
+    window.program.hear("saved");
+    assert!(sandbox.text("s/scene.toml").contains("level = 250"));
+    window.quit();
+}
+
+#[test]
+fn a_slider_that_is_hidden_during_a_drag_is_let_go() {
+    let sandbox = Sandbox::painting(&paint(BLOCK, COLOR));
+    let window = during_a_frame(&sandbox, "", |window| {
+        drag_the_slider(window);
+        window.xdotool("key Tab mouseup 1 key Tab");
+        window.click(TICK_BOX);
+    });
+    window.turns([250, 200, 0]);
+    window.quit();
+}
+
+#[test]
+fn a_model_goes_into_the_scene_that_was_dropped_just_before_it() {
+    let sandbox = Sandbox::painting(&flat(START));
+    sandbox.run("new marble").succeeded();
+    sandbox.write("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    let window = during_a_frame(&sandbox, "--no-overlay", |window| {
+        window.drop_file(&sandbox.path("marble"));
+        window.drop_file(&sandbox.path("a.obj"));
+    });
+    window.press("r");
+    window.shows(&sandbox.render("marble --size 480x360 --mesh a.obj"));
     window.quit();
 }
 

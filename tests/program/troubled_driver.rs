@@ -77,3 +77,69 @@ fn a_layer_that_reads_finished_submissions_finds_their_command_buffers() {
     });
     window.quit();
 }
+
+const RED: [u8; 3] = [200, 0, 0];
+const GREEN: [u8; 3] = [0, 200, 0];
+
+fn open_impatient(sandbox: &Sandbox) -> Window {
+    let window = Desktop::new().open(&mut troubled(
+        sandbox,
+        "s --size 64x64 --no-overlay --timeout 4",
+    ));
+    window.turns(RED);
+    window.settled();
+    window
+}
+
+#[test]
+fn a_view_whose_draw_or_bake_never_ends_is_left_after_one_try() {
+    for trouble in ["endless-meshes", "endless-bakes"] {
+        let sandbox = Sandbox::painting(&flat(RED));
+        sandbox.write(
+            "s/scene.toml",
+            "
+            mesh = { canvas.screen = {}, ball.sphere = {} }
+            image.baked = { size = 8, compute = 'bake.comp' }
+            view = { first = {}, second = {} }
+            draw = [
+                { mesh = 'canvas', fragment = 'paint.frag', views = ['first'] },
+                { mesh = 'ball', fragment = 'ball.frag', views = ['second'] },
+            ]",
+        );
+        sandbox.write(
+            "s/bake.comp",
+            "
+            layout(local_size_x = 8, local_size_y = 8) in;
+            layout(binding = 1, r32f) uniform writeonly image2D baked;
+            void main() { imageStore(baked, ivec2(gl_GlobalInvocationID.xy), vec4(1)); }",
+        );
+        sandbox.write(
+            "s/ball.frag",
+            paint(
+                "layout(binding = 1) uniform sampler2D baked;",
+                "texture(baked, vec2(0)).rgb",
+            ),
+        );
+        sandbox.write(trouble, "");
+        let mut window = open_impatient(&sandbox);
+        window.press("2");
+        window.program.hear("never ends");
+        sandbox.write("s/paint.frag", flat(GREEN));
+        window.turns(GREEN);
+    }
+}
+
+#[test]
+fn a_scene_that_never_ends_from_one_angle_gets_two_tries_and_then_waits_for_a_save() {
+    let sandbox = Sandbox::painting(&flat(RED));
+    let mut window = open_impatient(&sandbox);
+    sandbox.write("endless-draws", "");
+    window.press("Left");
+    window.program.hear("never ends");
+    window.program.hear("never ends");
+    window.settled();
+    std::fs::remove_file(sandbox.path("endless-draws")).unwrap();
+    sandbox.write("s/paint.frag", flat(GREEN));
+    window.turns(GREEN);
+    assert_eq!(window.program.stderr().matches("never ends").count(), 2);
+}

@@ -12,4 +12,4 @@ mod wipe;
 
 pub use graphs::graphs_alone;
 pub use panels::Panels;
-pub use surface::Overlay;
+pub use surface::{Heard, Overlay};

@@ -1,17 +1,14 @@
 //! Between egui and the rest: events go in, and triangles and textures come out.
 
 use std::collections::HashMap;
-use std::mem;
 use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::Result;
 use egui::epaint::{ImageDelta, Primitive};
-use egui::{
-    ClippedPrimitive, ColorImage, Event, FullOutput, ImageData, RawInput, TextureId, Ui, ViewportId,
-};
+use egui::{ClippedPrimitive, ColorImage, ImageData, TextureId, Ui, ViewportId};
 use glam::Vec2;
-use winit::event::{KeyEvent, WindowEvent};
+use winit::event::{ElementState, KeyEvent, WindowEvent};
 use winit::keyboard::{Key, NamedKey};
 use winit::window::Window;
 
@@ -49,7 +46,7 @@ impl Overlay {
         context.set_theme(egui::Theme::Dark);
         context.options_mut(|options| {
             options.zoom_with_keyboard = false;
-            // egui times a click by the frames that hear of it, and one frame may take seconds.
+            // A slow driver can keep us from hearing of the release for seconds.
             options.input_options.max_click_duration = f64::INFINITY;
         });
         context.global_style_mut(|style| {
@@ -85,6 +82,11 @@ impl Overlay {
         }
         let context = self.input.egui_ctx();
         let is_taken = match event {
+            // A control that is hidden during a drag must still be let go.
+            WindowEvent::MouseInput {
+                state: ElementState::Released,
+                ..
+            } if !self.is_visible && context.input(|input| input.pointer.any_down()) => false,
             _ if !self.is_visible => return Heard::default(),
             // egui would redraw without pause until it heard of the drop, which is not its to take.
             WindowEvent::HoveredFile(_) => return Heard::default(),
@@ -117,17 +119,12 @@ impl Overlay {
     }
 
     /// Lays the overlay out with `show`, unless it is hidden.
-    pub fn run(
-        &mut self,
-        window: &Window,
-        painter: &mut Painter,
-        show: impl FnMut(&mut Ui),
-    ) -> Result<()> {
+    pub fn lay_out(&mut self, window: &Window, show: impl FnMut(&mut Ui)) {
         if !self.is_visible {
-            return Ok(());
+            return;
         }
         let context = self.input.egui_ctx().clone();
-        let mut output = run_in_steps(&context, self.input.take_egui_input(window), show);
+        let mut output = context.run_ui(self.input.take_egui_input(window), show);
         self.input
             .handle_platform_output(window, output.platform_output);
         let delay = output
@@ -149,6 +146,13 @@ impl Overlay {
         for id in output.textures_delta.free.drain() {
             self.textures.remove(&number(id));
         }
+    }
+
+    /// The last layout, once `painter` has its textures.
+    pub fn layer(&mut self, painter: &mut Painter) -> Result<Option<&Layer>> {
+        if !self.is_visible {
+            return Ok(None);
+        }
         painter.keep_textures(|id| self.textures.contains_key(&id));
         for (&id, texture) in self
             .textures
@@ -162,15 +166,10 @@ impl Overlay {
             )?;
             texture.is_uploaded = true;
         }
-        Ok(())
+        Ok(Some(&self.layer))
     }
 
-    /// What the last `run` drew.
-    pub fn layer(&self) -> Option<&Layer> {
-        self.is_visible.then_some(&self.layer)
-    }
-
-    /// When it wants to run again with no event, as for a tooltip.
+    /// When it wants another frame with no event, as for a tooltip.
     pub fn next_frame(&self) -> Option<Instant> {
         self.next_frame.filter(|_| self.is_visible)
     }
@@ -241,30 +240,6 @@ impl Overlay {
         }
         texture.is_uploaded = false;
     }
-}
-
-/// egui acts on all of a pass's buttons where the pointer is at the end of it, so a slider let go
-/// during a slow frame would follow the pointer on. Each press and release gets a pass of its own.
-fn run_in_steps(
-    context: &egui::Context,
-    mut input: RawInput,
-    mut show: impl FnMut(&mut Ui),
-) -> FullOutput {
-    let is_button = |event: &Event| matches!(event, Event::PointerButton { .. });
-    let events = mem::take(&mut input.events);
-    let mut steps = events.chunk_by(|a, b| !is_button(a) && !is_button(b));
-    let mut pass = |events: &[Event]| {
-        context.run_ui(
-            RawInput {
-                events: events.to_vec(),
-                ..input.take()
-            },
-            &mut show,
-        )
-    };
-    let mut output = pass(steps.next().unwrap_or_default());
-    steps.for_each(|step| output.append(pass(step)));
-    output
 }
 
 fn number(id: TextureId) -> u64 {

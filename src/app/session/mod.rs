@@ -15,6 +15,7 @@ use crate::live::{Errand, Explained, Live, Request, Update};
 use crate::render::{Builder, Built};
 use crate::scene::{Camera, CameraChoices, Choices, Loader, SaveAs, Source, Values};
 use crate::texels::Texels;
+use fallback::Record;
 
 /// What the command line says about the scene.
 pub struct Opening {
@@ -48,7 +49,7 @@ pub struct Session {
     /// The highest revision so far.
     revision: u64,
     /// The one that draws. A build for an earlier one may still arrive.
-    device: Arc<Device>,
+    pub device: Arc<Device>,
     /// The overlay edits these two, and `commit` acts on that.
     pub choices: Choices,
     pub viewed: Option<(String, u32)>,
@@ -67,9 +68,7 @@ pub struct Session {
     is_building: bool,
     /// The command line's camera, which belongs to the view that it opened.
     opening_camera: (Option<String>, CameraChoices),
-    /// The last state whose frame the GPU finished.
-    proven: Option<(Version, Choices)>,
-    has_had_second_chance: bool,
+    record: Record,
     /// The view that `camera` started from, and where that was.
     camera_origin: Option<(Option<String>, Camera)>,
     /// Choices that are in the file now, and can be dropped once the file is back.
@@ -98,7 +97,7 @@ impl Session {
         };
         Ok(Self {
             device: builder.gpu.device.clone(),
-            has_had_second_chance: false,
+            record: Record::default(),
             camera_origin: None,
             live: Live::start(source.clone(), loader, builder, requested.clone(), tell)?,
             source,
@@ -117,7 +116,6 @@ impl Session {
             wants_preview: false,
             requested,
             is_building: false,
-            proven: None,
             saved: None,
         })
     }
@@ -126,13 +124,15 @@ impl Session {
     pub fn update(&mut self, update: Update) -> Option<Result<String>> {
         match &update {
             Update::Loaded(built, _) | Update::Rebuilt(built) => self.is_building = built.is_draft,
-            Update::LoadFailed(_) | Update::RequestFailed(_) => self.is_building = false,
+            Update::LoadFailed(_) | Update::RequestFailed(_) | Update::Halted(_) => {
+                self.is_building = false
+            }
             Update::Slice(_) | Update::Picked(_) | Update::Exported(_) => {}
         }
         match update {
             Update::Loaded(built, reload) => {
                 reload.report(&built);
-                (self.problem, self.has_had_second_chance) = (None, false);
+                (self.problem, self.record.has_had_second_chance) = (None, false);
                 self.source = built.scene.source.clone();
                 self.forget_saved_choices();
                 if !self
@@ -150,6 +150,7 @@ impl Session {
             }
             Update::LoadFailed(error) => self.complain(&error, true),
             Update::RequestFailed(error) => self.complain(&error, false),
+            Update::Halted(halt) => self.fall_back_from_build(halt, None),
             Update::Slice(texels) => self.slice = Some(texels),
             Update::Picked(Ok(values)) => self.choices.values.extend(values),
             Update::Picked(Err(error)) => return Some(Err(error)),
@@ -189,11 +190,8 @@ impl Session {
     }
 
     /// Shows a dropped model, or opens a dropped scene.
-    pub fn open_dropped(&mut self, path: &Path) {
-        match self.source.with_dropped(path, self.choices.view.clone()) {
-            Ok(source) => self.live.open(source),
-            Err(error) => self.complain(&error, false),
-        }
+    pub fn open_dropped(&self, path: &Path) {
+        self.live.open_dropped(path, self.choices.view.clone());
     }
 
     /// Shows the view with this place in the manifest, if there is one.
@@ -295,6 +293,7 @@ impl Session {
             built,
             revision,
         });
+        self.keep_if_proven();
     }
 
     fn home(&self, built: &Built) -> Camera {

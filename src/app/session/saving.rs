@@ -44,9 +44,11 @@ impl Session {
         self.choices
             .volumes
             .retain(|name, volume| saved.volumes.get(name) != Some(volume));
-        self.choices.preset = match target {
-            SaveAs::Preset(name) => Some(name),
-            SaveAs::Values => None,
-        };
+        if self.choices.preset == saved.preset {
+            self.choices.preset = match target {
+                SaveAs::Preset(name) => Some(name),
+                SaveAs::Values => None,
+            };
+        }
     }
 }

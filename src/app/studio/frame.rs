@@ -82,15 +82,11 @@ impl Studio {
     fn begin_frame(&mut self, screen: &mut Screen) -> Result<()> {
         self.meter.begin_frame();
         self.session.clock.tick(self.session.follows_clock());
-        self.overlay
-            .run(&self.window, &mut screen.presenter.painter, |ui| {
-                self.panels
-                    .show(ui, &mut self.session, &self.meter.recorder)
-            })?;
-        self.session.commit();
+        self.run_overlay();
 
         let (last, look) = (self.drawn, self.look());
         self.drawn = look;
+        // This frame shows all that has been asked for, but the end of a click takes another.
         self.is_frame_owed = self.controls.spend_click();
         self.submitted = self
             .session
@@ -210,7 +206,8 @@ impl Studio {
             self.session.stopwatch.record(time);
         }
         let wipe = self.session.held.as_ref().map(|_| self.session.wipe);
-        let is_presented = screen.present(wipe, self.overlay.layer(), &mut self.meter)?;
+        let overlay = self.overlay.layer(&mut screen.presenter.painter)?;
+        let is_presented = screen.present(wipe, overlay, &mut self.meter)?;
         let started = self.meter.end_work();
         if let Haste::Begun = self.haste {
             self.haste = Haste::Until(Instant::now() + SETTLING);

@@ -11,7 +11,7 @@ use winit::window::Window;
 
 use super::controls::{self, Action, Controls};
 use super::host::{Activity, Display, Next};
-use super::overlay::{Overlay, Panels};
+use super::overlay::{Heard, Overlay, Panels};
 use super::screen::{Screen, WindowChoices};
 use super::session::{Opening, Session, Version};
 use crate::gpu::{is_device_lost, is_device_trouble};
@@ -97,8 +97,14 @@ impl Activity for Studio {
         let outcome = self.advance(&mut screen);
         self.screen = Some(screen);
         outcome.or_else(|error| {
+            if !is_device_trouble(&error) || self.frames_left.is_some() {
+                return Err(error);
+            }
             let suspect = self.submitted.take();
-            self.recover(error, suspect)
+            let builder = self.recover(&error)?;
+            self.session.fall_back_from_frame(error, suspect, builder);
+            self.update_title();
+            Ok(Next::Draw)
         })
     }
 
@@ -111,9 +117,7 @@ impl Activity for Studio {
             .screen
             .as_mut()
             .is_some_and(|screen| screen.hear(event));
-        let heard = self
-            .overlay
-            .hear(&self.window, event, self.controls.pointer);
+        let heard = self.tell_overlay(event);
         needs_frame |= heard.needs_frame;
         let Some(action) = self.controls.hear(event, self.size, heard.is_taken) else {
             return Ok(if needs_frame {
@@ -151,13 +155,11 @@ impl Activity for Studio {
             {
                 return Err(error);
             }
-            Update::LoadFailed(error)
-            | Update::RequestFailed(error)
-            | Update::Picked(Err(error))
-            | Update::Exported(Err(error))
-                if is_device_trouble(&error) =>
-            {
-                return self.recover(error, None);
+            Update::Halted(halt) if self.frames_left.is_some() => return Err(halt.error),
+            // If a frame met the same trouble first, the device has been replaced already.
+            Update::Halted(halt) if Arc::ptr_eq(&halt.device, &self.session.device) => {
+                let builder = self.recover(&halt.error)?;
+                self.session.fall_back_from_build(halt, builder);
             }
             update => self
                 .session
@@ -171,38 +173,58 @@ impl Activity for Studio {
 }
 
 impl Studio {
+    /// egui acts on a batch of events as one, where the pointer is at the end. After a slow frame, a
+    /// slider that was let go would follow the pointer on, and a key would overtake the click before
+    /// it. So each button and key gets a run of its own, at once.
+    fn tell_overlay(&mut self, event: &WindowEvent) -> Heard {
+        let is_decisive = matches!(
+            event,
+            WindowEvent::MouseInput { .. } | WindowEvent::KeyboardInput { .. }
+        );
+        if is_decisive {
+            self.run_overlay();
+        }
+        let heard = self
+            .overlay
+            .hear(&self.window, event, self.controls.pointer);
+        if is_decisive {
+            self.run_overlay();
+        }
+        heard
+    }
+
+    fn run_overlay(&mut self) {
+        self.overlay.lay_out(&self.window, |ui| {
+            self.panels
+                .show(ui, &mut self.session, &self.meter.recorder)
+        });
+        self.session.commit();
+    }
+
     fn owe_frame(&mut self) -> Next {
         self.is_frame_owed = true;
         Next::Draw
     }
 
-    /// Survives a shader that never ends, whether we gave up on it or the driver did.
-    fn recover(&mut self, error: anyhow::Error, suspect: Option<Version>) -> Result<Next> {
-        let Some(screen) = self
-            .screen
-            .as_ref()
-            .filter(|_| is_device_trouble(&error) && self.frames_left.is_none())
-        else {
-            return Err(error);
-        };
-        // A real driver resets a stuck GPU in time. A software one never does, but can be left to it.
-        let mut builder = None;
-        self.phase = Phase::Stuck;
-        if is_device_lost(&error) || screen.gpu.device.is_software() {
-            if !is_device_lost(&error) {
-                screen.gpu.device.abandon();
-            }
-            // The window can have only one surface, so the old one goes first.
-            self.screen = None;
-            let screen = Screen::new(self.window.clone(), &self.choices, &self.meter)?;
-            builder = Some(Builder::with_previews(&screen.gpu)?);
-            (self.screen, self.phase) = (Some(screen), Phase::Idle);
-            self.overlay.forget_uploads();
-        }
+    /// Survives a shader that never ends, whether we gave up on it or the driver did. Gives a builder
+    /// if that takes a new device.
+    fn recover(&mut self, error: &anyhow::Error) -> Result<Option<Builder>> {
         (self.drawn, self.submitted, self.held_up) = (None, None, Duration::ZERO);
-        self.session.fall_back(error, suspect, builder);
-        self.update_title();
-        Ok(Next::Draw)
+        if !is_device_lost(error) {
+            // A real driver resets a stuck GPU in time. A software one never does, but can be left to it.
+            if !self.session.device.is_software() {
+                self.phase = Phase::Stuck;
+                return Ok(None);
+            }
+            self.session.device.abandon();
+        }
+        // The window can have only one surface, so the old one goes first.
+        self.screen = None;
+        let screen = Screen::new(self.window.clone(), &self.choices, &self.meter)?;
+        let builder = Builder::with_previews(&screen.gpu)?;
+        (self.screen, self.phase) = (Some(screen), Phase::Idle);
+        self.overlay.forget_uploads();
+        Ok(Some(builder))
     }
 
     /// The title tells of a problem even when the overlay is hidden or cannot be drawn.

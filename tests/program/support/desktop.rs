@@ -8,7 +8,7 @@ use x11rb::connection::Connection;
 use x11rb::protocol::xproto::{AtomEnum, ConnectionExt, ImageFormat};
 use x11rb::rust_connection::RustConnection;
 
-use super::{Outcome, Picture, Running, VALIDATED, until};
+use super::{Outcome, Picture, Running, until};
 
 pub struct Desktop {
     pub connection: RustConnection,
@@ -20,7 +20,8 @@ pub struct Desktop {
 impl Desktop {
     pub fn new() -> Self {
         // The server picks a free number and prints it. With -terminate it cleans up after itself.
-        let options = "-displayfd 1 -screen 0 1400x1000x24 -nolisten tcp -terminate";
+        // With -r a key does not repeat, however late a busy machine releases it.
+        let options = "-displayfd 1 -screen 0 1400x1000x24 -nolisten tcp -terminate -r";
         let mut server = Running::start(Command::new("Xvfb").args(options.split(' ')));
         let number = BufReader::new(server.child.stdout.as_mut().unwrap())
             .lines()
@@ -87,7 +88,7 @@ impl Window {
     /// Opens the program's window under the validation layer, on a desktop of its own.
     #[track_caller]
     pub fn open(sandbox: &super::Sandbox, arguments: &str) -> Self {
-        Desktop::new().open(&mut sandbox.command(&format!("{arguments} {VALIDATED}")))
+        Desktop::new().open(sandbox.command(arguments).arg("--validate"))
     }
 
     /// Runs xdotool, with `WINDOW` standing for this window.

@@ -13,9 +13,6 @@ pub use process::{Outcome, Running, until};
 pub use sandbox::Sandbox;
 pub use stand_in::troubled;
 
-/// The validation layer, and time for a busy machine to compile a first draw.
-pub const VALIDATED: &str = "--validate --timeout 90";
-
 /// The user that tests become, when they run as root and need not to be.
 pub const NOBODY: u32 = 65534;
 

@@ -161,6 +161,15 @@ impl Running {
             .sum()
     }
 
+    /// Whether any thread is running, or would be on a less busy machine.
+    fn wants_a_core(&self) -> bool {
+        let threads = fs::read_dir(format!("/proc/{}/task", self.child.id())).unwrap();
+        threads
+            .flatten()
+            .flat_map(|thread| fs::read_to_string(thread.path().join("stat")))
+            .any(|stat| stat.contains(") R "))
+    }
+
     #[allow(dead_code, reason = "only the benchmarks measure memory")]
     pub fn resident_mebibytes(&self) -> f64 {
         let status = fs::read_to_string(format!("/proc/{}/status", self.child.id())).unwrap();
@@ -179,7 +188,7 @@ impl Running {
         let slept = until(|| {
             let before = self.cpu_ticks();
             thread::sleep(Duration::from_millis(500));
-            (self.cpu_ticks() == before).then_some(())
+            (self.cpu_ticks() == before && !self.wants_a_core()).then_some(())
         });
         assert!(slept.is_some(), "it never rests:\n{}", self.stderr());
     }

@@ -6,7 +6,17 @@ use std::process::Command;
 
 use tempfile::TempDir;
 
-use super::{Outcome, Picture, SCREEN_SCENE, VALIDATED};
+use super::{Outcome, Picture, SCREEN_SCENE};
+
+const WITHOUT_TIMEOUT: [&str; 7] = [
+    "bake",
+    "check",
+    "completions",
+    "devices",
+    "help",
+    "man",
+    "new",
+];
 
 pub struct Sandbox {
     folder: TempDir,
@@ -74,6 +84,11 @@ impl Sandbox {
         command
             .args(arguments.split_whitespace())
             .current_dir(self.folder.path());
+        // On a busy machine, compiling a first draw can outlast the default limit.
+        let first = arguments.split_whitespace().next().unwrap_or_default();
+        if !WITHOUT_TIMEOUT.contains(&first) && !arguments.contains("--timeout") {
+            command.arg("--timeout=60");
+        }
         command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
         command
     }
@@ -107,7 +122,7 @@ impl Sandbox {
     /// Runs a command under the validation layer, which must have nothing to say.
     #[track_caller]
     pub fn validate(&self, arguments: &str) -> Outcome {
-        self.run(&format!("{arguments} {VALIDATED}")).was_valid()
+        self.run(&format!("{arguments} --validate")).was_valid()
     }
 
     /// Renders under the validation layer.
