@@ -49,8 +49,8 @@ pub enum Update {
 pub struct Halt {
     pub error: anyhow::Error,
     pub device: Arc<Device>,
-    /// The scene that it was building again, if the work was neither a load nor an errand.
-    pub rebuilt: Option<Arc<Scene>>,
+    /// What it was building again, if the work was neither a load nor an errand.
+    pub rebuilding: Option<(Arc<Scene>, Choices)>,
 }
 
 /// Work on the side, which leaves the scene as it is.
@@ -67,6 +67,7 @@ pub enum Errand {
     Export {
         name: String,
         path: PathBuf,
+        choices: Choices,
         moment: Moment,
     },
 }

@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use parking_lot::Mutex;
 
 use super::watcher::{Change, Watcher};
@@ -209,7 +209,11 @@ impl Worker {
         (self.tell)(Update::Halted(Halt {
             error,
             device: self.builder.gpu.device.clone(),
-            rebuilt: self.scene.clone().filter(|_| matches!(work, Work::Rebuild)),
+            rebuilding: self
+                .scene
+                .clone()
+                .filter(|_| matches!(work, Work::Rebuild))
+                .map(|scene| (scene, self.request.choices.clone())),
         }));
     }
 
@@ -319,10 +323,20 @@ impl Worker {
                     Update::Picked,
                 );
             }
-            Errand::Export { name, path, moment } => {
-                let Some(scene) = &self.scene else { return };
-                let order = Order::new(scene, &self.request.choices, moment);
-                let exported = self.builder.export(&order, &name, &path);
+            Errand::Export {
+                name,
+                path,
+                choices,
+                moment,
+            } => {
+                let scene = self
+                    .scene
+                    .as_ref()
+                    .context("there is no scene to export from");
+                let exported = scene.and_then(|scene| {
+                    self.builder
+                        .export(&Order::new(scene, &choices, moment), &name, &path)
+                });
                 self.end_errand(exported, Update::Exported);
             }
         }

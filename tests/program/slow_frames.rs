@@ -10,7 +10,7 @@ const START: [u8; 3] = [50, 0, 0];
 
 /// Runs `act` while the GPU is busy with a frame, and gives the window once that is over.
 fn during_a_frame(sandbox: &Sandbox, options: &str, act: impl FnOnce(&Window)) -> Window {
-    let arguments = format!("s --size 480x360 --validate  {options}");
+    let arguments = format!("s --size 480x360 --validate {options}");
     let window = Desktop::new().open(&mut troubled(sandbox, &arguments));
     window.turns(START);
     window.settled();

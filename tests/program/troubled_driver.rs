@@ -92,7 +92,7 @@ fn open_impatient(sandbox: &Sandbox) -> Window {
 }
 
 #[test]
-fn a_view_whose_draw_or_bake_never_ends_is_left_after_one_try() {
+fn a_view_whose_draw_or_bake_never_ends_is_left_for_the_last_good_one() {
     for trouble in ["endless-meshes", "endless-bakes"] {
         let sandbox = Sandbox::painting(&flat(RED));
         sandbox.write(

@@ -1,14 +1,16 @@
 //! Going back to a version that works, when the GPU cannot finish one.
 //!
-//! Each way in takes a `builder` if the old device is gone, and everything has to be built again.
+//! The window and the building thread share a queue, so both may report one hang, the window first.
+//! A `builder` comes with the report if the device has been replaced.
 
+use std::mem;
 use std::sync::{Arc, Weak};
 
 use super::{Session, Version};
 use crate::gpu::Device;
 use crate::live::{Explained, Halt, Restoration};
 use crate::render::Builder;
-use crate::scene::Scene;
+use crate::scene::{Choices, Scene};
 
 /// What the GPU has finished, and what it has not.
 #[derive(Default)]
@@ -18,6 +20,8 @@ pub struct Record {
     /// The last version that was built in full for its own values, and then finished a frame.
     proven: Option<Version>,
     pub has_had_second_chance: bool,
+    /// The device on which that chance was just taken.
+    excused: Weak<Device>,
     /// The device that a frame is holding up. What else fails on it is not to blame.
     blocked: Weak<Device>,
 }
@@ -25,13 +29,13 @@ pub struct Record {
 impl Session {
     /// The GPU has finished a frame of `version`.
     pub fn prove(&mut self, version: &Version) {
-        self.record.blocked = Weak::new();
+        (self.record.excused, self.record.blocked) = Default::default();
         if self.record.finished.replace(version.revision) != Some(version.revision) {
             self.keep_if_proven();
         }
     }
 
-    /// New values are drawn with the old build until theirs comes, so either may be the last to end.
+    /// Called after a frame and after a build: new values are drawn with the old build until theirs comes.
     pub(super) fn keep_if_proven(&mut self) {
         if let Some(shown) = &self.shown
             && self.record.finished == Some(shown.revision)
@@ -49,7 +53,13 @@ impl Session {
         suspect: Option<Version>,
         builder: Option<Builder>,
     ) {
-        let culprit = suspect.filter(|suspect| self.is_to_blame(&suspect.built.scene));
+        let culprit = suspect.filter(|Version { built, values, .. }| {
+            let is_proven = self
+                .record
+                .proven_with(&built.scene, &built.choices)
+                .is_some_and(|proven| proven.values == *values);
+            !is_proven || !self.record.excuse(&self.device)
+        });
         let Some(Version { built, .. }) = culprit else {
             return self.fall_back(&error, None, builder);
         };
@@ -63,10 +73,25 @@ impl Session {
 
     /// The building thread found the GPU stuck or lost.
     pub fn fall_back_from_build(&mut self, halt: Halt, builder: Option<Builder>) {
-        let was_held_up = self.record.blocked.ptr_eq(&Arc::downgrade(&halt.device));
+        let device = Arc::downgrade(&halt.device);
+        let (was_held_up, was_excused) = (
+            self.record.blocked.ptr_eq(&device),
+            self.record.excused.ptr_eq(&device),
+        );
+        let is_proven = halt
+            .rebuilding
+            .as_ref()
+            .is_some_and(|(scene, choices)| self.record.proven_with(scene, choices).is_some());
+        if was_excused && !is_proven {
+            // The frame was only waiting behind this work.
+            self.record.has_had_second_chance = false;
+        }
+        let is_innocent =
+            was_held_up || (is_proven && (was_excused || self.record.excuse(&halt.device)));
         let culprit = halt
-            .rebuilt
-            .filter(|scene| !was_held_up && self.is_to_blame(scene));
+            .rebuilding
+            .filter(|_| !is_innocent)
+            .map(|(scene, _)| scene);
         self.fall_back(&halt.error, culprit, builder);
         self.live.resume(was_held_up);
     }
@@ -112,18 +137,24 @@ impl Session {
             builder,
         });
     }
+}
 
-    /// A scene that has finished frames with these choices was probably held up by something else, so
-    /// it gets a second chance. But it may hang only at some times, or from some angles.
-    fn is_to_blame(&mut self, scene: &Arc<Scene>) -> bool {
-        let is_proven = self.record.proven.as_ref().is_some_and(|proven| {
-            proven.is_of(scene) && proven.built.choices == self.requested.choices
-        });
-        if is_proven && std::mem::replace(&mut self.record.has_had_second_chance, true) {
-            self.record.proven = None;
-            return true;
+impl Record {
+    fn proven_with(&self, scene: &Arc<Scene>, choices: &Choices) -> Option<&Version> {
+        self.proven
+            .as_ref()
+            .filter(|proven| proven.is_of(scene) && proven.built.choices == *choices)
+    }
+
+    /// The proven version has hung. It was probably held up by something else, so it gets a second
+    /// chance. But it may hang at some times or from some angles, so it gets no third.
+    fn excuse(&mut self, device: &Arc<Device>) -> bool {
+        if mem::replace(&mut self.has_had_second_chance, true) {
+            self.proven = None;
+            return false;
         }
-        !is_proven
+        self.excused = Arc::downgrade(device);
+        true
     }
 }
 

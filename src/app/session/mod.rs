@@ -185,6 +185,7 @@ impl Session {
         self.live.send(Errand::Export {
             name,
             path,
+            choices: self.choices.clone(),
             moment: self.clock.moment,
         });
     }
@@ -205,7 +206,7 @@ impl Session {
         }
     }
 
-    /// Acts on whatever has changed since the last frame.
+    /// Acts on whatever has changed since the last call.
     pub fn commit(&mut self) {
         let Some(shown) = &mut self.shown else { return };
         let has_new_choices = self.choices != self.requested.choices;

@@ -30,6 +30,10 @@ impl Desktop {
         let (connection, _) = RustConnection::connect(Some(&display)).unwrap();
         let mut openbox = Command::new("openbox");
         openbox.args(["--sm-disable", "--startup", "sh -c 'echo ready >&2'"]);
+        openbox.args([
+            "--config-file",
+            concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/openbox.xml"),
+        ]);
         let mut window_manager = Running::start(openbox.env("DISPLAY", &display));
         window_manager.hear("ready");
         Self {
