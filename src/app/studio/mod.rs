@@ -187,7 +187,7 @@ impl Studio {
         let heard = self
             .overlay
             .hear(&self.window, event, self.controls.pointer);
-        if is_decisive {
+        if is_decisive && heard.needs_frame {
             self.run_overlay();
         }
         heard
