@@ -8,9 +8,6 @@ use std::time::{Duration, Instant};
 
 use crate::support::*;
 
-const RED: [u8; 3] = [200, 0, 0];
-const GREEN: [u8; 3] = [0, 200, 0];
-const BLUE: [u8; 3] = [0, 0, 200];
 const SHADER: &str = "s/paint.frag";
 
 fn open(sandbox: &Sandbox, options: &str) -> Window {

@@ -6,7 +6,6 @@ use crate::support::*;
 
 const POSITION: &str = "layout(location = 0) in vec3 model_position;";
 const FRONT: &str = "--rotate 0,0,0 --distance 3";
-const TRIANGLE: &str = "v -1 -1 0\nv 1 -1 0\nv 0 1 0\nf 1 2 3\n";
 
 /// A compute shader that stores `expression`, of the texel `p` and the image's `size`, in `baked`.
 fn bake(expression: &str) -> String {

@@ -250,3 +250,13 @@ fn the_panel_grows_back_with_the_window() {
     window.sees("a tall panel", |seen| !seen.is([100, 300], [50, 0, 0]));
     window.quit();
 }
+
+#[test]
+fn a_press_and_a_release_a_second_apart_are_a_click() {
+    let sandbox = Sandbox::painting(&paint(BLOCK, COLOR));
+    let window = open(&sandbox);
+    window.point(TICK_BOX);
+    window.xdotool("mousedown 1 sleep 1.1 mouseup 1");
+    window.turns([50, 200, 0]);
+    window.quit();
+}

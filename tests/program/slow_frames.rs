@@ -50,9 +50,9 @@ fn a_key_shows_with_no_further_event() {
         "s/scene.toml",
         format!("{SCREEN_SCENE}views = [\"first\"]\n{second}"),
     );
-    sandbox.write("s/blue.frag", flat([0, 0, 200]));
+    sandbox.write("s/blue.frag", flat(BLUE));
     let window = during_a_frame(&sandbox, "--no-overlay", |window| window.press("2"));
-    window.turns([0, 0, 200]);
+    window.turns(BLUE);
     window.quit();
 }
 
@@ -100,24 +100,12 @@ fn a_slider_that_is_hidden_during_a_drag_is_let_go() {
 fn a_model_goes_into_the_scene_that_was_dropped_just_before_it() {
     let sandbox = Sandbox::painting(&flat(START));
     sandbox.run("new marble").succeeded();
-    sandbox.write("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    sandbox.write("a.obj", TRIANGLE);
     let window = during_a_frame(&sandbox, "--no-overlay", |window| {
         window.drop_file(&sandbox.path("marble"));
         window.drop_file(&sandbox.path("a.obj"));
     });
     window.press("r");
     window.shows(&sandbox.render("marble --size 480x360 --mesh a.obj"));
-    window.quit();
-}
-
-#[test]
-fn a_press_and_a_release_a_second_apart_are_a_click() {
-    let sandbox = Sandbox::painting(&paint(BLOCK, COLOR));
-    let window = Window::open(&sandbox, "s --size 480x360");
-    window.turns(START);
-    window.settled();
-    window.point(TICK_BOX);
-    window.xdotool("mousedown 1 sleep 1.1 mouseup 1");
-    window.turns([50, 200, 0]);
     window.quit();
 }

@@ -31,16 +31,16 @@ fn a_lost_device_ends_a_command_with_a_message() {
 
 #[test]
 fn the_window_outlives_a_lost_device() {
-    let sandbox = Sandbox::painting(&flat([200, 0, 0]));
+    let sandbox = Sandbox::painting(&flat(RED));
     let mut window = Desktop::new().open(&mut troubled(&sandbox, "s --size 400x300"));
-    window.turns([200, 0, 0]);
+    window.turns(RED);
     window.settled();
     sandbox.write("lose-the-device", "");
     window.press("Left");
     window.program.hear("lost");
-    window.settled().assert_at([399, 0], [200, 0, 0]);
-    sandbox.write("s/paint.frag", flat([0, 0, 200]));
-    window.turns([0, 0, 200]);
+    window.settled().assert_at([399, 0], RED);
+    sandbox.write("s/paint.frag", flat(BLUE));
+    window.turns(BLUE);
     window.press("Escape");
     window.program.finish().succeeded();
 }
@@ -67,19 +67,16 @@ fn an_srgb_swapchain_that_goes_out_of_date_shows_the_bytes_of_render() {
 /// Validation layer 1.4.341 reads them only when its thread is held up at the wrong moment.
 #[test]
 fn a_layer_that_reads_finished_submissions_finds_their_command_buffers() {
-    let sandbox = Sandbox::painting(&flat([200, 0, 0]));
+    let sandbox = Sandbox::painting(&flat(RED));
     sandbox.write("read-old-submissions", "");
     let window = Desktop::new().open(&mut troubled(&sandbox, "s --size 400x300 --validate=gpu"));
-    window.turns([200, 0, 0]);
+    window.turns(RED);
     window.xdotool("windowsize WINDOW 500 400");
     window.sees("the new size", |seen| {
-        seen.size() == [500, 400] && seen.is([499, 399], [200, 0, 0])
+        seen.size() == [500, 400] && seen.is([499, 399], RED)
     });
     window.quit();
 }
-
-const RED: [u8; 3] = [200, 0, 0];
-const GREEN: [u8; 3] = [0, 200, 0];
 
 fn open_impatient(sandbox: &Sandbox) -> Window {
     let window = Desktop::new().open(&mut troubled(

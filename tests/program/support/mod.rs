@@ -16,6 +16,13 @@ pub use stand_in::troubled;
 /// The user that tests become, when they run as root and need not to be.
 pub const NOBODY: u32 = 65534;
 
+pub const RED: [u8; 3] = [200, 0, 0];
+pub const GREEN: [u8; 3] = [0, 200, 0];
+pub const BLUE: [u8; 3] = [0, 0, 200];
+
+/// An OBJ file.
+pub const TRIANGLE: &str = "v -1 -1 0\nv 1 -1 0\nv 0 1 0\nf 1 2 3\n";
+
 /// A scene that fills the picture with `paint.frag`.
 pub const SCREEN_SCENE: &str = "\
 [mesh.canvas]
