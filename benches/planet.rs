@@ -11,7 +11,7 @@ use anyhow::Result;
 use noise::utils::{NoiseMapBuilder, SphereMapBuilder};
 use noise::{Add, Fbm, MultiFractal, Multiply, NoiseFn, Perlin, RidgedMulti, Seedable, Simplex};
 use rayon::prelude::*;
-use vkmarble::render::{Builder, GpuChoices, Order};
+use vkmarble::render::{BuildRequest, Builder, GpuChoices};
 use vkmarble::scene::{Choices, Literal, Loader, Moment, Source};
 
 const ROUNDS: u32 = 5;
@@ -53,9 +53,9 @@ fn main() -> Result<()> {
         choices
             .values
             .insert("seed".into(), Literal(seed.to_string()));
-        let order = Order::new(&scene, &choices, Moment::at(0.0));
+        let order = BuildRequest::new(&scene, &choices, Moment::at(0.0));
         let map = builder.read_image(&order, "height", 0..1)?;
-        assert_eq!(map.layout.texel_count(), SIZE[0] * SIZE[1]);
+        assert_eq!(map.desc.texel_count(), SIZE[0] * SIZE[1]);
         Ok(())
     };
 

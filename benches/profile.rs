@@ -14,7 +14,9 @@ use std::time::{Duration, Instant};
 use serde_json::Value;
 use support::*;
 use vkmarble::profile::{Side, compare, side_of};
-use vkmarble::render::{Builder, DEFAULT_SIZE, GpuChoices, Meter, Order, Renderer, Subject};
+use vkmarble::render::{
+    BuildRequest, Builder, DEFAULT_SIZE, FrameTimer, GpuChoices, Renderer, Subject,
+};
 use vkmarble::scene::{Choices, Loader, Moment, Source};
 
 const RUNS: usize = 20;
@@ -108,18 +110,18 @@ fn overhead() {
     let scene = Arc::new(Loader::new().load(&Source::default(), &|_| {}).unwrap());
     let built = Builder::new(&gpu)
         .unwrap()
-        .build(&Order::new(&scene, &choices, moment))
+        .build(&BuildRequest::new(&scene, &choices, moment))
         .unwrap();
     let subject = Subject {
         values: scene.values(&choices),
         camera: built.camera,
         built,
     };
-    let time_frame = |(renderer, meter): &mut (Renderer, Meter)| {
+    let time_frame = |(renderer, meter): &mut (Renderer, FrameTimer)| {
         let start = Instant::now();
         meter.begin_frame();
         renderer
-            .draw(&subject.shot(DEFAULT_SIZE, moment), meter)
+            .draw(&subject.inputs(DEFAULT_SIZE, moment), meter)
             .unwrap();
         renderer.finish(meter).unwrap();
         meter.end_work();
@@ -132,9 +134,9 @@ fn overhead() {
         let timed = usize::from(fastrand::bool());
         let mut sides = [0, 1].map(|side| {
             let meter = if side == timed {
-                Meter::new(FRAMES)
+                FrameTimer::new(FRAMES)
             } else {
-                Meter::off()
+                FrameTimer::off()
             };
             let mut side = (Renderer::new(&gpu, "scene", &meter).unwrap(), meter);
             time_frame(&mut side);

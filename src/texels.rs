@@ -1,10 +1,10 @@
 //! The contents of an image, in the host's memory.
 //!
 //! ```
-//! use vkmarble::texels::{Format, Layout, TexelFormat, Texels};
+//! use vkmarble::texels::{Format, ImageDesc, TexelFormat, Texels};
 //!
-//! let layout = Layout::flat([2, 1], Format::Linear(TexelFormat::R8));
-//! assert_eq!(Texels { layout, bytes: vec![51, 255] }.range(), [0.2, 1.0]);
+//! let desc = ImageDesc::flat([2, 1], Format::Linear(TexelFormat::R8));
+//! assert_eq!(Texels { desc, bytes: vec![51, 255] }.range(), [0.2, 1.0]);
 //! ```
 
 use std::borrow::Cow;
@@ -36,7 +36,7 @@ enum Channel {
 }
 
 impl Format {
-    fn layout(self) -> (usize, Channel) {
+    fn storage(self) -> (usize, Channel) {
         use TexelFormat::*;
         match self {
             Self::Linear(R8) => (1, Channel::Unorm8),
@@ -58,23 +58,23 @@ impl Format {
 
     /// 1, 2 or 4.
     pub fn channels(self) -> usize {
-        self.layout().0
+        self.storage().0
     }
 
     /// With all its channels.
     pub fn texel_bytes(self) -> usize {
-        let (channels, channel) = self.layout();
+        let (channels, channel) = self.storage();
         channels * channel.bytes()
     }
 
     /// Whether it can hold values outside 0..1.
     pub fn is_float(self) -> bool {
-        matches!(self.layout().1, Channel::Float16 | Channel::Float32)
+        matches!(self.storage().1, Channel::Float16 | Channel::Float32)
     }
 
     /// Every channel of `bytes` in turn, with no copy if they are aligned floats already.
     pub fn floats(self, bytes: &[u8]) -> Cow<'_, [f32]> {
-        match (self.layout().1, bytemuck::try_cast_slice(bytes)) {
+        match (self.storage().1, bytemuck::try_cast_slice(bytes)) {
             (Channel::Float32, Ok(floats)) => Cow::Borrowed(floats),
             (channel, _) => bytes
                 .par_chunks_exact(channel.bytes())
@@ -115,14 +115,14 @@ impl Channel {
 
 /// Everything about an image but its contents.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Layout {
+pub struct ImageDesc {
     pub shape: Shape,
     /// Width, height and slices: 1 for a 2D image, and a cube's 6 faces.
     pub size: [u32; 3],
     pub format: Format,
 }
 
-impl Layout {
+impl ImageDesc {
     /// A 2D image.
     pub fn flat([width, height]: [u32; 2], format: Format) -> Self {
         Self {
@@ -162,15 +162,15 @@ pub enum Wrap {
 /// An image's texels: x runs fastest, then y from the top, then the slice.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Texels {
-    pub layout: Layout,
+    pub desc: ImageDesc,
     pub bytes: Vec<u8>,
 }
 
 impl Texels {
     /// Each texel as a shader would read it: linear RGBA, with (0, 0, 0, 1) for absent channels.
     pub fn values(&self) -> impl Iterator<Item = [f32; 4]> {
-        let format = self.layout.format;
-        let (_, channel) = format.layout();
+        let format = self.desc.format;
+        let (_, channel) = format.storage();
         self.bytes
             .chunks_exact(format.texel_bytes())
             .map(move |texel| {
@@ -190,8 +190,7 @@ impl Texels {
 
     /// The first slice, with rows and columns left out until no side is over `longest`.
     pub fn thumbnail(&self, longest: u32) -> Self {
-        let ([width, height, _], texel_bytes) =
-            (self.layout.size, self.layout.format.texel_bytes());
+        let ([width, height, _], texel_bytes) = (self.desc.size, self.desc.format.texel_bytes());
         let step = width.max(height).div_ceil(longest);
         let rows = self
             .bytes
@@ -204,9 +203,9 @@ impl Texels {
             .copied()
             .collect();
         Self {
-            layout: Layout::flat(
+            desc: ImageDesc::flat(
                 [width, height].map(|side| side.div_ceil(step)),
-                self.layout.format,
+                self.desc.format,
             ),
             bytes,
         }
@@ -214,7 +213,7 @@ impl Texels {
 
     /// The lowest and the highest finite value in any channel.
     pub fn range(&self) -> [f32; 2] {
-        let channels = self.layout.format.channels();
+        let channels = self.desc.format.channels();
         let values = self
             .values()
             .flat_map(|texel| texel.into_iter().take(channels))
@@ -226,10 +225,10 @@ impl Texels {
 
     /// Eight-bit sRGB with alpha, as a PNG holds it.
     pub fn into_srgba(mut self) -> Vec<u8> {
-        if !self.layout.format.is_srgb() {
+        if !self.desc.format.is_srgb() {
             return self.values().flat_map(encode_srgba).collect();
         }
-        if self.layout.format.is_bgra() {
+        if self.desc.format.is_bgra() {
             self.bytes
                 .chunks_exact_mut(4)
                 .for_each(|texel| texel.swap(0, 2));

@@ -8,11 +8,11 @@ use super::host::{Activity, Display, Next};
 use super::overlay::{self, Overlay};
 use super::screen::{Screen, WindowChoices};
 use crate::gpu::PresentMode;
-use crate::render::{Gpu, Meter, Trial};
+use crate::render::{FrameTimer, Gpu, ProfileRun};
 
 /// A trial that has run.
 pub struct Finished {
-    pub trial: Trial,
+    pub run: ProfileRun,
     pub gpu: Gpu,
     pub size: [u32; 2],
     /// `None` if there was no window.
@@ -26,8 +26,8 @@ impl Display {
     pub fn profile(
         self,
         choices: &WindowChoices,
-        meter: &mut Meter,
-        prepare: impl FnOnce(&Gpu) -> Result<Trial>,
+        timer: &mut FrameTimer,
+        prepare: impl FnOnce(&Gpu) -> Result<ProfileRun>,
     ) -> Result<Finished> {
         let mut finished = None;
         self.run(
@@ -37,15 +37,15 @@ impl Display {
             |window| {
                 let (overlay, screen) = (
                     Overlay::new(&window, choices.shows_overlay),
-                    Screen::new(window, choices, meter)?,
+                    Screen::new(window, choices, timer)?,
                 );
-                let trial = Some(prepare(&screen.gpu)?);
+                let run = Some(prepare(&screen.gpu)?);
                 Ok(Profiling {
                     screen,
                     overlay,
                     controls: Controls::default(),
-                    trial,
-                    meter,
+                    run,
+                    timer,
                     finished: &mut finished,
                 })
             },
@@ -61,8 +61,8 @@ struct Profiling<'a> {
     screen: Screen,
     overlay: Overlay,
     controls: Controls,
-    trial: Option<Trial>,
-    meter: &'a mut Meter,
+    run: Option<ProfileRun>,
+    timer: &'a mut FrameTimer,
     finished: &'a mut Option<Finished>,
 }
 
@@ -71,19 +71,19 @@ impl Activity for Profiling<'_> {
         let Self {
             screen,
             overlay,
-            meter,
+            timer,
             ..
         } = self;
-        let (Some(size), Some(trial)) = (screen.fit()?, &mut self.trial) else {
+        let (Some(size), Some(run)) = (screen.fit()?, &mut self.run) else {
             return Ok(Next::Wait);
         };
-        let Some(shot) = trial.next_shot(size, meter) else {
-            screen.renderer.finish(meter)?;
-            screen.presenter.finish(meter)?;
+        let Some(inputs) = run.next_frame(size, timer) else {
+            screen.renderer.finish(timer)?;
+            screen.presenter.finish(timer)?;
             let (gpu, present_mode) = (screen.gpu.clone(), Some(screen.presenter.mode));
-            *self.finished = self.trial.take().map(|trial| Finished {
+            *self.finished = self.run.take().map(|run| Finished {
                 memory: gpu.device.memory(),
-                trial,
+                run,
                 gpu,
                 size,
                 present_mode,
@@ -91,16 +91,16 @@ impl Activity for Profiling<'_> {
             return Ok(Next::Quit);
         };
         overlay.lay_out(&screen.window, |ui| {
-            overlay::graphs_alone(ui, &meter.recorder)
+            overlay::graphs_alone(ui, &timer.recorder)
         });
-        screen.renderer.draw(&shot, meter)?;
+        screen.renderer.draw(&inputs, timer)?;
         // A software driver would do this waiting inside the present, with no time limit.
-        if screen.gpu.device.is_software() {
-            screen.renderer.finish(meter)?;
+        if screen.gpu.device.driver.blocks_on_queue {
+            screen.renderer.finish(timer)?;
         }
         let layer = overlay.layer(&mut screen.presenter.painter)?;
-        screen.present(None, layer, meter)?;
-        meter.end_work();
+        screen.present(None, layer, timer)?;
+        timer.end_work();
         Ok(Next::Draw)
     }
 

@@ -9,7 +9,7 @@ use winit::event::WindowEvent;
 use winit::window::{Fullscreen, Window, WindowAttributes};
 
 use crate::gpu::{Commands, PresentMode, Rect};
-use crate::render::{DEFAULT_SIZE, Gpu, GpuChoices, Layer, Meter, Presenter, Renderer};
+use crate::render::{DEFAULT_SIZE, FrameTimer, Gpu, GpuChoices, OverlayMesh, Presenter, Renderer};
 
 /// What the user asks of the window.
 #[derive(Clone)]
@@ -49,12 +49,12 @@ pub(super) struct Screen {
 }
 
 impl Screen {
-    pub fn new(window: Arc<Window>, choices: &WindowChoices, meter: &Meter) -> Result<Self> {
+    pub fn new(window: Arc<Window>, choices: &WindowChoices, timer: &FrameTimer) -> Result<Self> {
         let (gpu, surface) = choices.gpu.open_for(window.clone())?;
         Ok(Self {
-            renderer: Renderer::new(&gpu, "scene", meter)?,
-            held_renderer: Renderer::new(&gpu, "held scene", &Meter::off())?,
-            presenter: Presenter::new(&gpu, &surface, &choices.present_modes, meter)?,
+            renderer: Renderer::new(&gpu, "scene", timer)?,
+            held_renderer: Renderer::new(&gpu, "held scene", &FrameTimer::off())?,
+            presenter: Presenter::new(&gpu, &surface, &choices.present_modes, timer)?,
             probe: Commands::new(&gpu.device, "probe")?,
             gpu,
             window_size: window.inner_size().into(),
@@ -86,7 +86,7 @@ impl Screen {
 
     /// Whether a frame can begin without the risk of blocking. It waits up to `limit` for that.
     pub fn is_ready(&mut self, limit: Duration) -> Result<bool> {
-        Ok(!self.gpu.device.is_software() || self.probe.is_queue_clear(limit)?)
+        Ok(!self.gpu.device.driver.blocks_on_queue || self.probe.is_queue_clear(limit)?)
     }
 
     /// The size to draw at, or `None` while the window has no area.
@@ -99,8 +99,8 @@ impl Screen {
     pub fn present(
         &mut self,
         wipe: Option<f32>,
-        overlay: Option<&Layer>,
-        meter: &mut Meter,
+        overlay: Option<&OverlayMesh>,
+        timer: &mut FrameTimer,
     ) -> Result<bool> {
         // On Wayland this holds back the next draw until the compositor wants one. Otherwise, a
         // covered window would block in its next present for as long as it stays covered.
@@ -111,7 +111,7 @@ impl Screen {
             }
         };
         let Some(picture) = self.renderer.picture() else {
-            return self.presenter.present(&[], overlay, meter, before_present);
+            return self.presenter.present(&[], overlay, timer, before_present);
         };
         let [width, height] = picture.size();
         let held = self.held_renderer.picture().unwrap_or(picture);
@@ -127,13 +127,13 @@ impl Screen {
             ),
         ];
         self.presenter
-            .present(&parts, overlay, meter, before_present)
+            .present(&parts, overlay, timer, before_present)
     }
 
     /// The least time between the frames of an animation. A software driver's vsync does not wait.
     pub fn frame_interval(&self) -> Duration {
         const ONE_REFRESH: Duration = Duration::from_micros(16_667);
-        if self.has_vsync() && self.gpu.device.is_software() {
+        if self.has_vsync() && !self.gpu.device.driver.waits_for_vsync {
             ONE_REFRESH
         } else {
             Duration::ZERO

@@ -9,7 +9,7 @@ use clap::Args;
 
 use super::options::{DeviceOptions, ValueOptions};
 use super::{progress, values};
-use crate::render::{Builder, Item, Order, Sort};
+use crate::render::{BuildRequest, Builder, Item, Sort};
 use crate::scene::{Loader, Moment, WrongChoice};
 use crate::texels::Shape;
 
@@ -44,14 +44,14 @@ impl Arguments {
             let image = image.filter(|image| {
                 item.sort == Sort::Image
                     && image.shader().is_some()
-                    && image.layout.shape == Shape::D2
+                    && image.desc.shape == Shape::D2
             });
             let wrong =
                 || WrongChoice("--size is for a 2D image that a compute shader bakes".into());
-            image.ok_or_else(wrong)?.layout.size = [width, height, 1];
+            image.ok_or_else(wrong)?.desc.size = [width, height, 1];
         }
         self.device.validating(None, |gpu| {
-            let order = Order::new(&scene, &choices, moment);
+            let order = BuildRequest::new(&scene, &choices, moment);
             let progress = progress::spinner("exporting");
             let description =
                 Builder::new(&gpu.open()?)?.export(&order, &self.name, &self.output)?;

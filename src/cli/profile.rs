@@ -10,14 +10,15 @@ use clap::{Args, value_parser};
 
 use super::options::{DeviceOptions, PictureOptions, SceneArgument, ValueOptions};
 use crate::app::{Display, Finished, WindowChoices};
-use crate::gpu::{PresentMode, Severity};
+use crate::gpu::{Kind, PresentMode, Severity};
 use crate::output;
 use crate::profile::{
     self, Against, Cost, CostKind, DeviceInfo, GpuMemory, Invocations, MIN_COMPARED_FRAMES,
     PictureDifference, Report, Setup, ValidationCounts,
 };
 use crate::render::{
-    Builder, DEFAULT_SIZE, Gpu, GpuChoices, Length, Meter, Order, Renderer, Subject, Trial,
+    BuildRequest, Builder, DEFAULT_SIZE, FrameTimer, Gpu, GpuChoices, Length, ProfileRun, Renderer,
+    Subject,
 };
 use crate::scene::{Loader, Moment, Scene, WrongChoice};
 
@@ -84,7 +85,7 @@ impl Arguments {
                 .as_ref()
                 .map(|other| self.subject(gpu, other))
                 .transpose()?;
-            Ok(Trial::new(
+            Ok(ProfileRun::new(
                 self.subject(gpu, &scene)?,
                 other,
                 length,
@@ -93,23 +94,23 @@ impl Arguments {
         };
 
         self.device.validating(self.picture.msaa, |gpu| {
-            let mut meter = Meter::new(length.most_frames());
+            let mut timer = FrameTimer::new(length.most_frames());
             let progress = super::progress::spinner("profiling");
-            let finished = self.draw(&gpu, &mut meter, prepare)?;
+            let finished = self.draw(&gpu, &mut timer, prepare)?;
             drop(progress);
             let against = finished
-                .trial
+                .run
                 .other
                 .as_ref()
-                .map(|other| self.compare(&finished, other, &meter))
+                .map(|other| self.compare(&finished, other, &timer))
                 .transpose()?;
             let first = finished
-                .trial
+                .run
                 .subject
-                .shot(finished.size, Moment::at(self.values.time()?));
+                .inputs(finished.size, Moment::at(self.values.time()?));
             let invocations = Renderer::count_invocations(&finished.gpu, &first)?;
             let setup = setup(finished, compiles, invocations, &gpu);
-            self.write(&Report::new(setup, &meter.recorder, against))
+            self.write(&Report::new(setup, &timer.recorder, against))
         })
     }
 
@@ -126,7 +127,7 @@ impl Arguments {
 
     fn subject(&self, gpu: &Gpu, scene: &Arc<Scene>) -> Result<Subject> {
         let choices = self.values.choices();
-        let built = Builder::new(gpu)?.build(&Order::new(
+        let built = Builder::new(gpu)?.build(&BuildRequest::new(
             scene,
             &choices,
             Moment::at(self.values.time()?),
@@ -141,8 +142,8 @@ impl Arguments {
     fn draw(
         &self,
         gpu: &GpuChoices,
-        meter: &mut Meter,
-        prepare: impl FnOnce(&Gpu) -> Result<Trial>,
+        timer: &mut FrameTimer,
+        prepare: impl FnOnce(&Gpu) -> Result<ProfileRun>,
     ) -> Result<Finished> {
         if let Some(display) = (!self.headless).then(Display::connect).and_then(Result::ok) {
             let without_vsync = vec![
@@ -157,42 +158,41 @@ impl Arguments {
                 present_modes,
                 shows_overlay: self.overlay,
             };
-            return display.profile(&window, meter, prepare);
+            return display.profile(&window, timer, prepare);
         }
         let (gpu, size) = (gpu.open()?, self.picture.size.unwrap_or(DEFAULT_SIZE));
-        let (mut trial, mut renderer) = (prepare(&gpu)?, Renderer::new(&gpu, "scene", meter)?);
-        trial
-            .run_headless(&mut renderer, size, meter)
-            .with_context(|| trial.subject.built.failure())?;
+        let (mut run, mut renderer) = (prepare(&gpu)?, Renderer::new(&gpu, "scene", timer)?);
+        run.run_headless(&mut renderer, size, timer)
+            .with_context(|| run.subject.built.failure())?;
         Ok(Finished {
             memory: gpu.device.memory(),
-            trial,
+            run,
             gpu,
             size,
             present_mode: None,
         })
     }
 
-    fn compare(&self, finished: &Finished, other: &Subject, meter: &Meter) -> Result<Against> {
+    fn compare(&self, finished: &Finished, other: &Subject, timer: &FrameTimer) -> Result<Against> {
         let (mut renderer, moment) = (
-            Renderer::new(&finished.gpu, "comparison", &Meter::off())?,
+            Renderer::new(&finished.gpu, "comparison", &FrameTimer::off())?,
             Moment::at(self.values.time()?),
         );
         let mut picture = |subject: &Subject| {
             renderer
-                .photograph(&subject.shot(finished.size, moment))
+                .render_to_host(&subject.inputs(finished.size, moment))
                 .map(|picture| picture.into_srgba())
         };
         Ok(Against {
             other: other.built.scene.source.to_string(),
-            ratio: profile::compare(&meter.recorder.gpu_times())
+            ratio: profile::compare(&timer.recorder.gpu_times())
                 .context("cannot compare the GPU times")?,
             invocations: Renderer::count_invocations(
                 &finished.gpu,
-                &other.shot(finished.size, moment),
+                &other.inputs(finished.size, moment),
             )?,
             pictures: PictureDifference::between(
-                &picture(&finished.trial.subject)?,
+                &picture(&finished.run.subject)?,
                 &picture(other)?,
             ),
         })
@@ -221,19 +221,19 @@ fn setup(
     choices: &GpuChoices,
 ) -> Setup {
     let Finished {
-        trial,
+        run,
         gpu,
         size,
         present_mode,
         memory: (used, reserved),
     } = finished;
-    let (adapter, built) = (&gpu.device.adapter, &trial.subject.built);
+    let (adapter, built) = (&gpu.device.adapter, &run.subject.built);
     let opening = Cost {
         kind: CostKind::Device,
         name: adapter.name.clone(),
         duration: gpu.took_to_open,
     };
-    let first_frame = trial.first_frame.map(|duration| Cost {
+    let first_frame = run.first_frame.map(|duration| Cost {
         kind: CostKind::FirstFrame,
         name: built.scene.source.name(),
         duration,
@@ -244,7 +244,7 @@ fn setup(
         device: DeviceInfo {
             name: adapter.name.clone(),
             driver: adapter.driver.clone(),
-            is_software: gpu.device.is_software(),
+            is_software: adapter.kind == Kind::Software,
         },
         size,
         samples: built.samples,

@@ -16,7 +16,8 @@ use crate::export::{self, Alpha, FileKind};
 use crate::gpu::is_device_trouble;
 use crate::live::{Explained, Live, Request, Update};
 use crate::render::{
-    Builder, Built, DEFAULT_SIZE, Gpu, GpuChoices, Meter, Order, Quality, Renderer, Shot,
+    BuildRequest, Builder, DEFAULT_SIZE, FrameInputs, FrameTimer, Gpu, GpuChoices, GpuScene,
+    Quality, Renderer,
 };
 use crate::scene::{CameraChoices, Choices, Loader, Moment, Scene, Source, WrongChoice};
 use crate::texels::Texels;
@@ -102,7 +103,7 @@ impl Arguments {
                 })
             });
             for (moment, path) in pictures {
-                let built = builder.build(&Order::new(scene, &choices, moment))?;
+                let built = builder.build(&BuildRequest::new(scene, &choices, moment))?;
                 // It has hung up only if it has failed, and joining it gives the reason.
                 if to_encoder
                     .send((photographer.take(&built, moment)?, path))
@@ -203,7 +204,7 @@ pub struct Photographer {
 
 impl Photographer {
     pub fn new(gpu: &Gpu, picture: &PictureOptions, choices: Choices) -> Result<Self> {
-        let renderer = Renderer::new(gpu, "scene", &Meter::off())?;
+        let renderer = Renderer::new(gpu, "scene", &FrameTimer::off())?;
         Ok(Self {
             renderer,
             choices,
@@ -212,12 +213,12 @@ impl Photographer {
         })
     }
 
-    pub fn take(&mut self, built: &Built, moment: Moment) -> Result<Texels> {
+    pub fn take(&mut self, built: &GpuScene, moment: Moment) -> Result<Texels> {
         let (values, camera) = (
             built.scene.values(&self.choices),
             self.camera.over(built.camera),
         );
-        self.renderer.photograph(&Shot {
+        self.renderer.render_to_host(&FrameInputs {
             built,
             values: &values,
             camera,

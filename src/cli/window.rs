@@ -10,7 +10,7 @@ use super::render::Photographer;
 use crate::app::{Display, Opening, WindowChoices};
 use crate::export;
 use crate::gpu::PresentMode;
-use crate::render::{Builder, GpuChoices, Order};
+use crate::render::{BuildRequest, Builder, GpuChoices};
 use crate::scene::{Loader, Moment, Source};
 
 #[derive(Args)]
@@ -83,7 +83,7 @@ impl Arguments {
             self.values.choices(),
         );
         let (gpu, moment) = (gpu.open()?, Moment::at(self.values.time()?));
-        let built = Builder::new(&gpu)?.build(&Order::new(&scene, &choices, moment))?;
+        let built = Builder::new(&gpu)?.build(&BuildRequest::new(&scene, &choices, moment))?;
         let picture = Photographer::new(&gpu, &self.picture, choices)?.take(&built, moment)?;
         Ok(writeln!(
             io::stdout(),

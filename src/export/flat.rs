@@ -22,7 +22,7 @@ pub enum Alpha {
 }
 
 pub fn color_png(file: &mut Writer, texels: Texels, alpha: Alpha) -> Result<()> {
-    let [width, height, _] = texels.layout.size;
+    let [width, height, _] = texels.desc.size;
     let mut bytes = texels.into_srgba();
     let (pixels, _) = bytes.as_chunks_mut::<4>();
     match alpha {
@@ -43,8 +43,7 @@ pub fn color_png(file: &mut Writer, texels: Texels, alpha: Alpha) -> Result<()> 
 }
 
 pub fn grey_png(file: &mut Writer, texels: &Texels) -> Result<()> {
-    let ([width, height, _], levels) =
-        (texels.layout.size, sixteen_bits(texels).collect::<Vec<_>>());
+    let ([width, height, _], levels) = (texels.desc.size, sixteen_bits(texels).collect::<Vec<_>>());
     Ok(PngEncoder::new(file).write_image(
         bytemuck::cast_slice(&levels),
         width,
@@ -59,7 +58,7 @@ pub fn r16(file: &mut Writer, texels: &Texels) -> Result<()> {
 
 /// Linear 32-bit floats, unclamped.
 pub fn exr(file: &mut Writer, texels: &Texels) -> Result<()> {
-    let names: &[&str] = match texels.layout.format.channels() {
+    let names: &[&str] = match texels.desc.format.channels() {
         1 => &["Y"],
         2 => &["R", "G", "B"],
         _ => &["R", "G", "B", "A"],
@@ -71,7 +70,7 @@ pub fn exr(file: &mut Writer, texels: &Texels) -> Result<()> {
         )
     };
     let channels = AnyChannels::sort(names.iter().enumerate().map(channel).collect());
-    let [width, height, _] = texels.layout.size.map(|side| side as usize);
+    let [width, height, _] = texels.desc.size.map(|side| side as usize);
     // Rows in order and ZIP compression are what every reader of the format can open.
     let image = Image::from_encoded_channels(
         (width, height),

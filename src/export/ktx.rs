@@ -3,31 +3,27 @@
 use anyhow::{Context, Result};
 use ktx2::{Header, Index, LevelIndex, dfd};
 
-use crate::texels::{Format, Layout, Shape, TexelFormat};
+use crate::texels::{Format, ImageDesc, Shape, TexelFormat};
 
 /// Everything that comes before the texels.
-pub fn header(layout: Layout) -> Result<Vec<u8>> {
-    let format = format_of(layout.format).context("KTX2 is not written in this format")?;
+pub fn header(desc: ImageDesc) -> Result<Vec<u8>> {
+    let format = format_of(desc.format).context("KTX2 is not written in this format")?;
     let (description, type_size) = dfd::Basic::from_format(format)?;
     let description = dfd::Block::Basic(description).to_vec();
     let description_at = Header::LENGTH + LevelIndex::LENGTH;
     let description_bytes = size_of::<u32>() + description.len();
     let texels_at =
-        (description_at + description_bytes).next_multiple_of(layout.format.texel_bytes().max(4));
+        (description_at + description_bytes).next_multiple_of(desc.format.texel_bytes().max(4));
 
-    let [pixel_width, pixel_height, slices] = layout.size;
+    let [pixel_width, pixel_height, slices] = desc.size;
     let header = Header {
         format: Some(format),
         type_size,
         pixel_width,
         pixel_height,
-        pixel_depth: if layout.shape == Shape::D3 { slices } else { 0 },
+        pixel_depth: if desc.shape == Shape::D3 { slices } else { 0 },
         layer_count: 0,
-        face_count: if layout.shape == Shape::Cube {
-            slices
-        } else {
-            1
-        },
+        face_count: if desc.shape == Shape::Cube { slices } else { 1 },
         level_count: 1,
         supercompression_scheme: None,
         index: Index {
@@ -39,7 +35,7 @@ pub fn header(layout: Layout) -> Result<Vec<u8>> {
             sgd_byte_length: 0,
         },
     };
-    let byte_length = layout.byte_len() as u64;
+    let byte_length = desc.byte_len() as u64;
     let level = LevelIndex {
         byte_offset: texels_at as u64,
         byte_length,

@@ -25,7 +25,7 @@ pub use instances::instances;
 use crate::mesh::Mesh;
 use crate::noise::Volume;
 use crate::output::{self, Writer};
-use crate::texels::{Format, Layout, Shape, TexelFormat, Texels};
+use crate::texels::{Format, ImageDesc, Shape, TexelFormat, Texels};
 
 /// A bake is written this much at a time, so that any size needs little memory.
 const BAKE_CHUNK_BYTES: usize = 8 << 20;
@@ -57,8 +57,8 @@ impl FileKind {
     pub const FOR_MESH: &[Self] = &[Self::Glb, Self::Obj, Self::Stl];
 
     /// The kinds that can hold an image.
-    pub fn for_layout(layout: Layout) -> &'static [Self] {
-        match (layout.shape, layout.format.channels()) {
+    pub fn for_image(desc: ImageDesc) -> &'static [Self] {
+        match (desc.shape, desc.format.channels()) {
             (Shape::D2, 1) => &[Self::Png, Self::R16, Self::Exr],
             (Shape::D2, _) => &[Self::Png, Self::Exr],
             (Shape::D3 | Shape::Cube, _) => &[Self::Ktx2, Self::Raw],
@@ -102,8 +102,8 @@ impl FileKind {
 
 /// Writes one of a scene's images.
 pub fn image(path: &Path, texels: Texels) -> Result<()> {
-    let kind = FileKind::of(path, FileKind::for_layout(texels.layout))?;
-    if matches!(kind, FileKind::Png | FileKind::R16) && texels.layout.format.channels() == 1 {
+    let kind = FileKind::of(path, FileKind::for_image(texels.desc))?;
+    if matches!(kind, FileKind::Png | FileKind::R16) && texels.desc.format.channels() == 1 {
         // A height map that is cut flat looks like a valid one.
         let ([low, high], level) = (texels.range(), 1.0 / 65535.0);
         ensure!(
@@ -113,12 +113,12 @@ pub fn image(path: &Path, texels: Texels) -> Result<()> {
         );
     }
     output::replace(path, |file| match kind {
-        FileKind::Png if texels.layout.format.channels() == 1 => flat::grey_png(file, &texels),
+        FileKind::Png if texels.desc.format.channels() == 1 => flat::grey_png(file, &texels),
         FileKind::Png => flat::color_png(file, texels, Alpha::Straight),
         FileKind::R16 => flat::r16(file, &texels),
         FileKind::Exr => flat::exr(file, &texels),
         _ => {
-            begin_volume(file, kind, texels.layout)?;
+            begin_volume(file, kind, texels.desc)?;
             Ok(file.write_all(&texels.bytes)?)
         }
     })
@@ -151,19 +151,19 @@ pub fn new_picture(stem: &str, texels: Texels) -> Result<PathBuf> {
 
 /// Bakes a Perlin volume straight to a file. `on_written` hears the length of each piece.
 pub fn volume(path: &Path, volume: &Volume, on_written: impl Fn(usize)) -> Result<()> {
-    let layout = Layout {
+    let desc = ImageDesc {
         shape: Shape::D3,
         size: volume.size,
         format: Format::Linear(TexelFormat::R8),
     };
     let (kind, mut left) = (
-        FileKind::of(path, FileKind::for_layout(layout))?,
+        FileKind::of(path, FileKind::for_image(desc))?,
         volume.byte_len()?,
     );
-    let slice_bytes = layout.slice().byte_len();
+    let slice_bytes = desc.slice().byte_len();
     let slices_a_chunk = (BAKE_CHUNK_BYTES / slice_bytes).max(1);
     output::replace(path, |file| {
-        begin_volume(file, kind, layout)?;
+        begin_volume(file, kind, desc)?;
         let mut chunk = vec![0; left.min(slices_a_chunk * slice_bytes)];
         for first in (0..volume.size[2]).step_by(slices_a_chunk) {
             chunk.truncate(left);
@@ -176,9 +176,9 @@ pub fn volume(path: &Path, volume: &Volume, on_written: impl Fn(usize)) -> Resul
     })
 }
 
-fn begin_volume(file: &mut Writer, kind: FileKind, layout: Layout) -> Result<()> {
+fn begin_volume(file: &mut Writer, kind: FileKind, desc: ImageDesc) -> Result<()> {
     if kind == FileKind::Ktx2 {
-        file.write_all(&ktx::header(layout)?)?;
+        file.write_all(&ktx::header(desc)?)?;
     }
     Ok(())
 }

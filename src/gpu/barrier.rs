@@ -98,7 +98,7 @@ impl Recording<'_> {
         last: Access,
         next: Access,
     ) {
-        let range = everything(image.layout.format)
+        let range = everything(image.desc.format)
             .base_mip_level(level)
             .level_count(1);
         self.image_barrier(image, between(image, last, next).subresource_range(range));
@@ -135,5 +135,5 @@ fn between(image: &Image, last: Access, next: Access) -> vk::ImageMemoryBarrier2
         .dst_access_mask(next.flags())
         .new_layout(next.layout())
         .image(image.raw)
-        .subresource_range(everything(image.layout.format))
+        .subresource_range(everything(image.desc.format))
 }

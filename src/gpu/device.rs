@@ -15,11 +15,12 @@ use parking_lot::Mutex;
 use super::adapter::QueueFamily;
 use super::clock::Clock;
 use super::pool::RawPool;
-use super::{Adapter, Kind, Stalled, Surface};
+use super::{Adapter, DriverTraits, Stalled, Surface};
 
 /// A `VkDevice`.
 pub struct Device {
     pub adapter: Adapter,
+    pub driver: DriverTraits,
     pub(super) raw: ash::Device,
     pub(super) family: QueueFamily,
     /// Vulkan lets one thread at a time use a queue.
@@ -111,6 +112,7 @@ impl Device {
             queue: Mutex::new(queue),
             spare_pools: Mutex::default(),
             is_abandoned: false.into(),
+            driver: DriverTraits::of(adapter.kind),
             family,
             raw,
             adapter,
@@ -118,10 +120,6 @@ impl Device {
         device.name(device.raw.handle(), "vkmarble");
         device.name(queue, "queue");
         Ok(Arc::new(device))
-    }
-
-    pub fn is_software(&self) -> bool {
-        self.adapter.kind == Kind::Software
     }
 
     /// From now on its objects are leaked, since destroying one may wait for work that never ends.

@@ -10,7 +10,7 @@ use gpu_allocator::MemoryLocation;
 use super::memory::{Memory, Tiling, check_size};
 use super::owned::Owned;
 use super::{Device, format};
-use crate::texels::{Format, Layout, Shape, Wrap};
+use crate::texels::{Format, ImageDesc, Shape, Wrap};
 
 /// What an image is for.
 #[derive(Clone, Copy, PartialEq)]
@@ -36,21 +36,21 @@ pub struct Image {
     /// The handle and its memory, or the swapchain that has them.
     _owner: Arc<dyn Any + Send + Sync>,
     pub(super) mip_levels: u32,
-    pub layout: Layout,
+    pub desc: ImageDesc,
 }
 
 impl Image {
     pub fn new(
         device: &Arc<Device>,
         name: &str,
-        layout: Layout,
+        desc: ImageDesc,
         purpose: ImageUse,
     ) -> Result<Arc<Self>> {
         let adapter = &device.adapter;
-        let format = format::on_device(layout.format, adapter);
+        let format = format::on_device(desc.format, adapter);
         let can_filter =
             adapter.supports(format, vk::FormatFeatureFlags::SAMPLED_IMAGE_FILTER_LINEAR);
-        let [width, height, slices] = layout.size;
+        let [width, height, slices] = desc.size;
         let mip_levels = match purpose {
             ImageUse::Mipmapped(_) if can_filter => width.max(height).max(1).ilog2() + 1,
             _ => 1,
@@ -59,7 +59,7 @@ impl Image {
             ImageUse::Scratch { samples } => samples,
             _ => 1,
         };
-        let (kind, depth, layers, flags) = match layout.shape {
+        let (kind, depth, layers, flags) = match desc.shape {
             Shape::D2 => (vk::ImageType::TYPE_2D, 1, 1, vk::ImageCreateFlags::empty()),
             Shape::D3 => (
                 vk::ImageType::TYPE_3D,
@@ -86,11 +86,11 @@ impl Image {
             .mip_levels(mip_levels)
             .array_layers(layers)
             .samples(vk::SampleCountFlags::from_raw(samples))
-            .usage(purpose.usage(layout.format));
+            .usage(purpose.usage(desc.format));
         check_size(
             device,
             name,
-            (layout.byte_len() as u64).saturating_mul(samples.into()),
+            (desc.byte_len() as u64).saturating_mul(samples.into()),
         )?;
         check_support(device, name, &info)?;
 
@@ -116,8 +116,7 @@ impl Image {
         }
         .with_context(|| format!("binding the memory of `{name}`"))?;
 
-        let mut image =
-            Self::viewing(device, name, handle.raw, layout, Arc::new((handle, memory)))?;
+        let mut image = Self::viewing(device, name, handle.raw, desc, Arc::new((handle, memory)))?;
         image.mip_levels = mip_levels;
         if let ImageUse::Uploaded(wrap) | ImageUse::Mipmapped(wrap) | ImageUse::Computed(wrap) =
             purpose
@@ -137,18 +136,18 @@ impl Image {
         device: &Arc<Device>,
         name: &str,
         raw: vk::Image,
-        layout: Layout,
+        desc: ImageDesc,
         owner: Arc<dyn Any + Send + Sync>,
     ) -> Result<Self> {
         let info = vk::ImageViewCreateInfo::default()
             .image(raw)
-            .view_type(match layout.shape {
+            .view_type(match desc.shape {
                 Shape::D2 => vk::ImageViewType::TYPE_2D,
                 Shape::D3 => vk::ImageViewType::TYPE_3D,
                 Shape::Cube => vk::ImageViewType::CUBE,
             })
-            .format(format::on_device(layout.format, &device.adapter))
-            .subresource_range(everything(layout.format));
+            .format(format::on_device(desc.format, &device.adapter))
+            .subresource_range(everything(desc.format));
         // SAFETY: the image has memory, and the view has its shape and format.
         let view = Owned::new(device, name, unsafe {
             device.raw.create_image_view(&info, None)
@@ -159,13 +158,13 @@ impl Image {
             raw,
             _owner: owner,
             mip_levels: 1,
-            layout,
+            desc,
         })
     }
 
     /// Width and height.
     pub fn size(&self) -> [u32; 2] {
-        [self.layout.size[0], self.layout.size[1]]
+        [self.desc.size[0], self.desc.size[1]]
     }
 }
 

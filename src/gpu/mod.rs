@@ -15,6 +15,7 @@ mod buffer;
 mod clock;
 mod commands;
 mod device;
+mod driver;
 mod format;
 mod hazard;
 mod image;
@@ -37,7 +38,7 @@ pub use bindings::{Bindings, Resource};
 pub use buffer::{Buffer, BufferUse};
 pub use commands::{Commands, Label, Recording, Stalled};
 pub use device::{Device, is_device_lost, is_device_trouble};
-
+pub use driver::DriverTraits;
 pub use hazard::plant_hazard;
 pub use image::{Image, ImageUse};
 pub use instance::{INSTALL_LAYER, Instance};

@@ -105,8 +105,8 @@ impl Recording<'_> {
         // SAFETY: the buffer is recording, outside a pass, and holds the attachments.
         unsafe { self.device().cmd_begin_rendering(self.raw(), &info) };
         let mut pass = Pass(self);
-        pass.look_into(size, [0, 0]);
-        pass.clip(Rect::of_size(size));
+        pass.set_viewport(size, [0, 0]);
+        pass.set_scissor(Rect::of_size(size));
         record(&mut pass);
         // SAFETY: this ends the pass begun above.
         unsafe { self.device().cmd_end_rendering(self.raw()) }
@@ -201,7 +201,7 @@ impl Pass<'_, '_> {
     }
 
     /// Makes the attachments show a part of a picture of `size`, from its pixel `corner`.
-    pub fn look_into(&mut self, size: [u32; 2], corner: [u32; 2]) {
+    pub fn set_viewport(&mut self, size: [u32; 2], corner: [u32; 2]) {
         let viewport = vk::Viewport::default()
             .x(-(corner[0] as f32))
             .y(-(corner[1] as f32))
@@ -217,7 +217,7 @@ impl Pass<'_, '_> {
     }
 
     /// Confines the draws that follow to `area`.
-    pub fn clip(&mut self, area: Rect) {
+    pub fn set_scissor(&mut self, area: Rect) {
         // SAFETY: the scissor is dynamic in every pipeline.
         unsafe {
             self.0

@@ -8,7 +8,7 @@ use ash::{khr, vk};
 
 use super::owned::Owned;
 use super::{Device, Image, Surface, format};
-use crate::texels::Layout;
+use crate::texels::ImageDesc;
 
 /// When a finished picture reaches the screen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -171,17 +171,11 @@ impl Swapchain {
         // SAFETY: a query on the new swapchain.
         let images = unsafe { handle.calls.get_swapchain_images(raw) }
             .context("listing the swapchain's images")?;
-        let layout = Layout::flat([extent.width, extent.height], format);
+        let desc = ImageDesc::flat([extent.width, extent.height], format);
         let slots = (0..).zip(images).map(|(index, image)| {
             let name = format!("window image {index}");
             device.name(image, &name);
-            let image = Arc::new(Image::viewing(
-                device,
-                &name,
-                image,
-                layout,
-                handle.clone(),
-            )?);
+            let image = Arc::new(Image::viewing(device, &name, image, desc, handle.clone())?);
             Ok(Slot {
                 index,
                 image,
@@ -195,8 +189,8 @@ impl Swapchain {
         }))
     }
 
-    pub fn layout(&self) -> Layout {
-        self.slots[0].image.layout
+    pub fn desc(&self) -> ImageDesc {
+        self.slots[0].image.desc
     }
 
     /// Asks for an image, which may be written once `acquired` is signalled.

@@ -37,11 +37,11 @@ impl Recording<'_> {
 
     /// Fills a new image from a staging buffer, and leaves it ready to sample.
     pub fn upload_image(&mut self, staging: &Arc<Buffer>, image: &Arc<Image>) {
-        assert!(staging.size >= image.layout.byte_len());
+        assert!(staging.size >= image.desc.byte_len());
         self.discard(image, Access::Nothing, Access::CopyDestination);
         let (from, region) = (
             self.hold(staging).handle.raw,
-            slices_of(image, 0..image.layout.size[2]),
+            slices_of(image, 0..image.desc.size[2]),
         );
         // SAFETY: the buffer is large enough, and both are held.
         unsafe {
@@ -74,8 +74,8 @@ impl Recording<'_> {
     /// Copies slices of an image in the state `CopySource` to a buffer, for the host to read.
     pub fn download_image(&mut self, image: &Arc<Image>, slices: Range<u32>, buffer: &Arc<Buffer>) {
         assert!(
-            slices.end <= image.layout.size[2]
-                && buffer.size >= image.layout.slice().byte_len() * slices.len()
+            slices.end <= image.desc.size[2]
+                && buffer.size >= image.desc.slice().byte_len() * slices.len()
         );
         let (from, region) = (self.hold(image).raw, slices_of(image, slices));
         // SAFETY: the slices exist and fit the buffer, which the barrier below holds.
@@ -96,7 +96,7 @@ impl Recording<'_> {
         self.discard(image, Access::Nothing, Access::CopyDestination);
         let (layout, range) = (
             Access::CopyDestination.layout(),
-            everything(image.layout.format),
+            everything(image.desc.format),
         );
         // SAFETY: the barrier holds the image and has put it in this layout.
         unsafe {
@@ -191,7 +191,7 @@ fn level_of(level: u32) -> vk::ImageSubresourceLayers {
 fn slices_of(image: &Image, slices: Range<u32>) -> vk::BufferImageCopy {
     let ([width, height], count) = (image.size(), slices.end - slices.start);
     let region = vk::BufferImageCopy::default();
-    match image.layout.shape {
+    match image.desc.shape {
         Shape::D2 | Shape::D3 => region
             .image_subresource(level_of(0))
             .image_offset(vk::Offset3D {

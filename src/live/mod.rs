@@ -16,7 +16,7 @@ use vkmarble_glsl::Diagnostics;
 
 use crate::gpu::Device;
 use crate::profile::{Cost, CostKind};
-use crate::render::{Builder, Built};
+use crate::render::{Builder, GpuScene};
 use crate::scene::{Camera, Choices, Literal, Loader, Moment, Scene, Source, Values};
 use crate::texels::Texels;
 use watcher::Change;
@@ -28,9 +28,9 @@ const QUIT_LIMIT: Duration = Duration::from_secs(2);
 /// News from the building thread.
 pub enum Update {
     /// The files have been read, and built.
-    Loaded(Arc<Built>, Reload),
+    Loaded(Arc<GpuScene>, Reload),
     /// The answer to [`Live::request`].
-    Rebuilt(Arc<Built>),
+    Rebuilt(Arc<GpuScene>),
     /// The files do not load or do not build. The last good scene goes on.
     LoadFailed(anyhow::Error),
     /// The last request does not build.
@@ -57,7 +57,7 @@ pub struct Halt {
 pub enum Errand {
     /// Finds what is under a pixel of the picture that these made.
     Pick {
-        built: Arc<Built>,
+        built: Arc<GpuScene>,
         values: Values,
         camera: Camera,
         moment: Moment,
@@ -227,7 +227,7 @@ impl fmt::Display for Explained<'_> {
 
 impl Reload {
     /// Tells the terminal of the scene's warnings and, after a save, of the time of each step.
-    pub fn report(&self, built: &Built) {
+    pub fn report(&self, built: &GpuScene) {
         built
             .scene
             .warnings

@@ -15,7 +15,7 @@ use parking_lot::Mutex;
 use super::watcher::{Change, Watcher};
 use super::{Errand, Halt, Mailbox, Message, Reload, Request, Restoration, Update};
 use crate::gpu::is_device_trouble;
-use crate::render::{self, Builder, Built, Cancelled, Order, Quality, Shot};
+use crate::render::{self, BuildRequest, Builder, Cancelled, FrameInputs, GpuScene, Quality};
 use crate::scene::{Loader, Scene, Source};
 
 /// A good save shows at once. Anything that may be half of a save waits this long for the rest:
@@ -310,7 +310,7 @@ impl Worker {
                 size,
                 pixel,
             } => {
-                let shot = Shot {
+                let inputs = FrameInputs {
                     built: &built,
                     values: &values,
                     camera,
@@ -319,7 +319,7 @@ impl Worker {
                     quality: Quality::Full,
                 };
                 self.end_errand(
-                    render::pick(&self.builder.gpu, &shot, pixel),
+                    render::pick(&self.builder.gpu, &inputs, pixel),
                     Update::Picked,
                 );
             }
@@ -335,7 +335,7 @@ impl Worker {
                     .context("there is no scene to export from");
                 let exported = scene.and_then(|scene| {
                     self.builder
-                        .export(&Order::new(scene, &choices, moment), &name, &path)
+                        .export(&BuildRequest::new(scene, &choices, moment), &name, &path)
                 });
                 self.end_errand(exported, Update::Exported);
             }
@@ -377,7 +377,7 @@ impl Worker {
     fn build(
         &mut self,
         scene: &Arc<Scene>,
-        update: impl FnOnce(Arc<Built>) -> Update,
+        update: impl FnOnce(Arc<GpuScene>) -> Update,
     ) -> Result<()> {
         let Request {
             choices,
@@ -387,7 +387,7 @@ impl Worker {
         } = &self.request;
         let urgent = &self.mailbox.urgent;
         let is_cancelled = || urgent.load(Ordering::Relaxed) > 0;
-        let order = Order {
+        let order = BuildRequest {
             scene,
             choices,
             moment: *moment,

@@ -21,7 +21,7 @@ pub struct Instance {
 impl Instance {
     /// An instance for each texel that is not empty, in the image's order.
     pub fn gather(texels: &Texels, mesh_count: usize) -> Result<Vec<Self>> {
-        let [width, height, _] = texels.layout.size.map(|side| side as usize);
+        let [width, height, _] = texels.desc.size.map(|side| side as usize);
         let mut instances = Vec::new();
         for (index, [x, y, z, k]) in texels
             .values()

@@ -9,14 +9,14 @@ use vkmarble_glsl::{Diagnostic, Diagnostics, Shader};
 
 use super::cache::{Cache, Key};
 use super::dispatch::Dispatch;
-use super::{Gpu, Order};
+use super::{BuildRequest, Gpu};
 use crate::gpu::{
     Access, Bindings, Buffer, BufferUse, Commands, Image, ImageUse, Label, Pipeline, Resource,
 };
 
 use crate::profile::{Cost, CostKind};
 use crate::scene::{self, Recipe, sampled_by};
-use crate::texels::{Layout, Texels};
+use crate::texels::{ImageDesc, Texels};
 
 /// An image that is ready to sample.
 pub struct Baked {
@@ -44,7 +44,7 @@ pub struct Bakery {
 
 /// The jobs that lead to `wanted`, each after its sources. Those named in `drafts` are coarse.
 pub fn plan<'a>(
-    order: &Order<'a>,
+    order: &BuildRequest<'a>,
     wanted: impl IntoIterator<Item = &'a str>,
     drafts: &[&str],
 ) -> Vec<Job<'a>> {
@@ -72,7 +72,7 @@ pub fn plan<'a>(
                 ))
             }
         };
-        let key = Key::of((recipe, image.layout, image.wrap));
+        let key = Key::of((recipe, image.desc, image.wrap));
         jobs.push(Job {
             name,
             image,
@@ -106,7 +106,7 @@ impl Bakery {
     /// Does those of `jobs` whose ingredients have changed.
     pub fn bake<'a>(
         &mut self,
-        order: &Order,
+        order: &BuildRequest,
         jobs: &[Job<'a>],
         costs: &mut Vec<Cost>,
     ) -> Result<BakedImages<'a>> {
@@ -154,9 +154,9 @@ impl Bakery {
 
     /// Reads back those of `slices` that the image has, or else its last.
     pub fn read(&mut self, image: &Arc<Image>, slices: Range<u32>) -> Result<Texels> {
-        let (layout, buffer) = self.download(image, slices)?;
+        let (desc, buffer) = self.download(image, slices)?;
         Ok(Texels {
-            layout,
+            desc,
             bytes: buffer.bytes().to_vec(),
         })
     }
@@ -166,32 +166,37 @@ impl Bakery {
         &mut self,
         image: &Arc<Image>,
         slices: Range<u32>,
-    ) -> Result<(Layout, Arc<Buffer>)> {
-        let [width, height, count] = image.layout.size;
+    ) -> Result<(ImageDesc, Arc<Buffer>)> {
+        let [width, height, count] = image.desc.size;
         let slices = slices.start.min(count - 1)..slices.end.min(count);
-        let layout = Layout {
+        let desc = ImageDesc {
             size: [width, height, slices.len() as u32],
-            ..image.layout
+            ..image.desc
         };
         let buffer = Arc::new(Buffer::new(
             &self.gpu.device,
             "read-back",
-            layout.byte_len(),
+            desc.byte_len(),
             BufferUse::Download,
         )?);
         self.commands.run(
             &Label::new("read back"),
-            self.gpu.limit(layout.texel_count()),
+            self.gpu.limit(desc.texel_count()),
             |recording| {
                 recording.transition(image, Access::Sampled, Access::CopySource);
                 recording.download_image(image, slices, &buffer);
                 recording.transition(image, Access::CopySource, Access::Sampled);
             },
         )?;
-        Ok((layout, buffer))
+        Ok((desc, buffer))
     }
 
-    fn make(&mut self, job: &Job, sources: &BakedImages, order: &Order) -> Result<Arc<Image>> {
+    fn make(
+        &mut self,
+        job: &Job,
+        sources: &BakedImages,
+        order: &BuildRequest,
+    ) -> Result<Arc<Image>> {
         let Job {
             name,
             image,
@@ -200,21 +205,17 @@ impl Bakery {
         } = job;
         match &image.recipe {
             // Straight into the staging buffer: a second buffer would cost more than the bake.
-            Recipe::Perlin(volume) => self.upload(
-                name,
-                image.layout,
-                ImageUse::Uploaded(image.wrap),
-                |bytes| Ok(volume.bake_into(bytes)?),
-            ),
-            Recipe::File(picture) => self.upload(
-                name,
-                image.layout,
-                ImageUse::Mipmapped(image.wrap),
-                |bytes| {
+            Recipe::Perlin(volume) => {
+                self.upload(name, image.desc, ImageUse::Uploaded(image.wrap), |bytes| {
+                    Ok(volume.bake_into(bytes)?)
+                })
+            }
+            Recipe::File(picture) => {
+                self.upload(name, image.desc, ImageUse::Mipmapped(image.wrap), |bytes| {
                     bytes.copy_from_slice(&picture.contents.bytes);
                     Ok(())
-                },
-            ),
+                })
+            }
             Recipe::Compute(shader) => self.compute(name, image, shader, constants, sources, order),
         }
     }
@@ -222,19 +223,19 @@ impl Bakery {
     fn upload(
         &mut self,
         name: &str,
-        layout: Layout,
+        desc: ImageDesc,
         purpose: ImageUse,
         fill: impl FnOnce(&mut [u8]) -> Result<()>,
     ) -> Result<Arc<Image>> {
-        let image = Image::new(&self.gpu.device, name, layout, purpose)?;
+        let image = Image::new(&self.gpu.device, name, desc, purpose)?;
         let mut staging = Buffer::new(
             &self.gpu.device,
             &format!("{name} (staging)"),
-            layout.byte_len(),
+            desc.byte_len(),
             BufferUse::Upload,
         )?;
         fill(staging.bytes_mut())?;
-        let limit = self.gpu.limit(layout.texel_count());
+        let limit = self.gpu.limit(desc.texel_count());
         self.commands
             .run(&Label::new(&format!("upload {name}")), limit, |recording| {
                 recording.upload_image(&Arc::new(staging), &image)
@@ -249,7 +250,7 @@ impl Bakery {
         shader: &Arc<Shader>,
         constants: &[u8],
         sources: &BakedImages,
-        order: &Order,
+        order: &BuildRequest,
     ) -> Result<Arc<Image>> {
         let device = &self.gpu.device;
         let workgroup = shader
@@ -264,7 +265,7 @@ impl Bakery {
             Diagnostics::from(Diagnostic::error(&workgroup.place, error.to_string()))
         })?;
 
-        let image = Image::new(device, name, wanted.layout, ImageUse::Computed(wanted.wrap))?;
+        let image = Image::new(device, name, wanted.desc, ImageUse::Computed(wanted.wrap))?;
         let written = shader
             .interface
             .storage_images

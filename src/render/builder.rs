@@ -8,11 +8,11 @@ use anyhow::{Context, Result};
 use vkmarble_glsl::Shader;
 
 use super::bakery::{Bakery, Job, plan};
-use super::built::{Built, BuiltDraw, Pipelines};
+use super::built::{GpuDraw, GpuScene, Pipelines};
 use super::cache::{Cache, Key};
 use super::modeller::{Materials, Modeller};
 use super::pipelines::spec_of;
-use super::{Gpu, Order};
+use super::{BuildRequest, Gpu};
 use crate::gpu::{Bindings, Buffer, BufferUse, GraphicsSpec, Label, Pipeline, Resource};
 use crate::profile::{Cost, CostKind};
 use crate::scene::{Camera, Draw, FrameUniforms, sampled_by};
@@ -46,7 +46,7 @@ impl Builder {
             bakery: Bakery::new(gpu)?,
             gpu: gpu.clone(),
             makes_previews: false,
-            drafts_pay: gpu.device.is_software(),
+            drafts_pay: gpu.device.driver.shades_on_cpu,
             frame_uniforms: Arc::new(frame_uniforms),
             modeller: Modeller::new(),
             pipelines: Cache::new(),
@@ -57,7 +57,7 @@ impl Builder {
     /// twice as long with MSAA, so there each draw also gets pipelines for previews.
     pub fn with_previews(gpu: &Gpu) -> Result<Self> {
         Ok(Self {
-            makes_previews: gpu.device.is_software(),
+            makes_previews: gpu.device.driver.compiles_at_first_draw,
             ..Self::new(gpu)?
         })
     }
@@ -65,11 +65,12 @@ impl Builder {
     /// Whether a build can begin without the risk of blocking. It waits up to `limit` for that.
     pub fn is_ready(&mut self, limit: Duration) -> bool {
         // An error is for the build to report.
-        !self.gpu.device.is_software() || self.bakery.commands.is_queue_clear(limit).unwrap_or(true)
+        !self.gpu.device.driver.blocks_on_queue
+            || self.bakery.commands.is_queue_clear(limit).unwrap_or(true)
     }
 
     /// Builds what the chosen view shows.
-    pub fn build(&mut self, order: &Order) -> Result<Built> {
+    pub fn build(&mut self, order: &BuildRequest) -> Result<GpuScene> {
         let (start, jobs) = (Instant::now(), jobs_of(order, &[]));
         let could_draft = !self.bakery.draftable(&jobs).is_empty();
         let built = self.assemble(order, &jobs);
@@ -80,20 +81,25 @@ impl Builder {
     }
 
     /// Builds it with coarse images, if the scene allows that and the full build would be slow.
-    pub fn draft(&mut self, order: &Order) -> Result<Option<Built>> {
+    pub fn draft(&mut self, order: &BuildRequest) -> Result<Option<GpuScene>> {
         let drafts = self.bakery.draftable(&jobs_of(order, &[]));
         if drafts.is_empty() || !self.drafts_pay {
             return Ok(None);
         }
         let built = self.assemble(order, &jobs_of(order, &drafts))?;
-        Ok(Some(Built {
+        Ok(Some(GpuScene {
             is_draft: true,
             ..built
         }))
     }
 
     /// Bakes the image `name`, and reads back those of `slices` that it has.
-    pub fn read_image(&mut self, order: &Order, name: &str, slices: Range<u32>) -> Result<Texels> {
+    pub fn read_image(
+        &mut self,
+        order: &BuildRequest,
+        name: &str,
+        slices: Range<u32>,
+    ) -> Result<Texels> {
         self.with_materials(order, Some(name), |materials| {
             let baked = materials
                 .images
@@ -106,7 +112,7 @@ impl Builder {
     /// Bakes `image`, for `make` to use.
     pub(super) fn with_materials<T>(
         &mut self,
-        order: &Order,
+        order: &BuildRequest,
         image: Option<&str>,
         make: impl FnOnce(&mut Materials) -> Result<T>,
     ) -> Result<T> {
@@ -120,7 +126,7 @@ impl Builder {
         })
     }
 
-    fn assemble(&mut self, order: &Order, jobs: &[Job]) -> Result<Built> {
+    fn assemble(&mut self, order: &BuildRequest, jobs: &[Job]) -> Result<GpuScene> {
         let (scene, mut costs) = (order.scene, Vec::new());
         self.modeller.forget_all_but(scene);
         self.pipelines
@@ -149,9 +155,9 @@ impl Builder {
             let shapes = self
                 .modeller
                 .shapes(draw, materials, &mut costs, &mut keys)?;
-            let (pipelines, key) = self.pipelines(order, draw, &bindings, samples, &mut costs)?;
+            let (pipelines, key) = self.pipelines(draw, &bindings, samples, &mut costs)?;
             keys.push(key);
-            draws.push(BuiltDraw {
+            draws.push(GpuDraw {
                 index,
                 label: Label::new(&draw.name),
                 pipelines,
@@ -162,7 +168,7 @@ impl Builder {
 
         let view = scene.view(order.choices);
 
-        Ok(Built {
+        Ok(GpuScene {
             scene: scene.clone(),
             choices: order.choices.clone(),
             view: view.map(|(name, _)| name.clone()),
@@ -194,7 +200,6 @@ impl Builder {
 
     fn pipelines(
         &mut self,
-        order: &Order,
         draw: &Draw,
         bindings: &Bindings,
         samples: u32,
@@ -211,22 +216,12 @@ impl Builder {
                 &GraphicsSpec { samples, ..spec },
             )
         };
-        let make_frozen = || {
-            let (scene, [vertex, fragment]) = (order.scene, shaders);
-            let parameters =
-                scene.timeless_push_constants(&draw.shaders, &scene.values(order.choices));
-            let fragment = fragment.frozen(&parameters, |member| !scene.is_clock(&member.name))?;
-            Some(make([vertex, &fragment], 1).map(|pipeline| (pipeline, parameters)))
-        };
         let has_preview = self.has_preview(samples);
-        // Only an edit is sure to miss the driver's cache on disk.
-        let freezes = has_preview && self.pipelines.has(&draw.name);
         let pipelines = self.pipelines.get_or_make(&draw.name, key, || {
             Cost::of(costs, CostKind::Pipeline, &draw.name, || {
                 Ok(Pipelines {
                     full: make(shaders, samples)?,
                     preview: has_preview.then(|| make(shaders, 1)).transpose()?,
-                    frozen: freezes.then(make_frozen).flatten().transpose()?,
                     picking: Arc::default(),
                 })
             })
@@ -235,7 +230,7 @@ impl Builder {
     }
 }
 
-fn jobs_of<'a>(order: &Order<'a>, drafts: &[&str]) -> Vec<Job<'a>> {
+fn jobs_of<'a>(order: &BuildRequest<'a>, drafts: &[&str]) -> Vec<Job<'a>> {
     let wanted = order
         .scene
         .draws_in(order.choices)

@@ -13,7 +13,7 @@ use crate::scene::{Camera, Choices, Scene};
 
 /// One view of a scene, ready to draw. It never changes: an edit makes a new one, which shares
 /// whatever the edit left alone.
-pub struct Built {
+pub struct GpuScene {
     pub scene: Arc<Scene>,
     /// What it was built for.
     pub choices: Choices,
@@ -34,13 +34,13 @@ pub struct Built {
     /// Some images are coarse, and the full build follows.
     pub is_draft: bool,
     pub samples: u32,
-    pub(super) draws: Vec<BuiltDraw>,
+    pub(super) draws: Vec<GpuDraw>,
     pub(super) frame_uniforms: Arc<Buffer>,
     pub(super) device: Arc<Device>,
     pub(super) key: Key,
 }
 
-pub(super) struct BuiltDraw {
+pub(super) struct GpuDraw {
     /// Its place among the scene's draws.
     pub index: usize,
     pub label: Label,
@@ -61,21 +61,14 @@ pub(super) struct Pipelines {
     pub full: Arc<Pipeline>,
     /// Without MSAA.
     pub preview: Option<Arc<Pipeline>>,
-    /// For a glimpse: quicker still to compile, and right only for the parameters beside it.
-    pub frozen: Option<(Arc<Pipeline>, [u8; 128])>,
     /// For clicks, and made at the first.
     pub picking: Arc<OnceLock<Arc<Pipeline>>>,
 }
 
 impl Pipelines {
-    pub fn for_quality(
-        &self,
-        quality: Quality,
-        parameters: impl Fn() -> [u8; 128],
-    ) -> &Arc<Pipeline> {
-        match (quality, &self.frozen, &self.preview) {
-            (Quality::Glimpse, Some((pipeline, frozen)), _) if *frozen == parameters() => pipeline,
-            (Quality::Glimpse | Quality::Preview, _, Some(preview)) => preview,
+    pub fn for_quality(&self, quality: Quality) -> &Arc<Pipeline> {
+        match (quality, &self.preview) {
+            (Quality::Preview, Some(preview)) => preview,
             _ => &self.full,
         }
     }
@@ -89,7 +82,7 @@ pub(super) struct Geometry {
     pub index_count: u32,
 }
 
-impl Built {
+impl GpuScene {
     /// Whether it has the same shaders, images and meshes as `other`.
     pub fn draws_like(&self, other: &Self) -> bool {
         self.key == other.key
@@ -113,7 +106,7 @@ impl Built {
     }
 }
 
-impl BuiltDraw {
+impl GpuDraw {
     pub fn record(&self, pass: &mut Pass, pipeline: &Arc<Pipeline>, constants: &[u8]) {
         pass.bind(pipeline, &self.bindings, constants);
         if let Some(instances) = &self.shapes.instances {

@@ -35,10 +35,10 @@ impl Dispatch<'_> {
         gpu: &Gpu,
         is_cancelled: &dyn Fn() -> bool,
     ) -> Result<()> {
-        let layout = self.image.layout;
+        let desc = self.image.desc;
         let [columns, rows, layers] =
-            [0, 1, 2].map(|axis| layout.size[axis].div_ceil(self.workgroup.size[axis]));
-        let (limit, all_rows) = (gpu.limit(layout.texel_count()), rows * layers);
+            [0, 1, 2].map(|axis| desc.size[axis].div_ceil(self.workgroup.size[axis]));
+        let (limit, all_rows) = (gpu.limit(desc.texel_count()), rows * layers);
         // A shader that reads gl_NumWorkGroups would see the size of a piece, so it gets just one.
         let mut piece_rows = if self.workgroup.counts_groups {
             all_rows

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::{Builder, Order};
+use super::{BuildRequest, Builder};
 use crate::export::{self, FileKind};
 use crate::scene::{Scene, WrongChoice, unknown};
 use crate::texels::Shape;
@@ -37,7 +37,7 @@ impl Item {
         let images = scene
             .images
             .iter()
-            .map(move |(name, image)| item(name, Sort::Image, FileKind::for_layout(image.layout)));
+            .map(move |(name, image)| item(name, Sort::Image, FileKind::for_image(image.desc)));
         let meshes = scene
             .meshes
             .keys()
@@ -65,14 +65,14 @@ impl Item {
 
 impl Builder {
     /// Writes the item `name` to `path`, and gives a line that describes the file.
-    pub fn export(&mut self, order: &Order, name: &str, path: &Path) -> Result<String> {
+    pub fn export(&mut self, order: &BuildRequest, name: &str, path: &Path) -> Result<String> {
         let scene = order.scene;
         let description = match Item::find(scene, name, path)?.sort {
             Sort::Image => {
                 let texels = self.read_image(order, name, 0..u32::MAX)?;
                 // Some formats record neither the size nor the range.
-                let ([width, height, slices], [low, high]) = (texels.layout.size, texels.range());
-                let depth = if texels.layout.shape == Shape::D2 {
+                let ([width, height, slices], [low, high]) = (texels.desc.size, texels.range());
+                let depth = if texels.desc.shape == Shape::D2 {
                     String::new()
                 } else {
                     format!("x{slices}")

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::{Gpu, Meter};
+use super::{FrameTimer, Gpu};
 use crate::gpu::{Commands, Recording, Stalled};
 use crate::profile::{FrameId, Invocations, Wait};
 
@@ -20,8 +20,8 @@ pub struct Frames {
 }
 
 impl Frames {
-    pub fn new(gpu: &Gpu, name: &str, meter: &Meter) -> Result<Self> {
-        let make = if meter.is_on() {
+    pub fn new(gpu: &Gpu, name: &str, timer: &FrameTimer) -> Result<Self> {
+        let make = if timer.is_on() {
             Commands::measured
         } else {
             Commands::new
@@ -36,26 +36,26 @@ impl Frames {
     }
 
     /// Waits up to `limit` until the next frame can be recorded.
-    pub fn make_room(&mut self, meter: &mut Meter, limit: Duration) -> Result<()> {
-        if self.poll_slot(0, meter, limit)? {
+    pub fn make_room(&mut self, timer: &mut FrameTimer, limit: Duration) -> Result<()> {
+        if self.poll_slot(0, timer, limit)? {
             Ok(())
         } else {
             Err(Stalled(limit).into())
         }
     }
 
-    pub fn begin(&mut self, meter: &mut Meter, limit: Duration) -> Result<Recording<'_>> {
-        self.make_room(meter, limit)?;
+    pub fn begin(&mut self, timer: &mut FrameTimer, limit: Duration) -> Result<Recording<'_>> {
+        self.make_room(timer, limit)?;
         self.slots.rotate_left(1);
         let [.., (commands, frame)] = &mut self.slots;
-        *frame = meter.frame();
+        *frame = timer.frame();
         commands.begin(limit)
     }
 
     /// Waits up to `limit` for each frame in flight, and says whether all are done.
-    pub fn poll(&mut self, meter: &mut Meter, limit: Duration) -> Result<bool> {
+    pub fn poll(&mut self, timer: &mut FrameTimer, limit: Duration) -> Result<bool> {
         for slot in 0..IN_FLIGHT {
-            if !self.poll_slot(slot, meter, limit)? {
+            if !self.poll_slot(slot, timer, limit)? {
                 return Ok(false);
             }
         }
@@ -63,27 +63,27 @@ impl Frames {
     }
 
     /// Like `poll`, but running out of time is the error [`Stalled`].
-    pub fn finish(&mut self, meter: &mut Meter, limit: Duration) -> Result<()> {
-        if self.poll(meter, limit)? {
+    pub fn finish(&mut self, timer: &mut FrameTimer, limit: Duration) -> Result<()> {
+        if self.poll(timer, limit)? {
             Ok(())
         } else {
             Err(Stalled(limit).into())
         }
     }
 
-    fn poll_slot(&mut self, slot: usize, meter: &mut Meter, limit: Duration) -> Result<bool> {
+    fn poll_slot(&mut self, slot: usize, timer: &mut FrameTimer, limit: Duration) -> Result<bool> {
         let (commands, frame) = &mut self.slots[slot];
         if !commands.is_pending() {
             return Ok(true);
         }
-        let is_done = meter.waiting(Wait::Fence, || commands.wait(limit))?;
+        let is_done = timer.waiting(Wait::Fence, || commands.wait(limit))?;
         if is_done && let Some(measured) = commands.retire()? {
             self.last_gpu_time = Some(measured.whole.duration);
             self.last_invocations = measured
                 .invocations
                 .map(|[vertex, fragment]| Invocations { vertex, fragment });
             if let Some(frame) = *frame {
-                meter.absorb(frame, measured);
+                timer.absorb(frame, measured);
             }
         }
         Ok(is_done)

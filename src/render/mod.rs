@@ -1,19 +1,19 @@
 //! A scene on the GPU.
 //!
-//! A [`Builder`] turns a [`Scene`](crate::scene::Scene) into a [`Built`] one. A [`Renderer`] draws
+//! A [`Builder`] turns a [`Scene`](crate::scene::Scene) into a [`GpuScene`]. A [`Renderer`] draws
 //! that offscreen, and the picture is then read back or handed to a [`Presenter`].
 //!
 //! ```
 //! use std::sync::Arc;
-//! use vkmarble::render::{Builder, GpuChoices, Meter, Order, Quality, Renderer, Shot};
+//! use vkmarble::render::{Builder, GpuChoices, FrameTimer, BuildRequest, Quality, Renderer, FrameInputs};
 //! use vkmarble::scene::{Choices, Loader, Moment, Source};
 //!
 //! let scene = Arc::new(Loader::new().load(&Source::default(), &|_| {})?);
 //! let choices = Choices { preset: Some("verde".into()), ..Choices::default() };
 //! let (gpu, moment) = (GpuChoices::default().open()?, Moment::at(0.0));
-//! let built = Builder::new(&gpu)?.build(&Order::new(&scene, &choices, moment))?;
+//! let built = Builder::new(&gpu)?.build(&BuildRequest::new(&scene, &choices, moment))?;
 //!
-//! let picture = Renderer::new(&gpu, "example", &Meter::off())?.photograph(&Shot {
+//! let picture = Renderer::new(&gpu, "example", &FrameTimer::off())?.render_to_host(&FrameInputs {
 //!     built: &built,
 //!     values: &scene.values(&choices),
 //!     camera: built.camera,
@@ -29,34 +29,32 @@ mod bakery;
 mod builder;
 mod built;
 mod cache;
+mod context;
 mod dispatch;
 mod exporting;
 mod frames;
-mod meter;
 mod modeller;
-mod opening;
 mod order;
 mod painter;
 mod picking;
 mod pipelines;
 mod presenter;
-#[cfg(test)]
-mod preview_tests;
 mod renderer;
+mod run;
 mod target;
-mod trial;
+mod timer;
 
 pub use builder::Builder;
-pub use built::Built;
+pub use built::GpuScene;
+pub use context::{Gpu, GpuChoices};
 pub use exporting::{Item, Sort};
-pub use meter::Meter;
-pub use opening::{Gpu, GpuChoices};
-pub use order::{Cancelled, Order};
-pub use painter::{Batch, Layer, OverlayVertex, Painter};
+pub use order::{BuildRequest, Cancelled};
+pub use painter::{Batch, OverlayMesh, OverlayRenderer, OverlayVertex};
 pub use picking::pick;
 pub use presenter::Presenter;
-pub use renderer::{Quality, Renderer, Shot};
-pub use trial::{Length, Subject, Trial};
+pub use renderer::{FrameInputs, Quality, Renderer};
+pub use run::{Length, ProfileRun, Subject};
+pub use timer::FrameTimer;
 
 /// The longest side of a picture.
 pub const MAX_PICTURE_SIDE: u32 = 16_384;

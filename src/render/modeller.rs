@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use super::bakery::{BakedImages, Bakery};
 use super::built::{Geometry, Shapes};
 use super::cache::{Cache, Key};
-use super::{Cancelled, Order};
+use super::{BuildRequest, Cancelled};
 use crate::gpu::Buffer;
 use crate::mesh::contour::{self, ContourError, Field};
 use crate::mesh::{Instance, Mesh};
@@ -27,7 +27,7 @@ pub struct Modeller {
 
 /// What meshes and instances are made from.
 pub struct Materials<'a> {
-    pub order: &'a Order<'a>,
+    pub order: &'a BuildRequest<'a>,
     pub images: &'a BakedImages<'a>,
     pub bakery: &'a mut Bakery,
 }
@@ -126,13 +126,13 @@ impl<'a> Materials<'a> {
     }
 
     fn contour(&mut self, image: &str, settings: &contour::Settings) -> Result<Mesh> {
-        let (layout, buffer) = self
+        let (desc, buffer) = self
             .bakery
             .download(&self.images[image].image, 0..u32::MAX)?;
-        let values = layout.format.floats(buffer.bytes());
+        let values = desc.format.floats(buffer.bytes());
         let field = Field {
-            size: layout.size,
-            channels: layout.format.channels(),
+            size: desc.size,
+            channels: desc.format.channels(),
             values: &values,
         };
         let mesh = match contour::contour(&field, settings, &self.order.patience()) {

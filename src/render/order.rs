@@ -9,7 +9,7 @@ use crate::scene::{Choices, Moment, Scene};
 const ALWAYS_FINISHED: Duration = Duration::from_millis(150);
 
 /// What to build.
-pub struct Order<'a> {
+pub struct BuildRequest<'a> {
     pub scene: &'a Arc<Scene>,
     pub choices: &'a Choices,
     pub moment: Moment,
@@ -17,7 +17,7 @@ pub struct Order<'a> {
     pub is_cancelled: &'a (dyn Fn() -> bool + Sync),
 }
 
-impl<'a> Order<'a> {
+impl<'a> BuildRequest<'a> {
     /// An order that runs to its end.
     pub fn new(scene: &'a Arc<Scene>, choices: &'a Choices, moment: Moment) -> Self {
         Self {

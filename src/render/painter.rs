@@ -15,7 +15,7 @@ use crate::gpu::{
     Pass, Pipeline, Recording, Rect, Resource, Stream,
 };
 use crate::scene::Loader;
-use crate::texels::{Format, Layout, TexelFormat, Wrap};
+use crate::texels::{Format, ImageDesc, TexelFormat, Wrap};
 
 /// A corner of one of the overlay's triangles.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -36,7 +36,7 @@ pub struct Batch {
 
 /// All of the overlay's triangles.
 #[derive(Default)]
-pub struct Layer {
+pub struct OverlayMesh {
     /// The window's size, in the units of the vertices.
     pub size: [f32; 2],
     pub vertices: Vec<OverlayVertex>,
@@ -45,7 +45,7 @@ pub struct Layer {
 }
 
 /// Holds the overlay's textures and its pipeline.
-pub struct Painter {
+pub struct OverlayRenderer {
     gpu: Gpu,
     window_format: Format,
     label: Label,
@@ -57,15 +57,15 @@ pub struct Painter {
     buffers: Vec<Arc<Buffer>>,
 }
 
-/// A [`Layer`] whose triangles are in a buffer.
+/// An [`OverlayMesh`] whose triangles are in a buffer.
 pub(super) struct Prepared<'a> {
-    painter: &'a Painter,
-    layer: &'a Layer,
+    painter: &'a OverlayRenderer,
+    layer: &'a OverlayMesh,
     pipeline: &'a Arc<Pipeline>,
     buffer: Arc<Buffer>,
 }
 
-impl Painter {
+impl OverlayRenderer {
     pub(super) fn new(gpu: &Gpu, window_format: Format) -> Self {
         let (textures, uploads, buffers) = Default::default();
         Self {
@@ -82,8 +82,8 @@ impl Painter {
     /// Replaces a texture whole. Frames in flight keep the old one.
     pub fn set_texture(&mut self, id: u64, size: [u32; 2], rgba: &[u8]) -> Result<()> {
         let (device, name) = (&self.gpu.device, format!("overlay texture {id}"));
-        let layout = Layout::flat(size, Format::Linear(TexelFormat::Rgba8));
-        let image = Image::new(device, &name, layout, ImageUse::Uploaded(Wrap::Clamp))?;
+        let desc = ImageDesc::flat(size, Format::Linear(TexelFormat::Rgba8));
+        let image = Image::new(device, &name, desc, ImageUse::Uploaded(Wrap::Clamp))?;
         let mut staging = Buffer::new(device, &name, rgba.len(), BufferUse::Upload)?;
         staging.write(&[rgba]);
         let bindings =
@@ -104,7 +104,7 @@ impl Painter {
     /// Records the uploads, which cannot happen inside a pass.
     pub(super) fn prepare<'a>(
         &'a mut self,
-        layer: &'a Layer,
+        layer: &'a OverlayMesh,
         recording: &mut Recording,
     ) -> Result<Option<Prepared<'a>>> {
         for (staging, image) in self.uploads.drain(..) {
@@ -194,7 +194,7 @@ impl Prepared<'_> {
                 if bound.replace(batch.texture) != Some(batch.texture) {
                     pass.bind(pipeline, texture, bytemuck::bytes_of(&constants));
                 }
-                pass.clip(clip);
+                pass.set_scissor(clip);
                 pass.draw(batch.indices.clone(), 0..1);
             }
         });

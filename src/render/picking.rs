@@ -7,10 +7,10 @@ use std::sync::Arc;
 use anyhow::Result;
 use vkmarble_glsl::Stage;
 
-use super::built::BuiltDraw;
+use super::built::GpuDraw;
 use super::pipelines::spec_of;
 use super::target::Target;
-use super::{Gpu, Shot};
+use super::{FrameInputs, Gpu};
 use crate::gpu::{self, Buffer, BufferUse, Commands, GraphicsSpec, Label, Pipeline};
 use crate::scene::{Blend, Draw, FrameUniforms, Literal, Loader};
 use crate::texels::{Format, TexelFormat};
@@ -18,14 +18,14 @@ use crate::texels::{Format, TexelFormat};
 const POINT: Format = Format::Linear(TexelFormat::Rgba32f);
 
 /// The value of each `@pick` parameter whose surface covers `pixel`.
-pub fn pick(gpu: &Gpu, shot: &Shot, pixel: [u32; 2]) -> Result<Vec<(String, Literal)>> {
-    let (scene, mut picked) = (&shot.built.scene, Vec::new());
+pub fn pick(gpu: &Gpu, inputs: &FrameInputs, pixel: [u32; 2]) -> Result<Vec<(String, Literal)>> {
+    let (scene, mut picked) = (&inputs.built.scene, Vec::new());
     for parameter in scene
         .parameters
         .iter()
         .filter(|parameter| parameter.hints.is_picked)
     {
-        let all = shot
+        let all = inputs
             .built
             .draws
             .iter()
@@ -34,7 +34,7 @@ pub fn pick(gpu: &Gpu, shot: &Shot, pixel: [u32; 2]) -> Result<Vec<(String, Lite
             .filter(|(_, draw)| draw.blend == Blend::Opaque && draw.reads(&parameter.name))
             .collect();
         if !draws.is_empty()
-            && let Some(point) = point_at(gpu, shot, &draws, pixel)?
+            && let Some(point) = point_at(gpu, inputs, &draws, pixel)?
         {
             picked.push((parameter.name.clone(), parameter.picked(point)));
         }
@@ -44,8 +44,8 @@ pub fn pick(gpu: &Gpu, shot: &Shot, pixel: [u32; 2]) -> Result<Vec<(String, Lite
 
 fn point_at(
     gpu: &Gpu,
-    shot: &Shot,
-    draws: &[(&BuiltDraw, &Draw)],
+    inputs: &FrameInputs,
+    draws: &[(&GpuDraw, &Draw)],
     pixel: [u32; 2],
 ) -> Result<Option<[f32; 3]>> {
     let pipelines = draws
@@ -67,18 +67,19 @@ fn point_at(
         BufferUse::Download,
     )?);
     Commands::new(&gpu.device, "pick")?.run(&Label::new("pick"), gpu.timeout, |recording| {
-        let uniforms = FrameUniforms::new(shot.size, &shot.camera, &shot.moment);
-        recording.update_uniforms(&shot.built.frame_uniforms, bytemuck::bytes_of(&uniforms));
+        let uniforms = FrameUniforms::new(inputs.size, &inputs.camera, &inputs.moment);
+        recording.update_uniforms(&inputs.built.frame_uniforms, bytemuck::bytes_of(&uniforms));
         target.pass(recording, [0.0; 4], |pass| {
-            pass.look_into(shot.size, pixel);
+            pass.set_viewport(inputs.size, pixel);
             for ((built, draw), pipeline) in draws.iter().zip(&pipelines) {
                 built.record(
                     pass,
                     pipeline,
-                    &shot
-                        .built
-                        .scene
-                        .push_constants(&draw.shaders, shot.values, &shot.moment),
+                    &inputs.built.scene.push_constants(
+                        &draw.shaders,
+                        inputs.values,
+                        &inputs.moment,
+                    ),
                 );
             }
         });
@@ -88,7 +89,7 @@ fn point_at(
     Ok(Some([x, y, z]).filter(|point| coverage > 0.0 && point.iter().all(|c| c.is_finite())))
 }
 
-fn pipeline(gpu: &Gpu, built: &BuiltDraw, draw: &Draw) -> Result<Arc<Pipeline>> {
+fn pipeline(gpu: &Gpu, built: &GpuDraw, draw: &Draw) -> Result<Arc<Pipeline>> {
     if let Some(pipeline) = built.pipelines.picking.get() {
         return Ok(pipeline.clone());
     }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 
 use super::frames::{Frames, IN_FLIGHT};
-use super::{Gpu, Layer, Meter, Painter};
+use super::{FrameTimer, Gpu, OverlayMesh, OverlayRenderer};
 use crate::gpu::{
     Access, Acquired, Attachments, Image, Label, PresentMode, Rect, Semaphore, Surface, Swapchain,
 };
@@ -24,7 +24,7 @@ pub struct Presenter {
     swapchain: Option<Swapchain>,
     /// One for each frame in flight, the oldest first.
     acquired: [Arc<Semaphore>; IN_FLIGHT],
-    pub painter: Painter,
+    pub painter: OverlayRenderer,
     pub mode: PresentMode,
     window_size: [u32; 2],
     surface: Arc<Surface>,
@@ -38,7 +38,7 @@ impl Presenter {
         gpu: &Gpu,
         surface: &Arc<Surface>,
         modes: &[PresentMode],
-        meter: &Meter,
+        timer: &FrameTimer,
     ) -> Result<Self> {
         let offered = PresentMode::offered(&gpu.device, surface)?;
         let names: Vec<String> = offered.iter().map(PresentMode::to_string).collect();
@@ -51,10 +51,10 @@ impl Presenter {
         let semaphore =
             |index: usize| Semaphore::new(&gpu.device, &format!("window image acquired {index}"));
         Ok(Self {
-            frames: Frames::new(gpu, "present", meter)?,
+            frames: Frames::new(gpu, "present", timer)?,
             swapchain: None,
             acquired: [semaphore(0)?, semaphore(1)?],
-            painter: Painter::new(gpu, surface.format(&gpu.device.adapter)?),
+            painter: OverlayRenderer::new(gpu, surface.format(&gpu.device.adapter)?),
             mode: *modes[0],
             window_size: [0; 2],
             surface: surface.clone(),
@@ -78,7 +78,7 @@ impl Presenter {
         Ok(self
             .swapchain
             .as_ref()
-            .map(|swapchain| [0, 1].map(|axis| swapchain.layout().size[axis])))
+            .map(|swapchain| [0, 1].map(|axis| swapchain.desc().size[axis])))
     }
 
     /// Whether the window has changed under the swapchain.
@@ -92,17 +92,17 @@ impl Presenter {
     pub fn present(
         &mut self,
         pictures: &[(&Arc<Image>, Rect)],
-        overlay: Option<&Layer>,
-        meter: &mut Meter,
+        overlay: Option<&OverlayMesh>,
+        timer: &mut FrameTimer,
         before_present: impl FnOnce(),
     ) -> Result<bool> {
         let Some(swapchain) = &mut self.swapchain else {
             return Ok(false);
         };
-        let limit = self.gpu.limit(swapchain.layout().texel_count());
+        let limit = self.gpu.limit(swapchain.desc().texel_count());
         // The oldest semaphore is free once the frame that waited for it is done.
-        self.frames.make_room(meter, limit)?;
-        let Acquired::Image(slot) = meter.waiting(Wait::Acquire, || {
+        self.frames.make_room(timer, limit)?;
+        let Acquired::Image(slot) = timer.waiting(Wait::Acquire, || {
             swapchain.acquire(&self.acquired[0], ACQUIRE_LIMIT)
         })?
         else {
@@ -110,7 +110,7 @@ impl Presenter {
         };
         self.acquired.rotate_left(1);
 
-        let mut recording = self.frames.begin(meter, limit)?;
+        let mut recording = self.frames.begin(timer, limit)?;
         let overlay = overlay
             .map(|layer| self.painter.prepare(layer, &mut recording))
             .transpose()?
@@ -141,12 +141,12 @@ impl Presenter {
         });
         recording.submit_between(&self.acquired[IN_FLIGHT - 1], &slot.drawn)?;
         before_present();
-        meter.waiting(Wait::Present, || swapchain.present(slot))?;
+        timer.waiting(Wait::Present, || swapchain.present(slot))?;
         Ok(true)
     }
 
     /// Waits for the frames in flight.
-    pub fn finish(&mut self, meter: &mut Meter) -> Result<()> {
-        self.frames.finish(meter, self.gpu.timeout)
+    pub fn finish(&mut self, timer: &mut FrameTimer) -> Result<()> {
+        self.frames.finish(timer, self.gpu.timeout)
     }
 }

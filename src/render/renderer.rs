@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 
 use super::frames::Frames;
 use super::target::Target;
-use super::{Built, Gpu, Meter};
+use super::{FrameTimer, Gpu, GpuScene};
 use crate::gpu::{Buffer, BufferUse, Image, Label};
 use crate::profile::Invocations;
 use crate::scene::{Camera, FrameUniforms, Moment, Values};
@@ -15,8 +15,8 @@ use crate::texels::{Texels, srgb_to_linear};
 
 /// Everything that one picture depends on.
 #[derive(Clone, Copy)]
-pub struct Shot<'a> {
-    pub built: &'a Built,
+pub struct FrameInputs<'a> {
+    pub built: &'a GpuScene,
     pub values: &'a Values,
     pub camera: Camera,
     pub moment: Moment,
@@ -27,8 +27,6 @@ pub struct Shot<'a> {
 /// How well a picture is drawn.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Quality {
-    /// The first preview after an edit. Where GLSL leaves a result undefined, it may differ from the rest.
-    Glimpse,
     /// Without MSAA.
     Preview,
     Full,
@@ -46,9 +44,9 @@ pub struct Renderer {
 
 impl Renderer {
     /// Its frames carry timers if `meter` is on.
-    pub fn new(gpu: &Gpu, name: &str, meter: &Meter) -> Result<Self> {
+    pub fn new(gpu: &Gpu, name: &str, timer: &FrameTimer) -> Result<Self> {
         Ok(Self {
-            frames: Frames::new(gpu, name, meter)?,
+            frames: Frames::new(gpu, name, timer)?,
             gpu: gpu.clone(),
             label: Label::new(name),
             targets: Vec::new(),
@@ -57,15 +55,15 @@ impl Renderer {
     }
 
     /// Submits a frame, and does not wait for it.
-    pub fn draw(&mut self, shot: &Shot, meter: &mut Meter) -> Result<()> {
-        let Shot {
+    pub fn draw(&mut self, inputs: &FrameInputs, timer: &mut FrameTimer) -> Result<()> {
+        let FrameInputs {
             built,
             values,
             camera,
             moment,
             size,
             quality,
-        } = *shot;
+        } = *inputs;
         let is_preview = quality != Quality::Full && built.has_preview;
         self.choose_target(size, if is_preview { 1 } else { built.samples })?;
         let (scene, limit, target) = (
@@ -80,7 +78,7 @@ impl Renderer {
             [r, g, b, 1.0]
         };
 
-        let mut recording = self.frames.begin(meter, limit)?;
+        let mut recording = self.frames.begin(timer, limit)?;
         recording.update_uniforms(
             &built.frame_uniforms,
             bytemuck::bytes_of(&FrameUniforms::new(size, &camera, &moment)),
@@ -89,8 +87,7 @@ impl Renderer {
             target.pass(recording, background, |pass| {
                 for draw in &built.draws {
                     let shaders = &scene.draws[draw.index].shaders;
-                    let parameters = || scene.timeless_push_constants(shaders, values);
-                    let pipeline = draw.pipelines.for_quality(quality, parameters);
+                    let pipeline = draw.pipelines.for_quality(quality);
                     let constants = scene.push_constants(shaders, values, &moment);
                     pass.timed(&draw.label, |pass| draw.record(pass, pipeline, &constants));
                 }
@@ -100,23 +97,23 @@ impl Renderer {
     }
 
     /// Draws a frame, and reads it back.
-    pub fn photograph(&mut self, shot: &Shot) -> Result<Texels> {
-        let meter = &mut Meter::off();
-        self.draw(shot, meter)
-            .and_then(|()| self.read_back(meter))
-            .with_context(|| shot.built.failure())
+    pub fn render_to_host(&mut self, inputs: &FrameInputs) -> Result<Texels> {
+        let timer = &mut FrameTimer::off();
+        self.draw(inputs, timer)
+            .and_then(|()| self.read_back(timer))
+            .with_context(|| inputs.built.failure())
     }
 
     /// Draws a frame only to count its shaders' runs, if the device can. Counting slows a frame,
     /// so timed frames never do it.
-    pub fn count_invocations(gpu: &Gpu, shot: &Shot) -> Result<Option<Invocations>> {
-        let meter = &mut Meter::new(1);
+    pub fn count_invocations(gpu: &Gpu, inputs: &FrameInputs) -> Result<Option<Invocations>> {
+        let timer = &mut FrameTimer::new(1);
         let mut renderer = Self {
             counts_invocations: true,
-            ..Self::new(gpu, "counting", meter)?
+            ..Self::new(gpu, "counting", timer)?
         };
-        renderer.draw(shot, meter)?;
-        renderer.finish(meter)?;
+        renderer.draw(inputs, timer)?;
+        renderer.finish(timer)?;
         Ok(renderer.frames.last_invocations)
     }
 
@@ -132,7 +129,7 @@ impl Renderer {
     }
 
     /// Waits for the last picture, and copies it to the host.
-    pub fn read_back(&mut self, meter: &mut Meter) -> Result<Texels> {
+    pub fn read_back(&mut self, timer: &mut FrameTimer) -> Result<Texels> {
         let (picture, limit) = (
             self.picture()
                 .context("nothing has been drawn yet")?
@@ -142,30 +139,30 @@ impl Renderer {
         let buffer = Arc::new(Buffer::new(
             &self.gpu.device,
             "read-back",
-            picture.layout.byte_len(),
+            picture.desc.byte_len(),
             BufferUse::Download,
         )?);
-        let mut recording = self.frames.begin(meter, limit)?;
+        let mut recording = self.frames.begin(timer, limit)?;
         recording.labelled(&Label::new("read back"), |recording| {
             recording.download_image(&picture, 0..1, &buffer)
         });
         recording.submit()?;
-        self.finish(meter)?;
+        self.finish(timer)?;
         self.frames.last_gpu_time = None;
         Ok(Texels {
-            layout: picture.layout,
+            desc: picture.desc,
             bytes: buffer.bytes().to_vec(),
         })
     }
 
     /// Waits up to `limit` for the frames in flight, and says whether they are done.
-    pub fn poll(&mut self, meter: &mut Meter, limit: Duration) -> Result<bool> {
-        self.frames.poll(meter, limit)
+    pub fn poll(&mut self, timer: &mut FrameTimer, limit: Duration) -> Result<bool> {
+        self.frames.poll(timer, limit)
     }
 
     /// Waits for the frames in flight.
-    pub fn finish(&mut self, meter: &mut Meter) -> Result<()> {
-        self.frames.finish(meter, self.limit())
+    pub fn finish(&mut self, timer: &mut FrameTimer) -> Result<()> {
+        self.frames.finish(timer, self.limit())
     }
 
     /// The GPU's milliseconds for a frame that has finished since the last call.
@@ -177,7 +174,7 @@ impl Renderer {
     pub fn limit(&self) -> Duration {
         self.gpu.limit(
             self.picture()
-                .map_or(0, |picture| picture.layout.texel_count()),
+                .map_or(0, |picture| picture.desc.texel_count()),
         )
     }
 

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::Gpu;
 use crate::gpu::{Access, Attachments, Image, ImageUse, Pass, Recording};
-use crate::texels::{Format, Layout};
+use crate::texels::{Format, ImageDesc};
 
 /// Frames in flight share one target: the barriers order them on the GPU.
 pub struct Target {
@@ -20,7 +20,7 @@ pub struct Target {
 impl Target {
     pub fn new(gpu: &Gpu, size: [u32; 2], samples: u32) -> Result<Self> {
         let image = |name, format, purpose| {
-            Image::new(&gpu.device, name, Layout::flat(size, format), purpose)
+            Image::new(&gpu.device, name, ImageDesc::flat(size, format), purpose)
         };
         let scratch = ImageUse::Scratch { samples };
         Ok(Self {

@@ -141,15 +141,6 @@ impl Scene {
         bytes
     }
 
-    /// The same with the clock left at 0, so that only a change of values changes them.
-    pub(crate) fn timeless_push_constants<'a>(
-        &self,
-        shaders: impl IntoIterator<Item = &'a Arc<Shader>>,
-        values: &Values,
-    ) -> [u8; 128] {
-        self.push_constants(shaders, values, &Moment::at(0.0))
-    }
-
     /// Whether the parameter `name` is the clock.
     pub fn is_clock(&self, name: &str) -> bool {
         self.parameters

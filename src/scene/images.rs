@@ -11,7 +11,7 @@ use super::loader::Reading;
 use super::manifest::{ImageEntry, Named, Numbers, PerlinEntry};
 use super::{Loaded, VolumeChoices, refuse, sampled_by, unknown};
 use crate::noise::Volume;
-use crate::texels::{Format, Layout, Shape, TexelFormat, Texels, Wrap};
+use crate::texels::{Format, ImageDesc, Shape, TexelFormat, Texels, Wrap};
 
 pub const MAX_SIDE: u32 = 16_384;
 pub const MAX_IMAGE_BYTES: usize = 2 << 30;
@@ -20,7 +20,7 @@ const MAX_IMAGES: usize = 64;
 /// An image that shaders may sample.
 #[derive(Clone, Debug)]
 pub struct Image {
-    pub layout: Layout,
+    pub desc: ImageDesc,
     pub wrap: Wrap,
     pub recipe: Recipe,
     /// What to divide its sides by, for a quick first look.
@@ -54,12 +54,8 @@ impl Image {
     /// Shrinks it to the size of its draft. A cube's faces, and a few layers, all stay.
     pub fn make_draft(&mut self) {
         const MOST_LAYERS: u32 = 4;
-        let axes = if self.layout.shape == Shape::Cube {
-            2
-        } else {
-            3
-        };
-        for side in self.layout.size[..axes]
+        let axes = if self.desc.shape == Shape::Cube { 2 } else { 3 };
+        for side in self.desc.size[..axes]
             .iter_mut()
             .filter(|side| **side > MOST_LAYERS)
         {
@@ -72,10 +68,10 @@ impl Image {
         let mut image = self.clone();
         if let (Recipe::Perlin(own), Some(volume)) = (&mut image.recipe, volume) {
             *own = volume.over(*own);
-            if image.layout.shape == Shape::D2 {
+            if image.desc.shape == Shape::D2 {
                 own.size[2] = 1;
             }
-            image.layout.size = own.size;
+            image.desc.size = own.size;
         }
         image
     }
@@ -115,8 +111,8 @@ pub fn check_samplers(shader: &Shader, images: &IndexMap<String, Image>) -> Load
                 format!("{}. {advice}", problem.trim_end_matches('?')),
             );
         };
-        if image.layout.shape != sampler.shape {
-            let right = match image.layout.shape {
+        if image.desc.shape != sampler.shape {
+            let right = match image.desc.shape {
                 Shape::D2 => "sampler2D",
                 Shape::D3 => "sampler3D",
                 Shape::Cube => "samplerCube",
@@ -155,19 +151,19 @@ fn load_one(name: &str, spanned: &Spanned<ImageEntry>, reading: &mut Reading) ->
             "`draft` is for a compute image, and is a number from 2 up to divide its sides by",
         );
     }
-    let (layout, wrap, recipe) = match (&entry.perlin, &entry.compute, &entry.file) {
+    let (desc, wrap, recipe) = match (&entry.perlin, &entry.compute, &entry.file) {
         (Some(perlin), None, None) => {
             let shape = if matches!(size, Some(Numbers::Each(sides)) if sides.len() == 2) {
                 Shape::D2
             } else {
                 Shape::D3
             };
-            let layout = layout(shape, size, TexelFormat::R8, &size_place)?;
+            let desc = desc(shape, size, TexelFormat::R8, &size_place)?;
             // The noise does not tile, and a mirror hides that.
             (
-                layout,
+                desc,
                 Wrap::Mirror,
-                Recipe::Perlin(volume(layout, perlin.get_ref(), &document.place(perlin))?),
+                Recipe::Perlin(volume(desc, perlin.get_ref(), &document.place(perlin))?),
             )
         }
         (None, Some(path), None) => {
@@ -192,7 +188,7 @@ fn load_one(name: &str, spanned: &Spanned<ImageEntry>, reading: &mut Reading) ->
                 );
             };
             (
-                layout(target.shape, size, target.format, &size_place)?,
+                desc(target.shape, size, target.format, &size_place)?,
                 Wrap::Clamp,
                 Recipe::Compute(shader.clone()),
             )
@@ -211,7 +207,7 @@ fn load_one(name: &str, spanned: &Spanned<ImageEntry>, reading: &mut Reading) ->
                     .as_ref()
                     .is_some_and(|linear| *linear.get_ref()),
             )?;
-            (picture.contents.layout, Wrap::Repeat, Recipe::File(picture))
+            (picture.contents.desc, Wrap::Repeat, Recipe::File(picture))
         }
         _ => {
             return refuse(
@@ -221,7 +217,7 @@ fn load_one(name: &str, spanned: &Spanned<ImageEntry>, reading: &mut Reading) ->
         }
     };
     Ok(Image {
-        layout,
+        desc,
         wrap: entry.wrap.unwrap_or(wrap),
         recipe,
         draft: entry.draft.as_ref().map(|draft| *draft.get_ref()),
@@ -229,12 +225,12 @@ fn load_one(name: &str, spanned: &Spanned<ImageEntry>, reading: &mut Reading) ->
     })
 }
 
-fn layout(
+fn desc(
     shape: Shape,
     sides: Option<&Numbers<u32>>,
     format: TexelFormat,
     place: &Place,
-) -> Loaded<Layout> {
+) -> Loaded<ImageDesc> {
     let sides = match sides {
         None => return refuse(place, "this image needs a `size`"),
         Some(Numbers::One(side)) => std::slice::from_ref(side),
@@ -253,13 +249,12 @@ fn layout(
         }
         (Shape::Cube, _) => return refuse(place, "the size of a cube image is [side, side]"),
     };
-    let layout = Layout {
+    let desc = ImageDesc {
         shape,
         size,
         format: Format::Linear(format),
     };
-    if !size.iter().all(|side| (1..=MAX_SIDE).contains(side)) || layout.byte_len() > MAX_IMAGE_BYTES
-    {
+    if !size.iter().all(|side| (1..=MAX_SIDE).contains(side)) || desc.byte_len() > MAX_IMAGE_BYTES {
         return refuse(
             place,
             format!(
@@ -268,22 +263,22 @@ fn layout(
             ),
         );
     }
-    Ok(layout)
+    Ok(desc)
 }
 
-fn volume(layout: Layout, entry: &PerlinEntry, place: &Place) -> Loaded<Volume> {
+fn volume(desc: ImageDesc, entry: &PerlinEntry, place: &Place) -> Loaded<Volume> {
     let textbook = Volume::default();
     let scale = match &entry.scale {
         None => textbook.scale,
         Some(Numbers::One(scale)) => [*scale; 3],
-        Some(Numbers::Each(scales)) => match (layout.shape, scales.as_slice()) {
+        Some(Numbers::Each(scales)) => match (desc.shape, scales.as_slice()) {
             (_, &[x, y, z]) => [x, y, z],
             (Shape::D2, &[x, y]) => [x, y, y],
             _ => return refuse(place, "`scale` is one number, or one for each axis"),
         },
     };
     let volume = Volume {
-        size: layout.size,
+        size: desc.size,
         scale,
         octaves: entry.octaves.unwrap_or(textbook.octaves),
     };

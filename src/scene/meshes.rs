@@ -107,7 +107,7 @@ fn load_contour(
 ) -> Loaded<MeshRecipe> {
     let (entry, place) = (spanned.get_ref(), document.place(spanned));
     let (name, image) = find("image", &entry.image, images, document)?;
-    if image.layout.shape != Shape::D3 || !image.layout.format.is_float() {
+    if image.desc.shape != Shape::D3 || !image.desc.format.is_float() {
         return refuse(
             &place,
             format!(
@@ -140,7 +140,7 @@ pub fn load_instances(
 ) -> Loaded<Instances> {
     let entry = spanned.get_ref();
     let (name, image) = find("image", &entry.image, &scene.images, document)?;
-    if image.layout.format.channels() != 4 || !image.layout.format.is_float() {
+    if image.desc.format.channels() != 4 || !image.desc.format.is_float() {
         return refuse(
             &document.place(&entry.image),
             format!("instances need an `rgba32f` or `rgba16f` image, and `{name}` is not one"),

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use image::{DynamicImage, ImageDecoder, ImageReader};
 
 use super::images::{MAX_IMAGE_BYTES, MAX_SIDE};
-use crate::texels::{Format, Layout, TexelFormat, Texels, srgb_to_linear};
+use crate::texels::{Format, ImageDesc, TexelFormat, Texels, srgb_to_linear};
 
 /// Decodes a PNG, a JPEG or an OpenEXR file, whatever its name says it is.
 pub fn decode(file: &[u8], is_linear: bool) -> Result<Texels> {
@@ -31,7 +31,7 @@ pub fn decode(file: &[u8], is_linear: bool) -> Result<Texels> {
     let (width, height) = decoder.dimensions();
     ensure!(
         width.max(height) <= MAX_SIDE
-            && Layout::flat([width, height], format).byte_len() <= MAX_IMAGE_BYTES,
+            && ImageDesc::flat([width, height], format).byte_len() <= MAX_IMAGE_BYTES,
         "it is {width} × {height}, and the limits are {MAX_SIDE} a side and {} MiB",
         MAX_IMAGE_BYTES >> 20
     );
@@ -40,10 +40,10 @@ pub fn decode(file: &[u8], is_linear: bool) -> Result<Texels> {
     let orientation = decoder.orientation()?;
     let mut picture = DynamicImage::from_decoder(decoder)?;
     picture.apply_orientation(orientation);
-    let layout = Layout::flat([picture.width(), picture.height()], format);
+    let desc = ImageDesc::flat([picture.width(), picture.height()], format);
     if channel_bytes == 1 {
         return Ok(Texels {
-            layout,
+            desc,
             bytes: picture.into_rgba8().into_raw(),
         });
     }
@@ -56,7 +56,7 @@ pub fn decode(file: &[u8], is_linear: bool) -> Result<Texels> {
             .for_each(|c| *c = srgb_to_linear(*c));
     }
     Ok(Texels {
-        layout,
+        desc,
         bytes: bytemuck::cast_slice(floats.as_raw()).to_vec(),
     })
 }

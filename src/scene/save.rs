@@ -112,11 +112,7 @@ fn write_volume(root: &mut Table, scene: &Scene, name: &str, volume: &VolumeChoi
     if !matches!(image.recipe, Recipe::Perlin(_)) {
         return Ok(());
     }
-    let axes = if image.layout.shape == Shape::D2 {
-        2
-    } else {
-        3
-    };
+    let axes = if image.desc.shape == Shape::D2 { 2 } else { 3 };
     let table = table_in(table_in(root, "image")?, name)?;
     ensure!(
         table.contains_key("perlin"),

@@ -6,9 +6,8 @@ use std::sync::Arc;
 
 use crate::backend::{Backend, Compiled};
 use crate::source::Unit;
-use crate::spirv::Module;
 use crate::transcript::Transcript;
-use crate::{Diagnostic, Diagnostics, Files, Shader, Stage, check, limits, log};
+use crate::{Diagnostics, Files, Shader, Stage, limits, log};
 
 /// shaderc's answer for one text, recorded at build time by [`Compiler::prebuild`].
 #[derive(Clone, Debug, PartialEq)]
@@ -81,18 +80,8 @@ impl Compiler {
                 result.map_err(|log| log::errors(&log, &unit))?
             }
         };
-        let module = Module::parse(&compiled.spirv).map_err(|error| {
-            let message = format!("cannot read the compiler's output: {error}");
-            Diagnostic::error(&unit.main_place(), message)
-        })?;
-        let shader = Shader {
-            path: path.to_owned(),
-            stage,
-            interface: check::interface(&module, &unit, stage)?,
-            spirv: module.for_driver(),
-            is_shadertoy: unit.is_shadertoy,
-            warnings: log::warnings(&compiled.log, &unit),
-        };
+        let warnings = log::warnings(&compiled.log, &unit);
+        let shader = Shader::new(path, stage, &unit, &compiled.spirv, warnings)?;
         Ok(self.remember(shader, transcript, unit.glsl, compiled))
     }
 

@@ -2,10 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use rspirv::spirv::Op;
-
+use crate::source::Unit;
 use crate::spirv::Module;
-use crate::{Diagnostic, Interface, Member};
+use crate::{Diagnostic, Diagnostics, Interface, check};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Stage {
@@ -40,31 +39,25 @@ pub struct Shader {
 }
 
 impl Shader {
-    /// This shader with the push constants that `is_frozen` picks fixed at their values in `block`,
-    /// which lavapipe compiles about a third sooner.
-    ///
-    /// `None` if it reads none of them, or has a loop, which a driver might then unroll.
-    pub fn frozen(&self, block: &[u8], is_frozen: impl Fn(&Member) -> bool) -> Option<Self> {
-        let members = self.interface.push_constants.iter();
-        let members = Vec::from_iter(members.filter(|member| member.used && is_frozen(member)));
-        if members.is_empty() {
-            return None;
-        }
-        let module = Module::parse(&self.spirv).ok()?;
-        if module.all(Op::LoopMerge).next().is_some() {
-            return None;
-        }
-        let spirv = module.frozen(|offset| {
-            members
-                .iter()
-                .find(|member| member.bytes().contains(&offset))?;
-            Some(u32::from_ne_bytes(
-                *block.get(offset as usize..)?.first_chunk()?,
-            ))
-        });
-        Some(Self {
-            spirv,
-            ..self.clone()
+    /// Checks shaderc's output for `unit`, and rewrites it for the driver.
+    pub(crate) fn new(
+        path: &Path,
+        stage: Stage,
+        unit: &Unit,
+        spirv: &[u32],
+        warnings: Vec<Diagnostic>,
+    ) -> Result<Self, Diagnostics> {
+        let module = Module::parse(spirv).map_err(|error| {
+            let message = format!("cannot read the compiler's output: {error}");
+            Diagnostic::error(&unit.main_place(), message)
+        })?;
+        Ok(Self {
+            path: path.to_owned(),
+            stage,
+            interface: check::interface(&module, unit, stage)?,
+            spirv: module.for_driver(),
+            is_shadertoy: unit.is_shadertoy,
+            warnings,
         })
     }
 }

@@ -33,7 +33,7 @@ impl Images {
             return;
         };
         let image = in_file.with_volume(session.choices.volumes.get(name));
-        let ([width, height, slices], shape) = (image.layout.size, image.layout.shape);
+        let ([width, height, slices], shape) = (image.desc.size, image.desc.shape);
         ui.horizontal(|ui| {
             ComboBox::from_id_salt("image")
                 .selected_text(name)
@@ -130,12 +130,12 @@ fn to_colors(texels: &Texels, [low, high]: [f32; 2]) -> ColorImage {
     let (low, high) = (low.min(0.0), high.max(1.0));
     let color = |texel: [f32; 4]| {
         let [r, g, b, _] = texel.map(|value| (value - low) / (high - low));
-        if texels.layout.format.channels() == 1 {
+        if texels.desc.format.channels() == 1 {
             return Color32::from_gray((r * 255.0).round() as u8);
         }
         let [r, g, b, _] = encode_srgba([r, g, b, 1.0]);
         Color32::from_rgb(r, g, b)
     };
-    let [width, height, _] = texels.layout.size.map(|side| side as usize);
+    let [width, height, _] = texels.desc.size.map(|side| side as usize);
     ColorImage::new([width, height], texels.values().map(color).collect())
 }

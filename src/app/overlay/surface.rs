@@ -13,7 +13,7 @@ use winit::keyboard::{Key, NamedKey};
 use winit::window::Window;
 
 use crate::gpu::Rect;
-use crate::render::{Batch, Layer, OverlayVertex, Painter};
+use crate::render::{Batch, OverlayMesh, OverlayRenderer, OverlayVertex};
 
 /// Every Vulkan device takes images this large.
 const MAX_TEXTURE_SIDE: usize = 4096;
@@ -21,7 +21,7 @@ const MAX_TEXTURE_SIDE: usize = 4096;
 pub struct Overlay {
     pub is_visible: bool,
     input: egui_winit::State,
-    layer: Layer,
+    layer: OverlayMesh,
     /// egui sends patches, and the painter takes whole textures.
     textures: HashMap<u64, Texture>,
     next_frame: Option<Instant>,
@@ -68,7 +68,7 @@ impl Overlay {
         Self {
             is_visible,
             input,
-            layer: Layer::default(),
+            layer: OverlayMesh::default(),
             textures: HashMap::new(),
             next_frame: None,
             is_command_down: false,
@@ -149,7 +149,7 @@ impl Overlay {
     }
 
     /// The last layout, once `painter` has its textures.
-    pub fn layer(&mut self, painter: &mut Painter) -> Result<Option<&Layer>> {
+    pub fn layer(&mut self, painter: &mut OverlayRenderer) -> Result<Option<&OverlayMesh>> {
         if !self.is_visible {
             return Ok(None);
         }
@@ -182,7 +182,7 @@ impl Overlay {
     }
 
     fn fill_layer(&mut self, primitives: Vec<ClippedPrimitive>, pixels_a_point: f32) {
-        let Layer {
+        let OverlayMesh {
             vertices,
             indices,
             batches,

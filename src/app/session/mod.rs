@@ -12,7 +12,7 @@ use super::clock::Clock;
 use super::stopwatch::Stopwatch;
 use crate::gpu::Device;
 use crate::live::{Errand, Explained, Live, Request, Update};
-use crate::render::{Builder, Built};
+use crate::render::{Builder, GpuScene};
 use crate::scene::{Camera, CameraChoices, Choices, Loader, SaveAs, Source, Values};
 use crate::texels::Texels;
 use fallback::Record;
@@ -29,7 +29,7 @@ pub struct Opening {
 /// A built scene, with the values to draw it with.
 #[derive(Clone)]
 pub struct Version {
-    pub built: Arc<Built>,
+    pub built: Arc<GpuScene>,
     pub values: Values,
     /// Differs between versions that would give different pictures.
     pub revision: u64,
@@ -265,7 +265,7 @@ impl Session {
             .for_each(|shown| shown.revision = self.revision);
     }
 
-    fn show(&mut self, built: Arc<Built>) {
+    fn show(&mut self, built: Arc<GpuScene>) {
         if !built.is_on(&self.device) {
             return;
         }
@@ -297,7 +297,7 @@ impl Session {
         self.keep_if_proven();
     }
 
-    fn home(&self, built: &Built) -> Camera {
+    fn home(&self, built: &GpuScene) -> Camera {
         let (view, choices) = &self.opening_camera;
         if built.view == *view {
             choices.over(built.camera)

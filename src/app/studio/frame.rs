@@ -11,7 +11,7 @@ use crate::app::screen::Screen;
 use crate::app::session::Version;
 use crate::export;
 use crate::gpu::Stalled;
-use crate::render::{Quality, Shot};
+use crate::render::{FrameInputs, Quality};
 use crate::scene::{Camera, Moment};
 
 /// The longest that the window's thread waits for the GPU without looking at its events.
@@ -66,7 +66,7 @@ impl Studio {
             self.held_up = Duration::ZERO;
             let is_hidden = screen.is_hidden() && self.frames_left.is_none();
             let Some(size) = (if is_hidden { None } else { screen.fit()? }) else {
-                self.meter.rest();
+                self.timer.rest();
                 return Ok(Next::DrawAt(Instant::now() + WHILE_HIDDEN));
             };
             self.size = size;
@@ -80,7 +80,7 @@ impl Studio {
 
     /// Runs the overlay, and submits the scene if it has changed.
     fn begin_frame(&mut self, screen: &mut Screen) -> Result<()> {
-        self.meter.begin_frame();
+        self.timer.begin_frame();
         self.session.clock.tick(self.session.follows_clock());
         self.run_overlay();
 
@@ -102,10 +102,10 @@ impl Studio {
                             ..look
                         }
                         .of(held),
-                        &mut self.meter,
+                        &mut self.timer,
                     )?;
                 }
-                screen.renderer.draw(&look.of(shown), &mut self.meter)?;
+                screen.renderer.draw(&look.of(shown), &mut self.timer)?;
                 self.session.stopwatch.count_frame();
             }
             (_, None) => screen.renderer.forget_picture(),
@@ -114,8 +114,8 @@ impl Studio {
 
         // A present cannot be given a time limit, so it never waits on work that may not end: a
         // picture with new shaders or values or, since a software driver's presents block, any picture.
-        let is_software = screen.gpu.device.is_software();
-        if is_software || last.map(|last| last.revision) != look.map(|look| look.revision) {
+        let blocks = screen.gpu.device.driver.blocks_on_queue;
+        if blocks || last.map(|last| last.revision) != look.map(|look| look.revision) {
             self.phase = Phase::Drawing;
         }
         Ok(())
@@ -148,10 +148,9 @@ impl Studio {
         );
         let must_be_full =
             !shown.built.has_preview || self.wants_screenshot || self.frames_left.is_some();
-        let quality = match (must_be_full, is_hurried, is_new) {
-            (false, true, _) => Quality::Preview,
-            (false, false, true) => Quality::Glimpse,
-            _ => Quality::Full,
+        let quality = match !must_be_full && (is_hurried || is_new) {
+            true => Quality::Preview,
+            false => Quality::Full,
         };
         Some(Look {
             revision: shown.revision,
@@ -167,8 +166,8 @@ impl Studio {
 
     /// Waits a little, and says whether there is now a picture to present.
     fn wait_for_picture(&mut self, screen: &mut Screen) -> Result<bool> {
-        let is_done = screen.held_renderer.poll(&mut self.meter, POLL)?
-            && screen.renderer.poll(&mut self.meter, POLL)?;
+        let is_done = screen.held_renderer.poll(&mut self.timer, POLL)?
+            && screen.renderer.poll(&mut self.timer, POLL)?;
         match (self.phase, is_done) {
             (Phase::Drawing, false) => self.count_wait(screen)?,
             (Phase::Drawing, true) => {
@@ -207,8 +206,8 @@ impl Studio {
         }
         let wipe = self.session.held.as_ref().map(|_| self.session.wipe);
         let overlay = self.overlay.layer(&mut screen.presenter.painter)?;
-        let is_presented = screen.present(wipe, overlay, &mut self.meter)?;
-        let started = self.meter.end_work();
+        let is_presented = screen.present(wipe, overlay, &mut self.timer)?;
+        let started = self.timer.end_work();
         if let Haste::Begun = self.haste {
             self.haste = Haste::Until(Instant::now() + SETTLING);
         }
@@ -237,7 +236,7 @@ impl Studio {
                 return match *left {
                     0 => screen
                         .presenter
-                        .finish(&mut self.meter)
+                        .finish(&mut self.timer)
                         .map(|()| Next::Quit),
                     _ => Ok(Next::Draw),
                 };
@@ -249,7 +248,7 @@ impl Studio {
         if self.is_timing() || (self.session.follows_clock() && !self.session.clock.is_paused) {
             return Ok(Next::DrawAt(started + screen.frame_interval()));
         }
-        self.meter.rest();
+        self.timer.rest();
         let full_frame = match self.haste {
             Haste::Until(end) if is_preview && !self.session.is_draft() => Some(end),
             _ => None,
@@ -264,7 +263,7 @@ impl Studio {
     }
 
     fn take_screenshot(&mut self, screen: &mut Screen) {
-        let picture = screen.renderer.read_back(&mut self.meter);
+        let picture = screen.renderer.read_back(&mut self.timer);
         let saved =
             picture.and_then(|picture| export::new_picture(&self.session.source.name(), picture));
         self.panels
@@ -291,7 +290,7 @@ impl Haste {
 }
 
 impl Look {
-    fn of(self, version: &Version) -> Shot<'_> {
+    fn of(self, version: &Version) -> FrameInputs<'_> {
         let Self {
             camera,
             moment,
@@ -299,7 +298,7 @@ impl Look {
             quality,
             ..
         } = self;
-        Shot {
+        FrameInputs {
             built: &version.built,
             values: &version.values,
             camera,

@@ -16,7 +16,7 @@ use super::screen::{Screen, WindowChoices};
 use super::session::{Opening, Session, Version};
 use crate::gpu::{is_device_lost, is_device_trouble};
 use crate::live::Update;
-use crate::render::{Builder, Meter};
+use crate::render::{Builder, FrameTimer};
 use frame::{Haste, Look, Phase};
 
 const GRAPHED_FRAMES: usize = 240;
@@ -33,8 +33,8 @@ impl Display {
         self.run(
             choices.attributes(&format!("vkmarble: {}", opening.source.name())),
             |window| {
-                let meter = Meter::new(GRAPHED_FRAMES);
-                let screen = Screen::new(window.clone(), &choices, &meter)?;
+                let timer = FrameTimer::new(GRAPHED_FRAMES);
+                let screen = Screen::new(window.clone(), &choices, &timer)?;
                 // The loop is gone only if the program is ending.
                 let tell = move |update| drop(proxy.send_event(update));
                 Ok(Studio {
@@ -53,7 +53,7 @@ impl Display {
                     wants_screenshot: false,
                     frames_left: frames,
                     title: String::new(),
-                    meter,
+                    timer,
                     choices,
                     window,
                 })
@@ -69,7 +69,7 @@ struct Studio {
     overlay: Overlay,
     panels: Panels,
     controls: Controls,
-    meter: Meter,
+    timer: FrameTimer,
     phase: Phase,
     /// Something has asked for a frame since the last one began. The redraw that it asked for may
     /// have gone to finishing that one.
@@ -196,7 +196,7 @@ impl Studio {
     fn run_overlay(&mut self) {
         self.overlay.lay_out(&self.window, |ui| {
             self.panels
-                .show(ui, &mut self.session, &self.meter.recorder)
+                .show(ui, &mut self.session, &self.timer.recorder)
         });
         self.session.commit();
     }
@@ -212,7 +212,7 @@ impl Studio {
         (self.drawn, self.submitted, self.held_up) = (None, None, Duration::ZERO);
         if !is_device_lost(error) {
             // A real driver resets a stuck GPU in time. A software one never does, but can be left to it.
-            if !self.session.device.is_software() {
+            if self.session.device.driver.resets_hangs {
                 self.phase = Phase::Stuck;
                 return Ok(None);
             }
@@ -220,7 +220,7 @@ impl Studio {
         }
         // The window can have only one surface, so the old one goes first.
         self.screen = None;
-        let screen = Screen::new(self.window.clone(), &self.choices, &self.meter)?;
+        let screen = Screen::new(self.window.clone(), &self.choices, &self.timer)?;
         let builder = Builder::with_previews(&screen.gpu)?;
         (self.screen, self.phase) = (Some(screen), Phase::Idle);
         self.overlay.forget_uploads();

@@ -2,7 +2,6 @@
 
 mod editor;
 mod flow;
-mod freeze;
 mod rewrite;
 mod types;
 

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::{Built, Meter, Quality, Renderer, Shot};
+use super::{FrameInputs, FrameTimer, GpuScene, Quality, Renderer};
 use crate::profile::{MIN_COMPARED_FRAMES, ROUND_FRAMES, Side, side_of};
 use crate::scene::{Camera, Moment, Values};
 
@@ -16,7 +16,7 @@ const CLOCK_RATE: f64 = 60.0;
 
 /// A scene to time.
 pub struct Subject {
-    pub built: Built,
+    pub built: GpuScene,
     pub values: Values,
     pub camera: Camera,
 }
@@ -40,7 +40,7 @@ impl Length {
 }
 
 /// A profiling run.
-pub struct Trial {
+pub struct ProfileRun {
     pub subject: Subject,
     /// A second scene, whose frames alternate with the first's.
     pub other: Option<Subject>,
@@ -54,8 +54,8 @@ pub struct Trial {
 
 impl Subject {
     /// The scene at `moment`, in full quality.
-    pub fn shot(&self, size: [u32; 2], moment: Moment) -> Shot<'_> {
-        Shot {
+    pub fn inputs(&self, size: [u32; 2], moment: Moment) -> FrameInputs<'_> {
+        FrameInputs {
             built: &self.built,
             values: &self.values,
             camera: self.camera,
@@ -66,7 +66,7 @@ impl Subject {
     }
 }
 
-impl Trial {
+impl ProfileRun {
     /// A run whose clock starts at `start_time` seconds.
     pub fn new(subject: Subject, other: Option<Subject>, length: Length, start_time: f64) -> Self {
         Self {
@@ -81,24 +81,28 @@ impl Trial {
     }
 
     /// Begins the next frame on `meter` and says what to draw, or `None` at the end of the run.
-    pub fn next_shot(&mut self, size: [u32; 2], meter: &mut Meter) -> Option<Shot<'_>> {
+    pub fn next_frame(
+        &mut self,
+        size: [u32; 2],
+        timer: &mut FrameTimer,
+    ) -> Option<FrameInputs<'_>> {
         match self.drawn {
             0 => self.since = Instant::now(),
             1 => self.first_frame = Some(self.since.elapsed()),
             WARM_UP_FRAMES => {
-                meter.recorder.clear();
+                timer.recorder.clear();
                 self.since = Instant::now();
             }
             _ => {}
         }
         let counted = self.drawn.checked_sub(WARM_UP_FRAMES);
         if counted.is_some_and(|counted| self.is_enough(counted)) {
-            meter.rest();
+            timer.rest();
             return None;
         }
         let frame = counted.unwrap_or(self.drawn);
         self.drawn += 1;
-        meter.begin_frame();
+        timer.begin_frame();
         let (subject, step) = match &self.other {
             // Both scenes draw the same moment throughout a round.
             Some(other) => (
@@ -111,7 +115,7 @@ impl Trial {
             ),
             None => (&self.subject, frame),
         };
-        Some(subject.shot(
+        Some(subject.inputs(
             size,
             Moment::of_frame(step as u32, CLOCK_RATE, self.start_time),
         ))
@@ -122,17 +126,17 @@ impl Trial {
         &mut self,
         renderer: &mut Renderer,
         size: [u32; 2],
-        meter: &mut Meter,
+        timer: &mut FrameTimer,
     ) -> Result<()> {
-        while let Some(shot) = self.next_shot(size, meter) {
-            renderer.draw(&shot, meter)?;
+        while let Some(inputs) = self.next_frame(size, timer) {
+            renderer.draw(&inputs, timer)?;
             // Or the cost of the first draw would show only once the frames in flight ran out.
             if self.drawn == 1 {
-                renderer.finish(meter)?;
+                renderer.finish(timer)?;
             }
-            meter.end_work();
+            timer.end_work();
         }
-        renderer.finish(meter)
+        renderer.finish(timer)
     }
 
     fn is_enough(&self, frames: usize) -> bool {

@@ -6,14 +6,14 @@ use crate::gpu::Measurements;
 use crate::profile::{FrameId, Recorder, Span, Wait};
 
 /// Times frames, or does nothing.
-pub struct Meter {
+pub struct FrameTimer {
     pub recorder: Recorder,
     is_on: bool,
     frame: Option<FrameId>,
     frame_start: Instant,
 }
 
-impl Meter {
+impl FrameTimer {
     /// Keeps the timings of the last `frames` frames.
     pub fn new(frames: usize) -> Self {
         Self {
