@@ -18,10 +18,11 @@ pub mod cli;
 pub mod export;
 mod gpu;
 mod live;
-pub mod mesh;
-pub mod noise;
 mod output;
 pub mod profile;
 pub mod render;
 pub mod scene;
 pub mod texels;
+
+pub use vkmarble_mesh as mesh;
+pub use vkmarble_noise as noise;

@@ -12,7 +12,6 @@
 mod flat;
 mod instances;
 mod ktx;
-mod mesh;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -130,9 +129,9 @@ pub fn mesh(path: &Path, mesh: &Mesh) -> Result<()> {
     output::replace(path, |file| {
         ensure!(!mesh.triangles.is_empty(), "the mesh has no triangles");
         match kind {
-            FileKind::Glb => mesh::glb(file, mesh),
-            FileKind::Obj => mesh::obj(file, mesh),
-            _ => mesh::stl(file, mesh),
+            FileKind::Glb => crate::mesh::write::glb(file, mesh),
+            FileKind::Obj => crate::mesh::write::obj(file, mesh),
+            _ => crate::mesh::write::stl(file, mesh),
         }
     })
 }

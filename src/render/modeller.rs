@@ -110,7 +110,7 @@ impl<'a> Materials<'a> {
         let texels = self
             .bakery
             .read(&self.images[list.image.as_str()].image, 0..u32::MAX)?;
-        Instance::gather(&texels, list.meshes.len())
+        Instance::gather(texels.values(), texels.desc.size, list.meshes.len())
             .with_context(|| format!("cannot place `{name}` from the image `{}`", list.image))
     }
 

@@ -2,7 +2,8 @@
 
 use crate::support::*;
 
-const RIGHT: &[u8] = include_bytes!("../data/noise/volume-37x21x13-scale0.1-octaves3.raw");
+const RIGHT: &[u8] =
+    include_bytes!("../../crates/noise/tests/data/volume-37x21x13-scale0.1-octaves3.raw");
 
 #[test]
 fn it_writes_the_right_volume_with_no_driver() {

@@ -1,4 +1,4 @@
-//! Models in the commands and in the window. What each format can hold is tested in `tests/models`.
+//! Models in the commands and in the window. What each format can hold is tested in `crates/mesh`.
 
 use crate::support::{Sandbox, Window};
 use crate::wobble::PRISM;

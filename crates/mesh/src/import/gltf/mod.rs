@@ -1,0 +1,150 @@
+//! glTF 2 and GLB: every primitive of the default scene, where its nodes put it.
+
+mod glb;
+mod nodes;
+mod numbers;
+mod primitive;
+
+use std::io;
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use draco_gltf::{
+    Document, Error, GltfError, Import, ImportOptions, JsonRef, MeshIndex, PrimitiveRef,
+    ResourceLimits,
+};
+use percent_encoding::percent_decode_str;
+
+use super::soup::{NO_FACES, Soup, check_triangle_count};
+use super::text::quoted;
+use primitive::Primitives;
+
+/// Bounds what compressed and sparse data may expand to.
+const MAX_BUFFER_BYTES: usize = 1 << 30;
+
+const OLD_VERSION: &str = "it is glTF 1.0, which is not read: convert it to glTF 2.0";
+
+/// The starts of the names of extensions that are read, or that have no bearing on geometry.
+const KNOWN_EXTENSIONS: [&str; 15] = [
+    "KHR_draco_mesh_compression",
+    "KHR_meshopt_compression",
+    "EXT_meshopt_compression",
+    "KHR_mesh_quantization",
+    "EXT_mesh_gpu_instancing",
+    "KHR_node_visibility",
+    "KHR_animation_",
+    "KHR_lights_",
+    "EXT_lights_",
+    "KHR_materials_",
+    "KHR_technique",
+    "KHR_texture_",
+    "EXT_texture_",
+    "MSFT_texture_",
+    "KHR_xmp",
+];
+
+/// Reads a file that lies beside the model.
+type ReadBeside<'a> = &'a dyn Fn(&Path) -> io::Result<Vec<u8>>;
+
+pub fn read(bytes: Vec<u8>, read_beside: ReadBeside) -> Result<Soup> {
+    let file = match bytes.starts_with(b"glTF") {
+        true => open(&glb::tidy(&bytes)?, read_beside)?,
+        false => open(encoding_rs::UTF_8.decode(&bytes).0.as_bytes(), read_beside)?,
+    };
+    drop(bytes);
+    let document = file.document();
+    let placements = nodes::placements(&file)?;
+    let each_primitive = || {
+        placements.iter().enumerate().flat_map(|(mesh, places)| {
+            let primitives = primitives_of(document, mesh).filter(|_| !places.is_empty());
+            primitives.map(move |primitive| (primitive, places))
+        })
+    };
+
+    let (mut triangles, mut has_points_or_lines) = (0u64, false);
+    for (primitive, places) in each_primitive() {
+        let count = primitive::triangle_count(document, primitive);
+        has_points_or_lines |= count.is_none();
+        let placed = count.unwrap_or(0).saturating_mul(places.len() as u64);
+        triangles = triangles.saturating_add(placed);
+    }
+    check_triangle_count(triangles).context("by the counts of its accessors")?;
+    ensure!(triangles > 0 || !has_points_or_lines, NO_FACES);
+
+    let (mut soup, mut primitives) = (Soup::default(), Primitives::new(&file));
+    for (primitive, places) in each_primitive() {
+        primitives
+            .add(primitive, places, &mut soup)
+            .with_context(|| {
+                let (mesh, index) = (primitive.mesh_index().0, primitive.primitive_index());
+                format!("mesh {mesh}, primitive {index}")
+            })?;
+    }
+    Ok(soup)
+}
+
+fn open(bytes: &[u8], read_beside: ReadBeside) -> Result<Import> {
+    // An old version or an unknown extension explains any other failure, so it is looked for first.
+    let container =
+        draco_gltf::parse_gltf_container(bytes).map_err(|error| explain(error.into()))?;
+    check_support(&Document::from_json_bytes(container.json).map_err(explain)?)?;
+
+    let resolver = |uri: &str| {
+        let name = percent_decode_str(uri)
+            .decode_utf8_lossy()
+            .replace('\\', "/");
+        let bytes = match uri.contains("://") {
+            true => Err(io::Error::other("only files beside the model are read")),
+            false => read_beside(Path::new(&name)),
+        };
+        bytes.map_err(|error| {
+            let message = format!("cannot read its buffer {}: {error}", quoted(&name));
+            GltfError::Io(io::Error::other(message))
+        })
+    };
+    let options = ImportOptions {
+        resolver: Some(&resolver),
+        limits: ResourceLimits {
+            max_resource_bytes: Some(MAX_BUFFER_BYTES),
+            max_total_buffer_bytes: Some(MAX_BUFFER_BYTES),
+            ..ResourceLimits::default()
+        },
+        ..ImportOptions::default()
+    };
+    draco_gltf::import_slice_with_options(bytes, &options).map_err(explain)
+}
+
+fn check_support(document: &Document) -> Result<()> {
+    // Only the old version keeps its meshes by name.
+    ensure!(!document.as_json().at("meshes").is_object(), OLD_VERSION);
+    for name in items(document.as_json().at("extensionsRequired")).filter_map(JsonRef::as_str) {
+        if !KNOWN_EXTENSIONS.iter().any(|start| name.starts_with(start)) {
+            bail!(
+                "it requires the extension {}, which is not read: export it without that",
+                quoted(name)
+            );
+        }
+    }
+    Ok(())
+}
+
+fn primitives_of(document: &Document, mesh: usize) -> impl Iterator<Item = PrimitiveRef<'_>> {
+    (0..).map_while(move |index| document.primitive(MeshIndex(mesh), index))
+}
+
+/// The items of an array, and none if it is absent.
+fn items(array: JsonRef<'_>) -> impl Iterator<Item = JsonRef<'_>> {
+    array.as_array().unwrap_or_default().iter()
+}
+
+/// The cause, without the names of the layers that it passed through.
+fn explain(error: Error) -> anyhow::Error {
+    match error {
+        Error::Json(cause) => anyhow!("its JSON is cut short or damaged: {cause}"),
+        Error::Container(GltfError::Io(cause)) => cause.into(),
+        Error::Container(GltfError::InvalidGltf(cause)) | Error::Extension(cause) => anyhow!(cause),
+        Error::Container(cause) => anyhow!("{cause}"),
+        Error::Validation(causes) => anyhow!(causes.join("; ")),
+        other => anyhow!("{other}"),
+    }
+}

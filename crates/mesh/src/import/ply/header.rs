@@ -1,0 +1,157 @@
+//! The header of a PLY file, which lists its elements and their properties.
+
+use anyhow::{Context, Result, bail, ensure};
+
+use crate::import::text::{self, quoted};
+
+pub const END: &str = "end_header";
+
+/// The properties of a vertex that are kept.
+const VERTEX: [&str; 6] = ["x", "y", "z", "nx", "ny", "nz"];
+
+#[derive(Default)]
+pub struct Header {
+    pub encoding: Option<Encoding>,
+    pub elements: Vec<Element>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Encoding {
+    Text,
+    LittleEndian,
+    BigEndian,
+}
+
+pub struct Element {
+    pub name: String,
+    pub count: u64,
+    pub properties: Vec<Property>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Property {
+    /// One that is kept has its place among x, y, z, nx, ny and nz.
+    Single { kind: Kind, slot: Option<usize> },
+    List {
+        length: Kind,
+        kind: Kind,
+        is_corners: bool,
+    },
+}
+
+#[derive(Clone, Copy)]
+pub enum Kind {
+    I8,
+    U8,
+    I16,
+    U16,
+    I32,
+    U32,
+    I64,
+    U64,
+    F32,
+    F64,
+}
+
+impl Header {
+    /// Takes the lines up to [`END`].
+    pub fn read<'a>(lines: &mut impl Iterator<Item = (usize, &'a str)>) -> Result<Self> {
+        let first = lines
+            .map(|(_, line)| line.trim())
+            .find(|line| !line.is_empty());
+        ensure!(
+            first.is_some_and(|line| line.eq_ignore_ascii_case("ply")),
+            "it does not start with `ply`, as a PLY file does"
+        );
+        let mut header = Self::default();
+        for (number, line) in lines {
+            if line.trim() == END {
+                ensure!(header.encoding.is_some(), "its header has no `format` line");
+                return Ok(header);
+            }
+            let added = header.add(&line.split_ascii_whitespace().collect::<Vec<_>>());
+            text::at_line(
+                number,
+                added.with_context(|| format!("{} is not valid in a header", quoted(line))),
+            )?;
+        }
+        bail!("the file is cut short: it has no `{END}`")
+    }
+
+    fn add(&mut self, words: &[&str]) -> Option<()> {
+        match *words {
+            ["format", "ascii", ..] => self.encoding = Some(Encoding::Text),
+            ["format", "binary_little_endian", ..] => self.encoding = Some(Encoding::LittleEndian),
+            ["format", "binary_big_endian", ..] => self.encoding = Some(Encoding::BigEndian),
+            ["element", name, count] => self.elements.push(Element {
+                name: name.to_owned(),
+                count: count.parse().ok()?,
+                properties: Vec::new(),
+            }),
+            ["property", ref rest @ ..] => {
+                self.elements
+                    .last_mut()?
+                    .properties
+                    .push(Property::parse(rest)?);
+            }
+            ["format" | "element", ..] => return None,
+            // Exporters also leave remarks without the word `comment`.
+            _ => {}
+        }
+        Some(())
+    }
+}
+
+impl Element {
+    pub fn has(&self, name: &str) -> bool {
+        let is_it = |property: &Property| matches!(property, Property::Single { slot: Some(slot), .. } if VERTEX[*slot] == name);
+        self.properties.iter().any(is_it)
+    }
+
+    pub fn has_corners(&self) -> bool {
+        (self.properties.iter()).any(|property| {
+            matches!(
+                property,
+                Property::List {
+                    is_corners: true,
+                    ..
+                }
+            )
+        })
+    }
+}
+
+impl Property {
+    fn parse(words: &[&str]) -> Option<Self> {
+        Some(match *words {
+            ["list", length, kind, name, ..] => Self::List {
+                length: Kind::parse(length)?,
+                kind: Kind::parse(kind)?,
+                is_corners: matches!(name, "vertex_indices" | "vertex_index"),
+            },
+            [kind, name, ..] => Self::Single {
+                kind: Kind::parse(kind)?,
+                slot: VERTEX.iter().position(|&kept| kept == name),
+            },
+            _ => return None,
+        })
+    }
+}
+
+impl Kind {
+    fn parse(word: &str) -> Option<Self> {
+        Some(match word {
+            "char" | "int8" => Self::I8,
+            "uchar" | "uint8" => Self::U8,
+            "short" | "int16" => Self::I16,
+            "ushort" | "uint16" => Self::U16,
+            "int" | "int32" => Self::I32,
+            "uint" | "uint32" => Self::U32,
+            "int64" => Self::I64,
+            "uint64" => Self::U64,
+            "float" | "float32" => Self::F32,
+            "double" | "float64" => Self::F64,
+            _ => return None,
+        })
+    }
+}

@@ -1,0 +1,78 @@
+//! Finding the flat faces of a mesh, within which triangles may be cut anew.
+
+use glam::DVec3;
+
+use crate::Mesh;
+use crate::edges::{Edges, next};
+
+/// How far a corner may be from the plane of its face. Text files round that much.
+const FLATNESS: f64 = 2e-5;
+
+/// A triangle that is thinner has no shape to speak of in f32.
+const LEAST_HEIGHT: f64 = 1e-6;
+
+pub fn normal([a, b, c]: [DVec3; 3]) -> Option<DVec3> {
+    let across = (b - a).cross(c - a);
+    let longest = a.distance(b).max(b.distance(c)).max(c.distance(a));
+    (across.length() > LEAST_HEIGHT * longest).then(|| across.normalize())
+}
+
+/// For each edge that lies within a flat face and that `is_free`, the edge on its other side.
+pub fn interior_twins(mesh: &Mesh, is_free: impl Fn(usize) -> bool) -> Vec<Option<u32>> {
+    let point_of = mesh.point_numbers();
+    let points = |triangle: &[u32; 3]| triangle.map(|vertex| point_of[vertex as usize]);
+    let welded: Vec<[u32; 3]> = mesh.triangles.iter().map(points).collect();
+    let edges = Edges::of(&welded, point_of.len());
+    // At a seam the two sides have vertices of their own, and must keep them.
+    let starts = mesh.triangles.as_flattened();
+    let joined = |edge: usize| {
+        edges.twin(edge).filter(|&twin| {
+            starts[edge] == starts[next(twin)]
+                && starts[twin] == starts[next(edge)]
+                && is_free(edge)
+        })
+    };
+    let faces = faces(mesh, joined);
+    (0..starts.len())
+        .map(|edge| joined(edge).filter(|twin| faces[twin / 3] == faces[edge / 3]))
+        .map(|twin| twin.map(|twin| twin as u32))
+        .collect()
+}
+
+/// Names each triangle's face by the largest triangle in it. All are compared with that one's
+/// plane, since comparing neighbours would take a finely cut cylinder for flat.
+fn faces(mesh: &Mesh, joined: impl Fn(usize) -> Option<usize>) -> Vec<Option<usize>> {
+    let corners = |triangle: usize| mesh.corners(mesh.triangles[triangle]).map(DVec3::from);
+    let mut seeds: Vec<usize> = (0..mesh.triangles.len()).collect();
+    seeds.sort_by_cached_key(|&triangle| {
+        let [a, b, c] = corners(triangle);
+        (b - a).cross(c - a).length_squared().to_bits()
+    });
+
+    let (mut faces, mut pending) = (vec![None; seeds.len()], Vec::new());
+    for seed in seeds.into_iter().rev() {
+        if *faces[seed].get_or_insert(seed) != seed {
+            continue;
+        }
+        let Some(up) = normal(corners(seed)) else {
+            continue;
+        };
+        let level = up.dot(corners(seed)[0]);
+        let is_in_plane = |corners: [DVec3; 3]| {
+            corners
+                .iter()
+                .all(|&corner| (up.dot(corner) - level).abs() < FLATNESS)
+                && normal(corners).is_some_and(|normal| normal.dot(up) > 0.99)
+        };
+        pending.push(seed);
+        while let Some(triangle) = pending.pop() {
+            for twin in (3 * triangle..3 * triangle + 3).filter_map(&joined) {
+                if faces[twin / 3].is_none() && is_in_plane(corners(twin / 3)) {
+                    faces[twin / 3] = Some(seed);
+                    pending.push(twin / 3);
+                }
+            }
+        }
+    }
+    faces
+}
