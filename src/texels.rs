@@ -33,6 +33,8 @@ enum Channel {
     Unorm16,
     Float16,
     Float32,
+    Uint32,
+    Int32,
 }
 
 impl Format {
@@ -53,6 +55,10 @@ impl Format {
             Self::Linear(R32f) | Self::Depth => (1, Channel::Float32),
             Self::Linear(Rg32f) => (2, Channel::Float32),
             Self::Linear(Rgba32f) => (4, Channel::Float32),
+            Self::Linear(R32ui) => (1, Channel::Uint32),
+            Self::Linear(R32i) => (1, Channel::Int32),
+            Self::Linear(Rgba32ui) => (4, Channel::Uint32),
+            Self::Linear(Rgba32i) => (4, Channel::Int32),
         }
     }
 
@@ -69,7 +75,7 @@ impl Format {
 
     /// Whether it can hold values outside 0..1.
     pub fn is_float(self) -> bool {
-        matches!(self.storage().1, Channel::Float16 | Channel::Float32)
+        !matches!(self.storage().1, Channel::Unorm8 | Channel::Unorm16)
     }
 
     /// Every channel of `bytes` in turn, with no copy if they are aligned floats already.
@@ -99,7 +105,7 @@ impl Channel {
         match self {
             Self::Unorm8 => 1,
             Self::Unorm16 | Self::Float16 => 2,
-            Self::Float32 => 4,
+            Self::Float32 | Self::Uint32 | Self::Int32 => 4,
         }
     }
 
@@ -109,6 +115,8 @@ impl Channel {
             Self::Unorm16 => f32::from(bytemuck::pod_read_unaligned::<u16>(bytes)) / 65535.0,
             Self::Float16 => f16::from_bits(bytemuck::pod_read_unaligned(bytes)).to_f32(),
             Self::Float32 => bytemuck::pod_read_unaligned(bytes),
+            Self::Uint32 => bytemuck::pod_read_unaligned::<u32>(bytes) as f32,
+            Self::Int32 => bytemuck::pod_read_unaligned::<i32>(bytes) as f32,
         }
     }
 }

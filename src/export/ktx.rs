@@ -69,5 +69,9 @@ fn format_of(format: Format) -> Option<ktx2::Format> {
         TexelFormat::R32f => ktx2::Format::R32_SFLOAT,
         TexelFormat::Rg32f => ktx2::Format::R32G32_SFLOAT,
         TexelFormat::Rgba32f => ktx2::Format::R32G32B32A32_SFLOAT,
+        TexelFormat::R32ui => ktx2::Format::R32_UINT,
+        TexelFormat::R32i => ktx2::Format::R32_SINT,
+        TexelFormat::Rgba32ui => ktx2::Format::R32G32B32A32_UINT,
+        TexelFormat::Rgba32i => ktx2::Format::R32G32B32A32_SINT,
     })
 }

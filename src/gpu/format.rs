@@ -38,5 +38,9 @@ fn linear(format: TexelFormat) -> vk::Format {
         TexelFormat::R32f => vk::Format::R32_SFLOAT,
         TexelFormat::Rg32f => vk::Format::R32G32_SFLOAT,
         TexelFormat::Rgba32f => vk::Format::R32G32B32A32_SFLOAT,
+        TexelFormat::R32ui => vk::Format::R32_UINT,
+        TexelFormat::R32i => vk::Format::R32_SINT,
+        TexelFormat::Rgba32ui => vk::Format::R32G32B32A32_UINT,
+        TexelFormat::Rgba32i => vk::Format::R32G32B32A32_SINT,
     }
 }

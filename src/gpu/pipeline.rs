@@ -4,14 +4,11 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use ash::vk;
-use vkmarble_glsl::{Shader, Stage};
+use vkmarble_glsl::{PUSH_CONSTANT_BYTES, Shader, Stage};
 
 use super::owned::Owned;
 use super::{Bindings, Device, format};
 use crate::texels::Format;
-
-/// The push constants that every Vulkan device has.
-const PUSH_CONSTANT_BYTES: u32 = 128;
 
 /// One input of a vertex shader: its type in the buffer, and its offset within a vertex.
 #[derive(Clone, Copy, Hash)]
@@ -219,7 +216,7 @@ fn layout_for(name: &str, bindings: &Bindings) -> Result<Owned<vk::PipelineLayou
     let constants = [vk::PushConstantRange {
         stage_flags: bindings.stages,
         offset: 0,
-        size: PUSH_CONSTANT_BYTES,
+        size: PUSH_CONSTANT_BYTES as u32,
     }];
     let info = vk::PipelineLayoutCreateInfo::default()
         .set_layouts(&sets)

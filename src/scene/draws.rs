@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 use toml::Spanned;
-use vkmarble_glsl::{Shader, Stage};
+use vkmarble_glsl::{Shader, Stage, Type};
 
 use super::loader::Reading;
 use super::manifest::DrawEntry;
@@ -106,6 +106,7 @@ pub fn load(
         }
         None => reading.stock_vertex_shader("surface.vert")?,
     };
+    vkmarble_glsl::check_outputs(&fragment, &[Type::VEC4])?;
     vkmarble_glsl::check_vertex_inputs(&vertex, is_instanced)?;
     vkmarble_glsl::link(&vertex, &fragment)?;
 

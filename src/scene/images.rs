@@ -101,6 +101,9 @@ pub fn load(entries: &Named<ImageEntry>, reading: &mut Reading) -> Loaded<IndexM
 
 /// Checks that each sampler of `shader` names an image of its shape.
 pub fn check_samplers(shader: &Shader, images: &IndexMap<String, Image>) -> Loaded<()> {
+    if let Some(buffer) = shader.interface.buffers.first() {
+        return refuse(&buffer.place, "a scene has no buffers; use an image");
+    }
     for sampler in &shader.interface.samplers {
         let name = &sampler.name;
         let Some(image) = images.get(name) else {

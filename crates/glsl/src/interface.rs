@@ -7,13 +7,14 @@ use std::ops::Range;
 
 use crate::Place;
 
-/// Varyings are sorted by location, images by binding, and members are in declaration order.
+/// Varyings are sorted by location, images and buffers by binding, and members are in declaration order.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Interface {
     pub inputs: Vec<Varying>,
     pub outputs: Vec<Varying>,
     pub samplers: Vec<Sampler>,
     pub storage_images: Vec<StorageImage>,
+    pub buffers: Vec<StorageBuffer>,
     pub frame: Option<FrameBlock>,
     pub push_constants: Vec<Member>,
     pub workgroup: Option<Workgroup>,
@@ -21,6 +22,25 @@ pub struct Interface {
     pub displaces_along_normal: bool,
     /// Where `main` is, for errors that concern the shader as a whole.
     pub main_place: Place,
+}
+
+impl Interface {
+    /// The binding, name and place of each image and buffer.
+    pub(crate) fn bindings(&self) -> impl Iterator<Item = (u32, &str, &Place)> {
+        let samplers = self
+            .samplers
+            .iter()
+            .map(|it| (it.binding, &*it.name, &it.place));
+        let images = self
+            .storage_images
+            .iter()
+            .map(|it| (it.binding, &*it.name, &it.place));
+        let buffers = self
+            .buffers
+            .iter()
+            .map(|it| (it.binding, &*it.name, &it.place));
+        samplers.chain(images).chain(buffers)
+    }
 }
 
 /// An `in` or `out` variable or block.
@@ -31,6 +51,8 @@ pub struct Varying {
     pub component: u32,
     /// The type spelled out without member names, so that types which match are equal.
     pub signature: String,
+    /// `None` for an array, a struct or a block.
+    pub ty: Option<Type>,
     pub used: bool,
     pub place: Place,
 }
@@ -40,6 +62,10 @@ pub struct Sampler {
     pub name: String,
     pub binding: u32,
     pub shape: Shape,
+    /// `Int` for an `isampler`, and `Uint` for a `usampler`.
+    pub scalar: Scalar,
+    /// It is a `sampler2DShadow`.
+    pub is_shadow: bool,
     pub used: bool,
     pub place: Place,
 }
@@ -51,6 +77,22 @@ pub struct StorageImage {
     pub shape: Shape,
     pub format: TexelFormat,
     pub used: bool,
+    pub place: Place,
+}
+
+/// A `buffer` block, which ends in an array with no length.
+#[derive(Clone, Debug, PartialEq)]
+pub struct StorageBuffer {
+    /// The name of the block, not of its instance.
+    pub name: String,
+    pub binding: u32,
+    /// The offset of the array.
+    pub header_bytes: u32,
+    /// Bytes from one of its elements to the next.
+    pub stride: u32,
+    pub used: bool,
+    /// The shader stores into it, or changes it with an atomic function.
+    pub writes: bool,
     pub place: Place,
 }
 
@@ -116,6 +158,21 @@ pub enum TexelFormat {
     R32f,
     Rg32f,
     Rgba32f,
+    R32ui,
+    R32i,
+    Rgba32ui,
+    Rgba32i,
+}
+
+impl TexelFormat {
+    /// What a shader reads and writes each channel as.
+    pub fn scalar(self) -> Scalar {
+        match self {
+            Self::R32ui | Self::Rgba32ui => Scalar::Uint,
+            Self::R32i | Self::Rgba32i => Scalar::Int,
+            _ => Scalar::Float,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -135,6 +192,17 @@ pub struct Type {
 }
 
 impl Type {
+    pub const VEC4: Self = Self::vector(Scalar::Float, 4);
+
+    /// With one row, a scalar.
+    pub const fn vector(scalar: Scalar, rows: u8) -> Self {
+        Self {
+            scalar,
+            rows,
+            columns: 1,
+        }
+    }
+
     /// Bytes in a block, where std140 gives each column of a matrix the room of a `vec4`.
     pub const fn size(self) -> u32 {
         match self.columns {

@@ -22,13 +22,16 @@ mod shader;
 mod source;
 mod spirv;
 mod transcript;
+mod vertex;
 
 pub use compiler::{Compiler, Prebuilt};
 pub use diagnostic::{Diagnostic, Diagnostics, Place, Severity};
 pub use files::{Files, decode};
 pub use interface::{
-    FrameBlock, Interface, Member, Sampler, Scalar, Shape, StorageImage, TexelFormat, Type,
-    Varying, Workgroup,
+    FrameBlock, Interface, Member, Sampler, Scalar, Shape, StorageBuffer, StorageImage,
+    TexelFormat, Type, Varying, Workgroup,
 };
-pub use link::{check_vertex_inputs, link};
+pub use limits::PUSH_CONSTANT_BYTES;
+pub use link::{check_outputs, check_vertex_inputs, link};
 pub use shader::{Shader, Stage};
+pub use vertex::{VERTEX_INPUTS, VertexInput};

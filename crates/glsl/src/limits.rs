@@ -26,10 +26,14 @@ pub const SHADERC_TIME: Duration = Duration::from_secs(30);
 
 // These are what every Vulkan 1.3 device offers, or what the host sets aside.
 
-pub const IMAGE_BINDINGS: RangeInclusive<u32> = 1..=63;
+pub const BINDINGS: RangeInclusive<u32> = 1..=63;
 pub const SAMPLERS: usize = 16;
 pub const STORAGE_IMAGES: usize = 4;
-pub const PUSH_CONSTANT_BYTES: u32 = 128;
+/// The fourth is the host's.
+pub const STORAGE_BUFFERS: usize = 3;
+pub const FRAGMENT_OUTPUTS: u32 = 4;
+/// The push constants that every Vulkan device has.
+pub const PUSH_CONSTANT_BYTES: usize = 128;
 pub const LOCATIONS: u64 = 16;
 pub const TEXEL_OFFSETS: RangeInclusive<i32> = -8..=7;
 pub const FUNCTION_PARAMETERS: usize = 255;

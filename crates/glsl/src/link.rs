@@ -1,54 +1,20 @@
-//! Whether the stages of a draw fit each other and the mesh.
+//! Whether the stages of a draw fit each other, the mesh and the targets.
 
-use crate::{Diagnostic, Diagnostics, Member, Sampler, Shader, Varying};
-
-/// What the host gives a vertex shader, by location.
-#[derive(Clone, Copy)]
-pub(crate) enum VertexInput {
-    Position,
-    Normal,
-    Direction,
-    Material,
-    Placement,
-    Texel,
-}
-
-impl VertexInput {
-    const OF_A_MESH: [Self; 4] = [
-        Self::Position,
-        Self::Normal,
-        Self::Direction,
-        Self::Material,
-    ];
-    const OF_AN_INSTANCE: [Self; 2] = [Self::Placement, Self::Texel];
-
-    /// The types that may read it, the usual one first, and its usual name. Vulkan drops or fills
-    /// in components, but a narrower type is more likely a hope for texture coordinates.
-    fn declaration(self) -> (&'static [&'static str], &'static str) {
-        match self {
-            Self::Position => (&["vec3", "vec2", "vec4"], "position"),
-            Self::Normal => (&["vec3", "vec4"], "normal"),
-            Self::Direction => (&["vec3"], "direction"),
-            Self::Material => (&["float"], "material"),
-            Self::Placement => (&["vec4", "vec3"], "placement"),
-            Self::Texel => (&["vec3", "vec2"], "texel"),
-        }
-    }
-}
+use crate::{
+    Diagnostic, Diagnostics, Interface, Member, Place, Shader, Type, VERTEX_INPUTS, Varying,
+};
 
 /// Checks that a vertex shader reads only what a scene's mesh, and any instances, supply.
 pub fn check_vertex_inputs(shader: &Shader, is_instanced: bool) -> Result<(), Diagnostics> {
     let supplied = || {
-        VertexInput::OF_A_MESH.into_iter().chain(
-            VertexInput::OF_AN_INSTANCE
-                .into_iter()
-                .filter(|_| is_instanced),
-        )
+        VERTEX_INPUTS
+            .iter()
+            .filter(|given| is_instanced || !given.is_per_instance)
     };
     let is_supplied = |input: &&Varying| {
         supplied().any(|given| {
-            (input.location, input.component) == (given as u32, 0)
-                && given.declaration().0.contains(&input.signature.as_str())
+            (input.location, input.component) == (given.location, 0)
+                && input.ty.is_some_and(|ty| given.is_readable_as(ty))
         })
     };
     let unsupplied = shader
@@ -58,10 +24,7 @@ pub fn check_vertex_inputs(shader: &Shader, is_instanced: bool) -> Result<(), Di
         .filter(|input| !is_supplied(input));
     Diagnostics::unless_empty(unsupplied.map(|input| {
         let list: Vec<String> = supplied()
-            .map(|given| {
-                let (types, name) = given.declaration();
-                format!("`{} {name}` at {}", types[0], given as u32)
-            })
+            .map(|given| format!("`{} {}` at {}", given.ty, given.name, given.location))
             .collect();
         let message = format!(
             "this draw does not supply {}; it has {}",
@@ -72,6 +35,59 @@ pub fn check_vertex_inputs(shader: &Shader, is_instanced: bool) -> Result<(), Di
     }))
 }
 
+/// Checks that a fragment shader writes one output for each of `targets`, and has no other.
+pub fn check_outputs(fragment: &Shader, targets: &[Type]) -> Result<(), Diagnostics> {
+    let Interface {
+        outputs,
+        main_place,
+        ..
+    } = &fragment.interface;
+    let declaration = |location: usize| {
+        let suffix = if location == 0 {
+            String::new()
+        } else {
+            location.to_string()
+        };
+        format!(
+            "`layout(location = {location}) out {} color{suffix};`",
+            targets[location]
+        )
+    };
+    let fits = |output: &Varying| match (output.ty, targets.get(output.location as usize)) {
+        (Some(ty), Some(target)) => ty.scalar == target.scalar && ty.rows >= target.rows,
+        _ => false,
+    };
+    if let Some(output) = outputs.iter().find(|output| !fits(output)) {
+        let list: Vec<String> = (0..targets.len()).map(declaration).collect();
+        let advice = match &list[..] {
+            [] => "this draw has no colour target".to_owned(),
+            [only] => format!("the one output is {only}"),
+            all => format!("the outputs are {}", all.join(", ")),
+        };
+        let message = format!("`{}` has nowhere to go; {advice}", output.name);
+        return Err(Diagnostic::error(&output.place, message).into());
+    }
+    Diagnostics::unless_empty((0..targets.len()).filter_map(|location| {
+        match outputs
+            .iter()
+            .find(|output| output.location as usize == location)
+        {
+            None => Some(Diagnostic::error(
+                main_place,
+                format!(
+                    "the shader writes no colour; declare {} and assign to it",
+                    declaration(location)
+                ),
+            )),
+            Some(output) if output.used => None,
+            Some(output) => Some(Diagnostic::error(
+                &output.place,
+                format!("`{}` is never written; assign to it", output.name),
+            )),
+        }
+    }))
+}
+
 /// Checks that two shaders can be the stages of one pipeline.
 pub fn link(vertex: &Shader, fragment: &Shader) -> Result<(), Diagnostics> {
     let (first, second) = (&vertex.interface, &fragment.interface);
@@ -79,10 +95,12 @@ pub fn link(vertex: &Shader, fragment: &Shader) -> Result<(), Diagnostics> {
         .inputs
         .iter()
         .filter_map(|input| unwritten(input, vertex));
-    let samplers = pairs(&first.samplers, &second.samplers).filter_map(binding_conflict);
+    let bindings = second
+        .bindings()
+        .filter_map(|binding| binding_conflict(binding, first, second));
     let members = pairs(&first.push_constants, &second.push_constants).filter_map(offset_conflict);
 
-    Diagnostics::unless_empty(varyings.chain(samplers).chain(members))
+    Diagnostics::unless_empty(varyings.chain(bindings).chain(members))
 }
 
 fn pairs<'a, T>(first: &'a [T], second: &'a [T]) -> impl Iterator<Item = (&'a T, &'a T)> {
@@ -140,15 +158,26 @@ fn unwritten(input: &Varying, vertex: &Shader) -> Option<Diagnostic> {
     }
 }
 
-fn binding_conflict((vertex, fragment): (&Sampler, &Sampler)) -> Option<Diagnostic> {
-    let same_image = vertex.name == fragment.name && vertex.shape == fragment.shape;
-    (vertex.binding == fragment.binding && !same_image).then(|| {
+/// `binding` is one of the fragment shader's.
+fn binding_conflict(
+    (binding, name, place): (u32, &str, &Place),
+    vertex: &Interface,
+    fragment: &Interface,
+) -> Option<Diagnostic> {
+    let (_, other_name, other_place) = vertex.bindings().find(|&(other, ..)| other == binding)?;
+    let kind = |interface: &Interface| {
+        let sampler = interface
+            .samplers
+            .iter()
+            .find(|sampler| sampler.binding == binding);
+        sampler.map(|sampler| (sampler.shape, sampler.scalar, sampler.is_shadow))
+    };
+    (name != other_name || kind(vertex) != kind(fragment)).then(|| {
         let message = format!(
-            "the two stages give binding {} to different images; move `{}` to another binding",
-            fragment.binding, fragment.name
+            "the two stages give binding {binding} to different images or buffers; move `{name}` to another binding"
         );
-        let note = format!("the vertex shader gives it to `{}`", vertex.name);
-        Diagnostic::error(&fragment.place, message).note(&vertex.place, note)
+        let note = format!("the vertex shader gives it to `{other_name}`");
+        Diagnostic::error(place, message).note(other_place, note)
     })
 }
 

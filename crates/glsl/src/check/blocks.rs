@@ -38,7 +38,7 @@ pub fn push_constants(subject: &Subject, variable: Variable) -> Result<Vec<Membe
     let members = members(subject, variable)?;
     match members
         .iter()
-        .find(|member| member.bytes().end > limits::PUSH_CONSTANT_BYTES)
+        .find(|member| member.bytes().end as usize > limits::PUSH_CONSTANT_BYTES)
     {
         None => Ok(members),
         Some(member) => Err(Diagnostic::error(

@@ -1,7 +1,8 @@
 //! Samplers and storage images.
 
+use rspirv::dr::Instruction;
 use rspirv::dr::Operand::{self, IdRef, LiteralBit32};
-use rspirv::spirv::{Decoration, Dim, ImageFormat, Op, Word};
+use rspirv::spirv::{Dim, ImageFormat, Op, Word};
 
 use super::Subject;
 use crate::spirv::{Module, Variable};
@@ -9,7 +10,7 @@ use crate::{
     Diagnostic, Interface, Sampler, Scalar, Shape, Stage, StorageImage, TexelFormat, limits,
 };
 
-const FORMATS: [(ImageFormat, TexelFormat); 12] = [
+const FORMATS: [(ImageFormat, TexelFormat); 16] = [
     (ImageFormat::R8, TexelFormat::R8),
     (ImageFormat::Rg8, TexelFormat::Rg8),
     (ImageFormat::Rgba8, TexelFormat::Rgba8),
@@ -22,10 +23,18 @@ const FORMATS: [(ImageFormat, TexelFormat); 12] = [
     (ImageFormat::R32f, TexelFormat::R32f),
     (ImageFormat::Rg32f, TexelFormat::Rg32f),
     (ImageFormat::Rgba32f, TexelFormat::Rgba32f),
+    (ImageFormat::R32ui, TexelFormat::R32ui),
+    (ImageFormat::R32i, TexelFormat::R32i),
+    (ImageFormat::Rgba32ui, TexelFormat::Rgba32ui),
+    (ImageFormat::Rgba32i, TexelFormat::Rgba32i),
 ];
 
 enum Image {
-    Sampled(Shape),
+    Sampled {
+        shape: Shape,
+        scalar: Scalar,
+        is_shadow: bool,
+    },
     Storage(Shape, ImageFormat),
 }
 
@@ -37,25 +46,31 @@ pub fn add(
     let error = |problem: &str| subject.error(variable, problem);
     let image = classify(subject.module, variable.ty).ok_or_else(|| {
         error(
-            "has a type that the host cannot bind; use one sampler2D, sampler3D or samplerCube, \
-         or in a compute shader image2D, image3D or imageCube",
+            "has a type that the host cannot bind; use one sampler2D, sampler3D, samplerCube or \
+             sampler2DShadow, or in a compute shader image2D, image3D or imageCube",
         )
     })?;
-    let binding = free_binding(subject, variable, interface)?;
+    let binding = subject.free_binding(variable, interface)?;
     let name = subject.name(variable).to_owned();
     let used = subject.module.is_used(variable.id);
     let place = subject.place(variable);
     match image {
-        Image::Sampled(_) if interface.samplers.len() == limits::SAMPLERS => {
+        Image::Sampled { .. } if interface.samplers.len() == limits::SAMPLERS => {
             return Err(error(&format!(
                 "exceeds the limit of {} samplers; remove one",
                 limits::SAMPLERS
             )));
         }
-        Image::Sampled(shape) => interface.samplers.push(Sampler {
+        Image::Sampled {
+            shape,
+            scalar,
+            is_shadow,
+        } => interface.samplers.push(Sampler {
             name,
             binding,
             shape,
+            scalar,
+            is_shadow,
             used,
             place,
         }),
@@ -81,6 +96,24 @@ pub fn add(
                         names.join(", ")
                     ))
                 })?;
+            let is_atomic = |&(_, instruction): &(usize, &Instruction)| {
+                instruction.class.opcode == Op::ImageTexelPointer
+                    && instruction.operands[0] == IdRef(variable.id)
+            };
+            if format.scalar() == Scalar::Float
+                && let Some((index, _)) = subject
+                    .module
+                    .instructions
+                    .iter()
+                    .enumerate()
+                    .find(is_atomic)
+            {
+                let message = "atomic functions need an image whose format is `r32ui` or `r32i`";
+                return Err(Diagnostic::error(
+                    &subject.place_of_instruction(index),
+                    message,
+                ));
+            }
             interface.storage_images.push(StorageImage {
                 name,
                 binding,
@@ -115,9 +148,8 @@ fn classify(module: &Module, ty: Word) -> Option<Image> {
     else {
         return None;
     };
-    if [depth, arrayed, multisampled] != [&NO; 3]
-        || module.plain_type(*texel)?.scalar != Scalar::Float
-    {
+    let is_shadow = *depth != NO;
+    if [arrayed, multisampled] != [&NO; 2] || (is_shadow && *dim != Dim::Dim2D) {
         return None;
     }
     let shape = match dim {
@@ -127,45 +159,13 @@ fn classify(module: &Module, ty: Word) -> Option<Image> {
         _ => return None,
     };
     if is_sampler {
-        Some(Image::Sampled(shape))
+        let scalar = module.plain_type(*texel)?.scalar;
+        Some(Image::Sampled {
+            shape,
+            scalar,
+            is_shadow,
+        })
     } else {
         (*usage == FOR_STORAGE).then_some(Image::Storage(shape, *format))
-    }
-}
-
-fn free_binding(
-    subject: &Subject,
-    variable: Variable,
-    interface: &Interface,
-) -> Result<u32, Diagnostic> {
-    let binding = subject
-        .module
-        .number(variable.id, None, Decoration::Binding)
-        .unwrap_or(0);
-    if !limits::IMAGE_BINDINGS.contains(&binding) {
-        let (first, last) = limits::IMAGE_BINDINGS.into_inner();
-        let problem =
-            format!("is at binding {binding}; give an image a binding from {first} to {last}");
-        return Err(subject.error(variable, problem));
-    }
-    let samplers = interface
-        .samplers
-        .iter()
-        .map(|old| (old.binding, &old.name, &old.place));
-    let storage = interface
-        .storage_images
-        .iter()
-        .map(|old| (old.binding, &old.name, &old.place));
-    match samplers
-        .chain(storage)
-        .find(|&(taken, ..)| taken == binding)
-    {
-        None => Ok(binding),
-        Some((_, name, place)) => {
-            let problem = format!("shares binding {binding} with `{name}`; give each its own");
-            Err(subject
-                .error(variable, problem)
-                .note(place, "this is the other"))
-        }
     }
 }

@@ -62,14 +62,17 @@ fn is_endless(module: &Module, body: &[Instruction], after: Word, can_discard: b
         .flat_map(ids)
         .filter(|&id| module.storage_class(id).is_some());
     let mut changing: HashSet<Word> = pointers
-        .map(|pointer| variable_behind(module, pointer))
+        .map(|pointer| module.variable_behind(pointer))
         .collect();
     let has_call = body
         .iter()
         .any(|instruction| instruction.class.opcode == Op::FunctionCall);
     let changes_elsewhere = |id| match module.storage_class(id) {
         Some(StorageClass::Private | StorageClass::Output) => has_call,
-        class => class == Some(StorageClass::Workgroup),
+        class => matches!(
+            class,
+            Some(StorageClass::Workgroup | StorageClass::StorageBuffer | StorageClass::Image)
+        ),
     };
     for instruction in body {
         let is_unforeseen = matches!(
@@ -84,11 +87,4 @@ fn is_endless(module: &Module, body: &[Instruction], after: Word, can_discard: b
     }
     // `do … while (false)` runs once, on purpose.
     !changing.contains(&condition) && module.op(condition) != Op::ConstantFalse
-}
-
-fn variable_behind(module: &Module, mut pointer: Word) -> Word {
-    while module.op(pointer) == Op::AccessChain {
-        pointer = module.definition(pointer).operands[0].unwrap_id_ref();
-    }
-    pointer
 }

@@ -1,6 +1,7 @@
 //! Reflection and checking in one pass: whatever an [`Interface`] cannot describe is an error.
 
 mod blocks;
+mod buffers;
 mod cost;
 mod features;
 mod images;
@@ -12,10 +13,10 @@ mod workgroup;
 
 use rspirv::spirv::{Decoration, Op, StorageClass, Word};
 
-use crate::link::VertexInput;
 use crate::source::Unit;
 use crate::spirv::{Module, Variable};
-use crate::{Diagnostic, Diagnostics, Interface, Place, Stage};
+use crate::vertex::{self, VertexInput};
+use crate::{Diagnostic, Diagnostics, Interface, Place, Stage, limits};
 
 /// The shader being checked, in both its forms.
 struct Subject<'a> {
@@ -35,6 +36,7 @@ pub fn interface(module: &Module, unit: &Unit, stage: Stage) -> Result<Interface
         outputs: Vec::new(),
         samplers: Vec::new(),
         storage_images: Vec::new(),
+        buffers: Vec::new(),
         frame: None,
         push_constants: Vec::new(),
         workgroup: (stage == Stage::Compute).then(|| workgroup::reflect(&subject)),
@@ -51,6 +53,7 @@ pub fn interface(module: &Module, unit: &Unit, stage: Stage) -> Result<Interface
     }
     interface.samplers.sort_by_key(|sampler| sampler.binding);
     interface.storage_images.sort_by_key(|image| image.binding);
+    interface.buffers.sort_by_key(|buffer| buffer.binding);
 
     // These errors are vaguer than those above, and often have the same cause.
     features::check(&subject)?;
@@ -59,7 +62,7 @@ pub fn interface(module: &Module, unit: &Unit, stage: Stage) -> Result<Interface
     cost::check(&subject)?;
     loops::check(&subject)?;
     if stage == Stage::Fragment {
-        varyings::check_color(&interface)?;
+        varyings::check_outputs(&interface)?;
     }
     // Only now, because it follows every call, and `cost` has shown that there are not too many.
     interface.displaces_along_normal = stage == Stage::Vertex && displaces_along_normal(module);
@@ -71,11 +74,11 @@ fn displaces_along_normal(module: &Module) -> bool {
         module.globals().find(|variable| {
             variable.class == StorageClass::Input
                 && module.is_used(variable.id)
-                && module.number(variable.id, None, Decoration::Location) == Some(input as u32)
+                && module.number(variable.id, None, Decoration::Location) == Some(input.location)
         })
     };
-    input(VertexInput::Direction).is_none()
-        && input(VertexInput::Normal).is_some_and(|normal| module.position_depends_on(normal.id))
+    input(vertex::DIRECTION).is_none()
+        && input(vertex::NORMAL).is_some_and(|normal| module.position_depends_on(normal.id))
 }
 
 fn add(subject: &Subject, variable: Variable, interface: &mut Interface) -> Result<(), Diagnostic> {
@@ -96,13 +99,14 @@ fn add(subject: &Subject, variable: Variable, interface: &mut Interface) -> Resu
             .outputs
             .extend(varyings::reflect(subject, variable)?),
         StorageClass::UniformConstant => images::add(subject, variable, interface)?,
+        StorageClass::StorageBuffer => buffers::add(subject, variable, interface)?,
         StorageClass::Uniform => blocks::add_frame(subject, variable, interface)?,
         StorageClass::PushConstant => {
             interface.push_constants = blocks::push_constants(subject, variable)?
         }
         _ => {
             let problem =
-                "is a buffer, and the host has none to give; use an image or push constants";
+                "is of a kind that the host cannot bind; use an image, a buffer or push constants";
             return Err(subject.error(variable, problem));
         }
     }
@@ -136,6 +140,29 @@ impl Subject<'_> {
         match self.module.line(index) {
             Some(line) => self.unit.place_of_line(line),
             None => self.unit.main_place(),
+        }
+    }
+
+    /// The binding of an image or a buffer, which none in `interface` may have.
+    fn free_binding(&self, variable: Variable, interface: &Interface) -> Result<u32, Diagnostic> {
+        let binding = self
+            .module
+            .number(variable.id, None, Decoration::Binding)
+            .unwrap_or(0);
+        if !limits::BINDINGS.contains(&binding) {
+            let (first, last) = limits::BINDINGS.into_inner();
+            let problem =
+                format!("is at binding {binding}; give it a binding from {first} to {last}");
+            return Err(self.error(variable, problem));
+        }
+        match interface.bindings().find(|&(taken, ..)| taken == binding) {
+            None => Ok(binding),
+            Some((_, name, place)) => {
+                let problem = format!("shares binding {binding} with `{name}`; give each its own");
+                Err(self
+                    .error(variable, problem)
+                    .note(place, "this is the other"))
+            }
         }
     }
 

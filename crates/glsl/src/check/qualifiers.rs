@@ -14,10 +14,17 @@ const VARYINGS: Home = (
     "inputs and outputs",
 );
 const UNIFORMS: Home = (
-    &[StorageClass::Uniform, StorageClass::UniformConstant],
+    &[
+        StorageClass::Uniform,
+        StorageClass::UniformConstant,
+        StorageClass::StorageBuffer,
+    ],
     "uniforms",
 );
-const IMAGES: Home = (&[StorageClass::UniformConstant], "images");
+const IMAGES: Home = (
+    &[StorageClass::UniformConstant, StorageClass::StorageBuffer],
+    "images and buffers",
+);
 
 const QUALIFIERS: [(Decoration, &str, Home); 14] = [
     (Decoration::Flat, "flat", VARYINGS),

@@ -69,9 +69,6 @@ fn misuse(subject: &Subject, instruction: &Instruction) -> Option<String> {
     let module = subject.module;
     let count = instruction.operands.len();
     match instruction.class.opcode {
-        Op::ImageTexelPointer => {
-            Some("atomic operations on images are not available; use `imageStore`".into())
-        }
         Op::FunctionCall if count - 1 > limits::FUNCTION_PARAMETERS => Some(format!(
             "this call has more than {} arguments; pass a struct",
             limits::FUNCTION_PARAMETERS

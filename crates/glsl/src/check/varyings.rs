@@ -53,37 +53,41 @@ pub fn reflect(subject: &Subject, variable: Variable) -> Result<Option<Varying>,
             .unwrap_or(0),
         signature: signature(module, variable.ty)
             .ok_or_else(|| error("cannot pass between stages; use 32-bit floats and integers"))?,
+        ty: module.plain_type(variable.ty),
         used: module.is_used(variable.id),
         place: subject.place(variable),
     }))
 }
 
-/// A fragment shader draws into one colour attachment.
-pub fn check_color(interface: &Interface) -> Result<(), Diagnostic> {
-    const DECLARATION: &str = "`layout(location = 0) out vec4 color;`";
-    let is_color = |output: &Varying| output.location == 0 && output.signature == "vec4";
-    if let Some(other) = interface.outputs.iter().find(|output| !is_color(output)) {
+/// Each output of a fragment shader is the whole of one colour attachment.
+pub fn check_outputs(interface: &Interface) -> Result<(), Diagnostic> {
+    let outputs = &interface.outputs;
+    let fits = |output: &Varying| {
+        output.location < limits::FRAGMENT_OUTPUTS
+            && output.component == 0
+            && output.ty.is_some_and(|ty| ty.columns == 1)
+    };
+    if let Some(output) = outputs.iter().find(|output| !fits(output)) {
         let message = format!(
-            "`{}` has nowhere to go; the one output is {DECLARATION}",
-            other.name
+            "`{}` has nowhere to go; an output is a number or a vector at a location from 0 to {}, \
+             as in `layout(location = 0) out vec4 color;`",
+            output.name,
+            limits::FRAGMENT_OUTPUTS - 1
         );
-        return Err(Diagnostic::error(&other.place, message));
+        return Err(Diagnostic::error(&output.place, message));
     }
-    match &interface.outputs[..] {
-        [] => Err(Diagnostic::error(
-            &interface.main_place,
-            format!("the shader writes no colour; declare {DECLARATION} and assign to it"),
-        )),
-        [color] if color.used => Ok(()),
-        [color] => Err(Diagnostic::error(
-            &color.place,
-            format!("`{}` is never written; assign to it", color.name),
-        )),
-        [first, second, ..] => Err(Diagnostic::error(
-            &second.place,
-            "this is a second output at location 0; keep one",
-        )
-        .note(&first.place, "this is the other")),
+    match outputs
+        .windows(2)
+        .find(|pair| pair[0].location == pair[1].location)
+    {
+        Some([first, second]) => {
+            let message = format!(
+                "this is a second output at location {}; keep one",
+                first.location
+            );
+            Err(Diagnostic::error(&second.place, message).note(&first.place, "this is the other"))
+        }
+        _ => Ok(()),
     }
 }
 

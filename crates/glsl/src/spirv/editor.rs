@@ -23,6 +23,7 @@ impl Module {
     pub(super) fn edited(
         &self,
         is_kept: impl Fn(&&Instruction) -> bool,
+        decorations: &[Instruction],
         edit: impl Fn(&mut Editor, &Instruction),
     ) -> Vec<u32> {
         let mut header = self
@@ -43,7 +44,14 @@ impl Module {
         }
         header.bound = editor.next_id;
         let mut words = header.assemble();
-        for instruction in declarations.iter().filter(&is_kept) {
+        let first_type = declarations.iter().position(|it| it.class.opcode.is_type());
+        let (preamble, types) = declarations.split_at(first_type.unwrap_or(0));
+        for instruction in preamble
+            .iter()
+            .chain(decorations)
+            .chain(types)
+            .filter(&is_kept)
+        {
             instruction.assemble_into(&mut words);
         }
         [words, editor.constants, editor.code].concat()

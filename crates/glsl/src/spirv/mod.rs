@@ -121,6 +121,28 @@ impl Module {
         self.uses.contains(&(variable, Some(member))) || self.uses.contains(&(variable, None))
     }
 
+    /// The variable or the parameter that a pointer leads into.
+    pub fn variable_behind(&self, mut pointer: Word) -> Word {
+        while self.op(pointer) == Op::AccessChain {
+            pointer = self.definition(pointer).operands[0].unwrap_id_ref();
+        }
+        pointer
+    }
+
+    /// The indices of the instructions that may write to a variable: all that do more than read it.
+    pub fn writes_to(&self, variable: Word) -> impl Iterator<Item = usize> {
+        const READS: [Op; 4] = [Op::AccessChain, Op::Load, Op::AtomicLoad, Op::ArrayLength];
+        self.functions
+            .iter()
+            .cloned()
+            .flatten()
+            .filter(move |&index| {
+                let instruction = &self.instructions[index];
+                !READS.contains(&instruction.class.opcode)
+                    && ids(instruction).any(|id| self.variable_behind(id) == variable)
+            })
+    }
+
     /// The line of the expanded text that produced `instructions[index]`.
     pub fn line(&self, index: usize) -> Option<u32> {
         let mut earlier = self.instructions[..index].iter().rev();

@@ -7,7 +7,7 @@
 use std::collections::HashSet;
 
 use rspirv::dr::{Instruction, Operand};
-use rspirv::spirv::{GlslStd450Op, Op, Word};
+use rspirv::spirv::{Decoration, GlslStd450Op, Op, StorageClass, Word};
 
 use super::Module;
 use super::editor::Editor;
@@ -28,15 +28,39 @@ impl Module {
                 .is_some_and(|id| formats.contains(&id)),
             _ => true,
         };
-        self.edited(is_kept, |editor, instruction| {
-            match instruction.class.opcode {
+        self.edited(
+            is_kept,
+            &self.read_only_decorations(),
+            |editor, instruction| match instruction.class.opcode {
                 Op::AccessChain | Op::VectorExtractDynamic | Op::VectorInsertDynamic => {
                     editor.push_clamped(instruction.clone());
                 }
                 Op::SDiv | Op::SMod | Op::SRem => editor.push_division(instruction.clone()),
                 _ => editor.push(instruction),
+            },
+        )
+    }
+
+    /// Vulkan wants `readonly` on the buffers of a vertex or a fragment shader.
+    fn read_only_decorations(&self) -> Vec<Instruction> {
+        let mut decorations = Vec::new();
+        for buffer in self
+            .globals()
+            .filter(|it| it.class == StorageClass::StorageBuffer)
+        {
+            let is_read_only = self.writes_to(buffer.id).next().is_none();
+            for (member, _) in self.members(buffer.ty) {
+                if is_read_only && !self.has(buffer.ty, Some(member), Decoration::NonWritable) {
+                    let operands = vec![
+                        Operand::IdRef(buffer.ty),
+                        Operand::LiteralBit32(member),
+                        Decoration::NonWritable.into(),
+                    ];
+                    decorations.push(Instruction::new(Op::MemberDecorate, None, None, operands));
+                }
             }
-        })
+        }
+        decorations
     }
 
     fn type_of(&self, value: &Operand) -> Word {
@@ -62,6 +86,9 @@ impl Editor<'_> {
                     *index = self.clamp(index, length.saturating_sub(1));
                 }
                 ty = element;
+            } else if module.op(ty) == Op::TypeRuntimeArray {
+                // Robust buffer access guards this one.
+                ty = module.definition(ty).operands[0].unwrap_id_ref();
             } else if let Some((_, member)) = module
                 .members(ty)
                 .find(|&(member, _)| Some(member) == constant)

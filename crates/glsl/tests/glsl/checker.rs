@@ -1,7 +1,7 @@
 //! Valid GLSL that does not fit the host.
 
 use rspirv::dr::Operand;
-use rspirv::spirv::{GlslStd450Op, Op};
+use rspirv::spirv::{Decoration, GlslStd450Op, Op};
 
 use crate::support::*;
 
@@ -16,16 +16,14 @@ fn assert_declaration_refused(declaration: &str, words: &str) {
 }
 
 #[test]
-fn only_plain_float_samplers_are_bound() {
+fn only_plain_samplers_are_bound() {
     for declaration in [
         "sampler1D s",
         "sampler2DArray s",
         "samplerCubeArray s",
-        "sampler2DShadow s",
+        "samplerCubeShadow s",
         "sampler2DMS s",
         "sampler2DRect s",
-        "isampler2D s",
-        "usampler3D s",
         "samplerBuffer s",
         "texture2D s",
         "sampler s",
@@ -43,6 +41,9 @@ fn only_plain_float_samplers_are_bound() {
 fn bindings_follow_the_hosts_plan() {
     let seventeen: String = (1..=17)
         .map(|n| format!("\nlayout(binding = {n}) uniform sampler2D s{n};"))
+        .collect();
+    let four: String = (1..=4)
+        .map(|n| format!("\nlayout(binding = {n}) buffer B{n} {{ int x{n}[]; }};"))
         .collect();
     for (declaration, words) in [
         (
@@ -82,8 +83,21 @@ fn bindings_follow_the_hosts_plan() {
         ),
         (
             "layout(binding = 0) buffer Data { float x[]; };",
-            "is a buffer",
+            "from 1 to 63",
         ),
+        (
+            "layout(binding = 1) buffer Data { float x[4]; };",
+            "array with no length",
+        ),
+        (
+            "layout(binding = 1) buffer Data { float x[]; } data[2];",
+            "one block",
+        ),
+        (
+            "layout(binding = 1) uniform sampler2D a;\nlayout(binding = 1) buffer Data { float x[]; };",
+            "shares binding 1 with `a`",
+        ),
+        (&four, "3 buffers"),
         ("uniform float speed;", "push_constant"),
     ] {
         assert_declaration_refused(declaration, words);
@@ -105,8 +119,8 @@ fn storage_images_need_a_known_format() {
             "r8, rg8",
         ),
         (
-            "layout(binding = 1, r32ui) uniform uimage2D i;",
-            "cannot bind",
+            "layout(binding = 1, r8ui) uniform uimage2D i;",
+            "r32ui, r32i",
         ),
         (
             "layout(binding = 1, r8) uniform image2DArray i;",
@@ -146,27 +160,48 @@ fn push_constants_are_plain_and_small() {
 }
 
 #[test]
-fn a_fragment_shader_writes_one_vec4() {
-    assert_declaration_refused(
-        "layout(location = 1) out vec4 glow;",
-        "`glow` has nowhere to go",
+fn only_a_compute_shader_writes_to_a_buffer() {
+    let block = "layout(binding = 1) buffer Data { uint count; vec2 items[]; };";
+    for write in [
+        "count = 1u;",
+        "items[3].y++;",
+        "atomicAdd(count, 1u);",
+        "modf(1.5, items[0].x);",
+    ] {
+        let body = format!("float read = items[count].x;\n{write} // here");
+        assert_refused("a.frag", &fragment(block, &body), "only a compute shader");
+        assert_refused("a.vert", &program(block, &body), "only a compute shader");
+        assert!(accepted("a.comp", &program(block, &body)).interface.buffers[0].writes);
+    }
+    let reader = accepted(
+        "a.vert",
+        &program(
+            block,
+            "gl_Position.xy = items[gl_InstanceIndex + gl_VertexIndex];",
+        ),
     );
+    let read_only = Operand::Decoration(Decoration::NonWritable);
+    let code = instructions(&reader);
+    assert_eq!(
+        code.iter()
+            .filter(|it| it.operands.contains(&read_only))
+            .count(),
+        2
+    );
+}
+
+#[test]
+fn a_fragment_output_is_a_vector_at_one_of_four_locations() {
+    for output in [
+        "layout(location = 4) out vec4 glow;",
+        "layout(location = 1) out vec4 glow[1];",
+        "layout(location = 1, component = 1) out float glow;",
+    ] {
+        assert_declaration_refused(output, "`glow` has nowhere to go");
+    }
     assert_declaration_refused(
         "layout(location = 0, index = 1) out vec4 second;",
         "dual-source",
-    );
-    for ty in ["vec3", "ivec4", "vec4[1]"] {
-        assert_refused(
-            "a.frag",
-            &program(&format!("\nlayout(location = 0) out {ty} c; // here"), ""),
-            "out vec4 color",
-        );
-    }
-    assert_refused("a.frag", "\nvoid main() {} // here", "writes no colour");
-    assert_refused(
-        "a.frag",
-        &program(&format!("\n{COLOR} // here"), ""),
-        "never written",
     );
 }
 

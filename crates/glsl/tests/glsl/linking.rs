@@ -1,4 +1,4 @@
-use vkmarble_glsl::{Diagnostics, check_vertex_inputs, link};
+use vkmarble_glsl::{Diagnostics, Scalar, Type, check_outputs, check_vertex_inputs, link};
 
 use crate::support::*;
 
@@ -91,6 +91,62 @@ fn stages_agree_on_bindings() {
         "binding 1",
         "a.vert:1",
     );
+}
+
+#[test]
+fn stages_agree_on_buffers() {
+    let block = |name| format!("layout(binding = 1) buffer {name} {{ float x[]; }};");
+    let outcome = |other: &str| linked((&block("a"), ""), (other, ""));
+    assert_eq!(outcome(&block("a")), Ok(()));
+    assert_conflict(outcome(&block("b")), "binding 1", "a.vert:1");
+    assert_conflict(
+        outcome("layout(binding = 1) uniform sampler2D a;"),
+        "binding 1",
+        "a.vert:1",
+    );
+}
+
+#[test]
+fn a_fragment_shader_writes_an_output_for_each_target() {
+    let outcome = |outputs, body, targets| {
+        check_outputs(&accepted("a.frag", &program(outputs, body)), targets)
+    };
+    let (one, two) = ([Type::VEC4], [Type::VEC4, Type::vector(Scalar::Uint, 1)]);
+    let both = "layout(location = 0) out vec4 a;\nlayout(location = 1) out uvec2 b;";
+    let writes = "a = vec4(1); b = uvec2(1);";
+    assert_eq!(outcome(both, writes, &two), Ok(()));
+    assert_eq!(outcome("", "gl_FragDepth = 0.5;", &[]), Ok(()));
+    for (outcome, position, words) in [
+        (
+            outcome(both, writes, &one),
+            "a.frag:2",
+            "`b` has nowhere to go",
+        ),
+        (outcome(both, writes, &[]), "a.frag:1", "no colour target"),
+        (
+            outcome(both, "a = vec4(1);", &two),
+            "a.frag:2",
+            "never written",
+        ),
+        (outcome("", "", &one), "a.frag:2", "writes no colour"),
+        (
+            outcome(COLOR, "color = vec4(1);", &two),
+            "a.frag:2",
+            "out uint color1",
+        ),
+        (
+            outcome("layout(location = 0) out vec3 c;", "", &one),
+            "a.frag:1",
+            "out vec4 color",
+        ),
+        (
+            outcome("layout(location = 0) out ivec4 c;", "", &one),
+            "a.frag:1",
+            "out vec4 color",
+        ),
+    ] {
+        assert_error(&first_error(outcome), position, words);
+    }
 }
 
 #[test]

@@ -184,6 +184,62 @@ fn each_texel_format_keeps_its_name() {
 }
 
 #[test]
+fn integer_images_take_atomics() {
+    for (format, prefix, scalar) in [("r32ui", "u", Scalar::Uint), ("r32i", "i", Scalar::Int)] {
+        let declarations = format!(
+            "layout(binding = 1, {format}) uniform {prefix}image2D counts; shared int sum;
+            layout(binding = 2) uniform {prefix}sampler3D ids;
+            layout(binding = 3) uniform sampler2DShadow shadow;"
+        );
+        let body = "while (imageAtomicAdd(counts, ivec2(0), 1) < 9) atomicMax(sum, 2);";
+        let interface = &accepted("a.comp", &program(&declarations, body)).interface;
+        assert_eq!(interface.storage_images[0].format.scalar(), scalar);
+        let samplers: Vec<_> = interface
+            .samplers
+            .iter()
+            .map(|it| (it.scalar, it.is_shadow))
+            .collect();
+        assert_eq!(samplers, [(scalar, false), (Scalar::Float, true)]);
+    }
+}
+
+#[test]
+fn buffers_have_headers_strides_and_uses() {
+    let declarations = "struct Spark { vec3 place; float age; vec2 spin; };
+        layout(binding = 9) restrict buffer sparks { uint count; Spark all[]; } own;
+        layout(binding = 2) readonly buffer weights { float weight[]; };
+        layout(binding = 5, std140) coherent buffer spare { float unused[]; };";
+    let shader = accepted(
+        "a.comp",
+        &program(declarations, "own.all[weight.length()].age = weight[1];"),
+    );
+    let buffers: Vec<_> = shader
+        .interface
+        .buffers
+        .iter()
+        .map(|it| {
+            (
+                &*it.name,
+                it.binding,
+                it.header_bytes,
+                it.stride,
+                it.used,
+                it.writes,
+                it.place.line,
+            )
+        })
+        .collect();
+    assert_eq!(
+        buffers,
+        [
+            ("weights", 2, 0, 4, true, false, 3),
+            ("spare", 5, 0, 16, false, false, 4),
+            ("sparks", 9, 16, 32, true, true, 2)
+        ]
+    );
+}
+
+#[test]
 fn varyings_leave_out_built_ins() {
     let declarations = "layout(location = 3) in vec2 uv;\nlayout(location = 1) flat in ivec3 cell;";
     let shader = accepted(
