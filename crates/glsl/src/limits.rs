@@ -7,6 +7,8 @@ use std::time::Duration;
 
 pub const SOURCE_BYTES: usize = 2 << 20;
 pub const INCLUDE_DEPTH: usize = 32;
+/// Tokens of the files that are read, as often as each is included.
+pub const INCLUDED_TOKENS: usize = 4_000_000;
 /// Bytes of tokens that macro expansion may copy, intermediate results included.
 pub const MACRO_BYTES: usize = 4 << 20;
 pub const TOKENS: usize = 250_000;

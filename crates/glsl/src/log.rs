@@ -43,10 +43,10 @@ fn entries(log: &str, unit: &Unit, severity: Severity) -> Vec<Diagnostic> {
             .iter()
             .any(|seen| seen.place.as_ref() == Some(&place));
         if !is_echo && !text.contains("compilation terminated") {
-            entries.push(Diagnostic {
+            entries.push(unit.with_line_note(Diagnostic {
                 severity,
                 ..Diagnostic::error(&place, reworded(text))
-            });
+            }));
         }
         if entries.len() == limits::DIAGNOSTICS {
             break;

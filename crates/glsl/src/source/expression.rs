@@ -19,12 +19,21 @@ const BINARY_OPERATORS: [&[&str]; 10] = [
 
 /// The value, or `None` for a malformed expression, an unknown name or a division by zero.
 pub fn evaluate(tokens: &[Token], value_of: &dyn Fn(&str) -> Option<i32>) -> Option<i32> {
+    let (value, rest) = evaluate_first(tokens, value_of)?;
+    rest.is_empty().then_some(value)
+}
+
+/// The value of the expression that starts `tokens`, and what follows it.
+pub fn evaluate_first<'a>(
+    tokens: &'a [Token],
+    value_of: &'a dyn Fn(&str) -> Option<i32>,
+) -> Option<(i32, &'a [Token])> {
     let mut parser = Parser {
         rest: tokens,
         value_of,
     };
-    let value = parser.binary(0, 0).ok()?;
-    value.filter(|_| parser.rest.is_empty())
+    let value = parser.binary(0, 0).ok()??;
+    Some((value, parser.rest))
 }
 
 struct Malformed;

@@ -1,8 +1,10 @@
 //! `#define`, and expansion within a budget.
 
 use std::collections::{HashMap, HashSet};
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::rc::Rc;
 
+use super::sources::Numbering;
 use super::token::{Fault, Kind, Origin, Token, spelled, split_at_commas, trees};
 use super::{extensions, lexer};
 use crate::limits;
@@ -15,7 +17,18 @@ struct Macro {
     body: Vec<Token>,
 }
 
+impl Macro {
+    fn fingerprint(&self, name: &str) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        (name, &self.parameters, spelled(&self.body)).hash(&mut hasher);
+        hasher.finish()
+    }
+}
+
 pub struct Macros {
+    pub numbering: Numbering,
+    /// Equal whenever the same macros are defined.
+    pub fingerprint: u64,
     defined: HashMap<Name, Rc<Macro>>,
     /// A macro does not expand inside itself.
     expanding: HashSet<Name>,
@@ -32,13 +45,15 @@ enum Pending {
 impl Macros {
     pub fn new(version: u32) -> Self {
         let mut macros = Self {
+            numbering: Numbering::default(),
+            fingerprint: 0,
             defined: HashMap::new(),
             expanding: HashSet::new(),
             copied_bytes: 0,
             nesting: 0,
         };
         macros.predefine("__VERSION__", version);
-        macros.predefine("__FILE__", 0);
+        macros.predefine("GL_FRAGMENT_PRECISION_HIGH", 1);
         macros.predefine("VULKAN", 100);
         for name in extensions::ALLOWED
             .iter()
@@ -52,13 +67,14 @@ impl Macros {
 
     pub fn predefine(&mut self, name: &str, value: u32) {
         let body = lexer::lex(&value.to_string(), Origin::START.file).unwrap_or_default();
-        self.defined.insert(
-            name.into(),
-            Rc::new(Macro {
-                parameters: None,
-                body,
-            }),
-        );
+        let parameters = None;
+        self.insert(name, Macro { parameters, body });
+    }
+
+    fn insert(&mut self, name: &str, new: Macro) {
+        self.undefine(name);
+        self.fingerprint ^= new.fingerprint(name);
+        self.defined.insert(name.into(), Rc::new(new));
     }
 
     /// `rest` is what follows the name in a `#define`.
@@ -92,12 +108,14 @@ impl Macros {
             );
             return Err(name.origin.fault(message));
         }
-        self.defined.insert(Rc::clone(&name.text), Rc::new(new));
+        self.insert(&name.text, new);
         Ok(())
     }
 
-    pub fn undefine(&mut self, name: &Token) {
-        self.defined.remove(&name.text);
+    pub fn undefine(&mut self, name: &str) {
+        if let Some(old) = self.defined.remove(name) {
+            self.fingerprint ^= old.fingerprint(name);
+        }
     }
 
     pub fn is_defined(&self, name: &Token) -> bool {
@@ -133,12 +151,8 @@ impl Macros {
         while let Some(token) = self.take(&mut input) {
             let definition = match self.defined.get(&token.text) {
                 Some(definition) if !token.is_final => Rc::clone(definition),
-                _ if token.is("__LINE__") => {
-                    output.push(token.replaced(Kind::Number, &token.origin.line.to_string()));
-                    continue;
-                }
                 _ => {
-                    output.push(token);
+                    output.push(self.numbered(token));
                     continue;
                 }
             };
@@ -158,6 +172,15 @@ impl Macros {
             input.extend(replacement.into_iter().rev().map(Pending::Token));
         }
         Ok(output)
+    }
+
+    fn numbered(&self, token: Token) -> Token {
+        let number = match &*token.text {
+            "__LINE__" => self.numbering.line(token.origin.line),
+            "__FILE__" => self.numbering.file,
+            _ => return token,
+        };
+        token.replaced(Kind::Number, &number.to_string())
     }
 
     fn take(&mut self, input: &mut Vec<Pending>) -> Option<Token> {

@@ -12,6 +12,7 @@ mod expression;
 mod extensions;
 mod lexer;
 mod macros;
+mod output;
 mod pitfalls;
 mod preprocessor;
 mod shadertoy;
@@ -81,6 +82,11 @@ impl Unit {
         self.sources.place(self.lines[index])
     }
 
+    /// Adds what a `#line` calls the diagnostic's place.
+    pub fn with_line_note(&self, diagnostic: Diagnostic) -> Diagnostic {
+        self.sources.with_line_note(diagnostic)
+    }
+
     /// Where a global variable, a block or a function is declared.
     pub fn global_place(&self, name: &str) -> Option<Place> {
         self.global(name)
@@ -114,7 +120,7 @@ impl Unit {
         let origin = member.name.origin;
         Some(MemberSource {
             is_bool: &*member.ty == "bool" || member.ty.starts_with("bvec"),
-            comment: comments::of(self.sources.tokens(origin), origin.index),
+            comment: comments::of(self.sources.tokens(origin.file), origin.index),
             place: self.sources.place(origin),
         })
     }

@@ -1,9 +1,12 @@
 //! The `#` directives.
 
-use std::collections::HashSet;
+use std::collections::hash_map::Entry;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use super::macros::Macros;
+use super::output::Output;
 use super::sources::{Sources, top_of};
 use super::token::{Fault, Kind, Origin, Token, spelled};
 use super::{expression, extensions, lexer};
@@ -25,13 +28,21 @@ pub struct Preprocessor<'a> {
     sources: &'a mut Sources,
     files: &'a dyn Files,
     macros: Macros,
-    /// The identities of the files being read, and the `#include` that led to each but the first.
-    open: Vec<(PathBuf, Option<Origin>)>,
-    included: HashSet<PathBuf>,
+    /// The number of each file that has been read, by its identity and by its other names.
+    numbers: HashMap<PathBuf, usize>,
+    /// The `#include`s that led to the current file, the outermost first.
+    chain: Vec<Origin>,
+    /// The library's files, and those with `#pragma once`.
+    once: HashSet<usize>,
+    /// Files, and the macros under which they would only repeat their declarations. Without this,
+    /// includes in the shape of stacked diamonds would take exponential time.
+    settled: HashSet<(usize, u64)>,
+    included_tokens: usize,
     /// Code waits here until the macros are about to change, as a call may span lines.
     unexpanded: Vec<Token>,
-    program: Program,
-    has_version: bool,
+    output: Output,
+    directives: Vec<(Origin, String)>,
+    version: Option<Origin>,
 }
 
 /// An `#if` whose `#endif` is still to come.
@@ -57,14 +68,15 @@ impl<'a> Preprocessor<'a> {
             sources,
             files,
             macros: Macros::new(DEFAULT_VERSION),
-            open: Vec::new(),
-            included: HashSet::new(),
+            numbers: HashMap::new(),
+            chain: Vec::new(),
+            once: HashSet::new(),
+            settled: HashSet::new(),
+            included_tokens: 0,
             unexpanded: Vec::new(),
-            program: Program {
-                directives: vec![version],
-                tokens: Vec::new(),
-            },
-            has_version: false,
+            output: Output::default(),
+            directives: vec![version],
+            version: None,
         }
     }
 
@@ -74,22 +86,28 @@ impl<'a> Preprocessor<'a> {
         let bytes = bytes.map_err(|cause| {
             Diagnostic::unplaced(format!("cannot read {}: {cause}", path.display()))
         })?;
-        self.open.push((self.files.identity(path), None));
-        self.file(path, &bytes)?;
-        self.flush().map_err(|fault| self.sources.error(fault))?;
-        if self.program.tokens.is_empty() {
+        let file = self.sources.add(path, &bytes)?;
+        self.numbers.insert(self.files.identity(path), file);
+        self.file(file)?;
+        if self.output.tokens.is_empty() {
             return Err(error(
                 "the shader is empty; it needs a `void main()`".into(),
             ));
         }
-        Ok(self.program)
+        Ok(Program {
+            directives: self.directives,
+            tokens: self.output.tokens,
+        })
     }
 
-    fn file(&mut self, path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
-        let tokens = self.sources.add(path, bytes)?;
+    fn file(&mut self, file: usize) -> Result<(), Diagnostic> {
+        let tokens = Rc::clone(self.sources.tokens(file));
+        let outer_numbering = std::mem::take(&mut self.macros.numbering);
         let mut conditionals = Vec::new();
-        for line in tokens.split(|token| token.kind == Kind::Newline) {
-            let code = line.iter().filter(|token| token.kind != Kind::Comment);
+        for line in tokens.split_inclusive(|token| token.kind == Kind::Newline) {
+            let end = line[line.len() - 1].origin;
+            let is_code = |token: &&Token| !matches!(token.kind, Kind::Comment | Kind::Newline);
+            let code = line.iter().filter(is_code);
             let line: Vec<Token> = code.cloned().collect();
             match &line[..] {
                 [hash, name, rest @ ..]
@@ -98,19 +116,25 @@ impl<'a> Preprocessor<'a> {
                     self.include(name.origin, rest)?;
                 }
                 _ => self
-                    .line(&line, &mut conditionals)
+                    .line(&line, end, &mut conditionals)
                     .map_err(|fault| self.sources.error(fault))?,
             }
         }
-        match conditionals.pop() {
-            Some(open) => Err(self
-                .sources
-                .error(open.origin.fault("this `#if` has no `#endif`"))),
-            None => Ok(()),
+        if let Some(open) = conditionals.pop() {
+            let fault = open.origin.fault("this `#if` has no `#endif`");
+            return Err(self.sources.error(fault));
         }
+        self.flush().map_err(|fault| self.sources.error(fault))?;
+        self.macros.numbering = outer_numbering;
+        Ok(())
     }
 
-    fn line(&mut self, line: &[Token], conditionals: &mut Vec<Conditional>) -> Result<(), Fault> {
+    fn line(
+        &mut self,
+        line: &[Token],
+        end: Origin,
+        conditionals: &mut Vec<Conditional>,
+    ) -> Result<(), Fault> {
         let is_active = is_active(conditionals);
         match line {
             [hash] if hash.is("#") => {}
@@ -139,6 +163,7 @@ impl<'a> Preprocessor<'a> {
                 "endif" => {
                     conditionals.pop().ok_or_else(|| unmatched(name))?;
                 }
+                "line" if is_active => self.renumber(name.origin, end, rest)?,
                 _ if is_active => self.directive(name, rest)?,
                 _ => {}
             },
@@ -176,8 +201,12 @@ impl<'a> Preprocessor<'a> {
 
     fn directive(&mut self, name: &Token, rest: &[Token]) -> Result<(), Fault> {
         match &*name.text {
-            // Every file is included once anyway, and errors always give true line numbers.
-            "pragma" | "line" => return Ok(()),
+            "pragma" => {
+                if spelled(rest) == "once" {
+                    self.once.insert(name.origin.file);
+                }
+                return Ok(());
+            }
             "error" => return Err(name.origin.fault(format!("#error {}", spelled(rest)))),
             _ => {}
         }
@@ -186,12 +215,11 @@ impl<'a> Preprocessor<'a> {
         self.flush()?;
         match &*name.text {
             "define" => self.macros.define(macro_name(name, rest)?, &rest[1..])?,
-            "undef" => self.macros.undefine(macro_name(name, rest)?),
+            "undef" => self.macros.undefine(&macro_name(name, rest)?.text),
             "version" => self.version(name.origin, rest)?,
             "extension" => {
                 let directive = extensions::directive(name.origin, rest)?;
-                self.program
-                    .directives
+                self.directives
                     .extend(directive.map(|text| (name.origin, text)));
             }
             other => {
@@ -203,8 +231,34 @@ impl<'a> Preprocessor<'a> {
         Ok(())
     }
 
+    /// `#line`, which a comment may stretch from `origin` to the line of `end`.
+    fn renumber(&mut self, origin: Origin, end: Origin, rest: &[Token]) -> Result<(), Fault> {
+        self.flush()?;
+        let rest = self.macros.expand(rest.to_vec())?;
+        let malformed = || origin.fault("write `#line 12`, `#line 12 3` or `#line 12 \"name\"`");
+        let (line, source) = expression::evaluate_first(&rest, &|_| None)
+            .filter(|&(line, _)| line >= 0)
+            .ok_or_else(malformed)?;
+        let numbering = &mut self.macros.numbering;
+        numbering.offset = line.wrapping_sub_unsigned(end.line + 1);
+        match source {
+            [] => {}
+            [name] if name.kind == Kind::String => numbering.name = Some(Rc::clone(&name.text)),
+            number => {
+                numbering.file = expression::evaluate(number, &|_| None).ok_or_else(malformed)?;
+                numbering.name = None;
+            }
+        }
+        self.sources.renumber(origin, numbering.clone());
+        Ok(())
+    }
+
     fn version(&mut self, origin: Origin, rest: &[Token]) -> Result<(), Fault> {
-        if std::mem::replace(&mut self.has_version, true) || !self.program.tokens.is_empty() {
+        let earlier = self.version.replace(origin);
+        if earlier == Some(origin) {
+            return Ok(());
+        }
+        if earlier.is_some() || !self.output.tokens.is_empty() {
             return Err(origin.fault("`#version` must come once, before any code"));
         }
         let is_profile = |token: &Token| matches!(&*token.text, "core" | "compatibility" | "es");
@@ -217,34 +271,58 @@ impl<'a> Preprocessor<'a> {
             .ok_or_else(|| origin.fault("this is no version of GLSL; write `#version 450`"))?
             .max(DEFAULT_VERSION);
         self.macros.predefine("__VERSION__", version);
-        self.program.directives[0] = (origin, format!("#version {version}"));
+        self.directives[0] = (origin, format!("#version {version}"));
         Ok(())
     }
 
     fn include(&mut self, origin: Origin, rest: &[Token]) -> Result<(), Diagnostic> {
-        let error = |message: String| self.sources.error(origin.fault(message));
-        let path = self
-            .resolve(origin, rest)
-            .map_err(|fault| self.sources.error(fault))?;
-        let identity = self.files.identity(&path);
-        if let Some(start) = self.open.iter().position(|(open, _)| *open == identity) {
-            return Err(self.cycle(start, origin, &path));
+        let path = self.flush().and_then(|()| self.resolve(origin, rest));
+        let path = path.map_err(|fault| self.sources.error(fault))?;
+        let file = self.load(origin, path)?;
+        let before = self.state(file);
+        if self.once.contains(&file) || before.is_some_and(|state| self.settled.contains(&state)) {
+            return Ok(());
         }
-        if self.open.len() > limits::INCLUDE_DEPTH {
-            return Err(error(format!(
-                "includes nest more than {} deep",
-                limits::INCLUDE_DEPTH
-            )));
+        if rest[0].is("<") {
+            self.once.insert(file);
         }
-        if self.included.insert(identity.clone()) {
-            let bytes = self.files.read(&path);
-            let bytes = bytes
-                .map_err(|cause| error(format!("cannot include {}: {cause}", path.display())))?;
-            self.open.push((identity, Some(origin)));
-            self.file(&path, &bytes)?;
-            self.open.pop();
+        self.chain.push(origin);
+        self.included_tokens += self.sources.tokens(file).len();
+        if self.chain.len() > limits::INCLUDE_DEPTH
+            || self.included_tokens > limits::INCLUDED_TOKENS
+        {
+            return Err(self.runaway(origin));
+        }
+        self.file(file)?;
+        self.chain.pop();
+        if self.state(file) == before {
+            self.settled.extend(before);
         }
         Ok(())
+    }
+
+    /// All that decides what an include of `file` does, if we are between global declarations.
+    fn state(&self, file: usize) -> Option<(usize, u64)> {
+        (self.output.is_between_declarations()).then_some((file, self.macros.fingerprint))
+    }
+
+    /// The file's number. It is read only the first time.
+    fn load(&mut self, origin: Origin, path: PathBuf) -> Result<usize, Diagnostic> {
+        if let Some(&file) = self.numbers.get(&path) {
+            return Ok(file);
+        }
+        let file = match self.numbers.entry(self.files.identity(&path)) {
+            Entry::Occupied(known) => *known.get(),
+            Entry::Vacant(unknown) => {
+                let bytes = self.files.read(&path).map_err(|cause| {
+                    let message = format!("cannot include {}: {cause}", path.display());
+                    self.sources.error(origin.fault(message))
+                })?;
+                *unknown.insert(self.sources.add(&path, &bytes)?)
+            }
+        };
+        self.numbers.insert(path, file);
+        Ok(file)
     }
 
     fn resolve(&self, origin: Origin, rest: &[Token]) -> Result<PathBuf, Fault> {
@@ -273,22 +351,31 @@ impl<'a> Preprocessor<'a> {
         ))
     }
 
-    /// The error for an `#include` at `origin` of `self.open[start]`.
-    fn cycle(&self, start: usize, origin: Origin, path: &Path) -> Diagnostic {
-        let steps = self.open[start + 1..]
-            .iter()
-            .filter_map(|&(_, origin)| origin);
-        let paths = steps
-            .clone()
-            .chain([origin])
-            .map(|step| self.sources.path(step))
-            .chain([path]);
-        let chain: Vec<_> = paths.map(|path| path.to_string_lossy()).collect();
+    /// Why the includes have passed a limit at `origin`. A guard would have ended a cycle by now.
+    fn runaway(&self, origin: Origin) -> Diagnostic {
+        let cycle = self.chain.iter().enumerate().find_map(|(end, step)| {
+            let start = self.chain[..end].iter().position(|other| other == step)?;
+            Some(&self.chain[start..end])
+        });
+        let Some(steps) = cycle else {
+            let message = format!(
+                "includes nest more than {} deep, or repeat more than {} tokens; use `#pragma once`",
+                limits::INCLUDE_DEPTH,
+                limits::INCLUDED_TOKENS
+            );
+            return self.sources.error(origin.fault(message));
+        };
+        let paths = steps.iter().chain(steps.first());
+        let paths: Vec<_> = paths
+            .map(|&step| self.sources.path(step).to_string_lossy())
+            .collect();
         let message = format!(
-            "include cycle: {}; remove one of these includes",
-            chain.join(" -> ")
+            "include cycle: {}; remove one of these includes, or add `#pragma once`",
+            paths.join(" -> ")
         );
-        steps.fold(self.sources.error(origin.fault(message)), |error, step| {
+        let (earlier, last) = steps.split_at(steps.len() - 1);
+        let error = self.sources.error(last[0].fault(message));
+        earlier.iter().fold(error, |error, &step| {
             error.note(&self.sources.place(step), "the cycle passes through here")
         })
     }
@@ -301,8 +388,10 @@ impl<'a> Preprocessor<'a> {
                 .origin
                 .fault("a `#` must be the first thing on its line"));
         }
-        self.program.tokens.extend(expanded);
-        match self.program.tokens.get(limits::TOKENS) {
+        for token in expanded {
+            self.output.push(token);
+        }
+        match self.output.tokens.get(limits::TOKENS) {
             Some(token) => Err(token.origin.fault(format!(
                 "the shader passes {} tokens here, after includes and macros; shorten it",
                 limits::TOKENS

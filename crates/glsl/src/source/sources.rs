@@ -1,5 +1,6 @@
 //! The files that one shader has read.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -11,6 +12,24 @@ use crate::{Diagnostic, Place, decode, limits};
 pub struct Sources {
     files: Vec<SourceFile>,
     bytes: usize,
+    /// The numbering that each `#line` starts, by its file and true line.
+    renumberings: BTreeMap<(usize, u32), Numbering>,
+}
+
+/// What `__LINE__` and `__FILE__` give.
+#[derive(Clone, Default)]
+pub struct Numbering {
+    /// From the true line.
+    pub offset: i32,
+    pub file: i32,
+    /// With its quotes.
+    pub name: Option<Rc<str>>,
+}
+
+impl Numbering {
+    pub fn line(&self, true_line: u32) -> i32 {
+        self.offset.wrapping_add_unsigned(true_line)
+    }
 }
 
 struct SourceFile {
@@ -20,8 +39,8 @@ struct SourceFile {
 }
 
 impl Sources {
-    /// Adds a file, and returns its tokens.
-    pub fn add(&mut self, path: &Path, bytes: &[u8]) -> Result<Rc<[Token]>, Diagnostic> {
+    /// Adds a file, and returns its number.
+    pub fn add(&mut self, path: &Path, bytes: &[u8]) -> Result<usize, Diagnostic> {
         self.bytes += bytes.len();
         if self.bytes > limits::SOURCE_BYTES {
             let message = format!(
@@ -39,7 +58,7 @@ impl Sources {
             tokens: Rc::default(),
         });
         self.files[file].tokens = lexed.map_err(|fault| self.error(fault))?.into();
-        Ok(Rc::clone(&self.files[file].tokens))
+        Ok(file)
     }
 
     pub fn path(&self, origin: Origin) -> &Path {
@@ -47,8 +66,8 @@ impl Sources {
     }
 
     /// All tokens of the file, as written.
-    pub fn tokens(&self, origin: Origin) -> &[Token] {
-        &self.files[origin.file].tokens
+    pub fn tokens(&self, file: usize) -> &Rc<[Token]> {
+        &self.files[file].tokens
     }
 
     pub fn place(&self, origin: Origin) -> Place {
@@ -62,7 +81,38 @@ impl Sources {
     }
 
     pub fn error(&self, fault: Fault) -> Diagnostic {
-        Diagnostic::error(&self.place(fault.origin), fault.message)
+        self.with_line_note(Diagnostic::error(&self.place(fault.origin), fault.message))
+    }
+
+    pub fn renumber(&mut self, directive: Origin, numbering: Numbering) {
+        self.renumberings
+            .insert((directive.file, directive.line), numbering);
+    }
+
+    /// A diagnostic keeps its true place, to which an editor can jump. A note gives `#line`'s.
+    pub fn with_line_note(&self, diagnostic: Diagnostic) -> Diagnostic {
+        match (diagnostic.place.as_ref()).and_then(|place| self.line_note(place)) {
+            Some((directive, message)) => diagnostic.note(&directive, message),
+            None => diagnostic,
+        }
+    }
+
+    fn line_note(&self, place: &Place) -> Option<(Place, String)> {
+        let file = self.files.iter().position(|file| file.path == place.path)?;
+        let mut above = self.renumberings.range((file, 0)..(file, place.line));
+        let (&(_, line), numbering) = above.next_back()?;
+        let directive = self.place(Origin {
+            file,
+            line,
+            index: 0,
+        });
+        let name = match (&numbering.name, numbering.file) {
+            (Some(name), _) => format!(" of {name}"),
+            (None, 0) => String::new(),
+            (None, number) => format!(" of source {number}"),
+        };
+        let message = format!("that is line {}{name}", numbering.line(place.line));
+        Some((directive, message))
     }
 }
 

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 /// Where a token was written. One that comes out of a macro's body has the origin of the call.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Origin {
     pub file: usize,
     pub line: u32,

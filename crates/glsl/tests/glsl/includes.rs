@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use crate::support::*;
 
 #[test]
-fn quotes_are_relative_to_the_including_file_and_each_file_comes_once() {
+fn quotes_are_relative_to_the_including_file_and_each_file_is_read_once() {
     let header = "#extension GL_GOOGLE_include_directive : require\n#include \"sub/b.glsl\"\n\
         #include \"c é.glsl\"\n#include <vkmarble/d.glsl>\n# include <vkmarble/d.glsl> // again";
     let files = folder("s/a.frag", fragment(header, "color.r = b() + c() + d();"))
@@ -70,4 +70,119 @@ fn a_skipped_include_is_not_read() {
     );
     assert!(files.compile("a.frag").is_ok());
     assert_eq!(files.take_reads(), [PathBuf::from("a.frag")]);
+}
+
+/// Asserts that `a.frag`, with `declarations` and `body`, gives the code of `expected`.
+#[track_caller]
+fn assert_expands(files: Folder, [declarations, body]: [&str; 2], expected: [&str; 2]) {
+    let files = files.with("a.frag", fragment(declarations, body));
+    let shader = files.compile("a.frag");
+    let shader = shader.unwrap_or_else(|errors| panic!("{errors}"));
+    let expected = accepted("a.frag", &fragment(expected[0], expected[1]));
+    assert!(shader.spirv == expected.spirv, "{declarations}\n{body}");
+}
+
+#[test]
+fn a_file_comes_again_in_a_function_or_a_list() {
+    let twice = "\n#include \"b\"\n#include \"b\"\n";
+    let step = "color += 0.5;";
+    assert_expands(folder("b", step), ["", twice], ["", &step.repeat(2)]);
+    let list = |items| format!("const int A[] = {{ {items} }};");
+    let body = "color.r = A.length();";
+    assert_expands(
+        folder("b", "1,"),
+        [&list(twice), body],
+        [&list("1, 1"), body],
+    );
+}
+
+#[test]
+fn a_template_comes_again_under_other_macros() {
+    let files = folder(
+        "twice",
+        "const int TWO = 2;\nT twice(T a) { return a * TWO; }\n#undef T",
+    )
+    .with("outer", "#include \"twice\"");
+    let instance = |ty| format!("#define T {ty}\n#include \"outer\"\n");
+    let body = "color = twice(color) * twice(2.0);";
+    assert_expands(
+        files,
+        [&["float", "vec4", "float"].map(instance).concat(), body],
+        [
+            "const int TWO = 2; float twice(float a) { return a * TWO; } vec4 twice(vec4 a) { return a * TWO; }",
+            body,
+        ],
+    );
+}
+
+#[test]
+fn a_repeat_that_declares_a_name_differently_is_an_error() {
+    let source = "#define N 1\n#include \"b\"\n#undef N\n#define N 2\n#include \"b\"";
+    let files = folder("a.frag", fragment(source, "")).with("b", "\nconst int n = N;");
+    assert_error(&first_error(files.compile("a.frag")), "b:2", "redefinition");
+}
+
+#[test]
+fn an_unguarded_file_declares_nothing_twice() {
+    let code = "struct S { float a; } s; layout(push_constant) uniform P { float p; };
+        const float K[] = { 1, 2 }; float f(); float f() { return K[1] * p * s.a; }";
+    let header = format!("#version 450\n#ifndef G\n#define G\nfloat g;\n#endif\n{code}");
+    let source = "#include \"b\"\n#define OTHER\n#include \"./b\"\n#include \"b\"";
+    let body = "color.r = f() + g;";
+    let expected = format!("float g; {code}");
+    assert_expands(folder("b", header), [source, body], [&expected, body]);
+}
+
+#[test]
+fn pragma_once_and_the_library_come_once_under_any_macros() {
+    let code = "float f() { return 1.0; }";
+    let files = folder("b", format!("#pragma once\n{code}")).with("lib/c", "float g;");
+    let both = "#include \"b\"\n#include <vkmarble/c>\n";
+    let source = format!("{both}#define float int\n{both}#undef float");
+    let expected = format!("{code} float g;");
+    assert_expands(files, [&source, both], [&expected, ""]);
+}
+
+#[test]
+fn a_guard_ends_a_cycle() {
+    for (open, close) in [("#ifndef G?\n#define G?", "#endif"), ("#pragma once", "")] {
+        let file = |own, other| {
+            let open = open.replace('?', own);
+            format!("{open}\n#include \"{other}\"\nfloat {own};\n{close}")
+        };
+        let files = folder("b", file("b", "c")).with("c", file("c", "b"));
+        let body = "color.r = b + c;";
+        assert_expands(files, ["#include \"b\"", body], ["float c; float b;", body]);
+    }
+}
+
+#[test]
+fn an_include_has_its_own_numbering() {
+    let files = folder("b", "color.r = __LINE__ + __FILE__;\n#line 70 8\n");
+    let body = "#line 20 3\n#include \"b\"\ncolor.g = __LINE__ * __FILE__;";
+    assert_expands(files, ["", body], ["", "color.r = 1; color.g = 63;"]);
+}
+
+/// Thirty files, each of which includes the next twice and then has `text`, with its number for `?`.
+fn diamonds(text: &str) -> Folder {
+    (0..30).fold(folder("30", ""), |files, n| {
+        let include = format!("#include \"{}\"\n", n + 1);
+        let text = text.replace('?', &n.to_string());
+        files.with(&n.to_string(), include.repeat(2) + &text)
+    })
+}
+
+#[test]
+fn stacked_diamonds_do_not_explode() {
+    let expected: String = (0..30).rev().map(|n| format!("float f{n};")).collect();
+    for text in [
+        "float f?;",
+        "#define M? float\nM? f?;",
+        "#define T float\nT f?;\n#undef T",
+    ] {
+        assert_expands(diamonds(text), ["#include \"0\"", ""], [&expected, ""]);
+    }
+    let files = diamonds("").with("a.frag", fragment("", "#include \"0\""));
+    let error = first_error(files.compile("a.frag"));
+    assert!(error.message.contains("repeat more than"), "{error}");
 }

@@ -44,7 +44,16 @@ fn macros_expand_as_in_c() {
         ("#define A 1 + \\\n 2 // note", "A", 3),
         ("#define A 1 /* two\nlines */ + 1", "A", 2),
         ("#define A 1\n#define A 1\n#undef A\n#define A 8", "A", 8),
-        ("\n#line 50\n#", "__LINE__", 4),
+        ("\n\n\n", "__LINE__", 5),
+        ("\n#line 50\n#", "__LINE__ + __FILE__", 51),
+        (
+            "#define N 20\n#line N + 1 N /*\n*/",
+            "__LINE__ * __FILE__",
+            420,
+        ),
+        ("#line 1 3\n#line 9 \"a.glsl\"", "__LINE__ * __FILE__", 27),
+        ("const int A = __LINE__;\n#line 50", "A", 1),
+        ("", "GL_FRAGMENT_PRECISION_HIGH", 1),
         ("", "__VERSION__", 450),
         ("#version 460 core", "__VERSION__", 460),
         ("", "int(1e+1 + 25.e-1 + .5) + 0x1e+1", 44),
@@ -82,6 +91,7 @@ fn a_wrong_directive_is_an_error_at_its_line() {
         ("#endif // here", "no `#if`"),
         ("#if 1\n#else\n#else // here", "no `#if`"),
         ("#if 1 / 0 // here", "cannot evaluate"),
+        ("#line x // here", "write `#line 12`"),
         ("#ifdef // here", "needs a name"),
         ("#inclde \"a\" // here", "no directive `#inclde`"),
         ("#error not yet // here", "not yet"),
@@ -106,5 +116,17 @@ fn a_wrong_directive_is_an_error_at_its_line() {
         ),
     ] {
         assert_refused("a.frag", &fragment(lines, ""), words);
+    }
+}
+
+#[test]
+fn an_error_has_its_true_line_and_a_note_with_the_renumbered_one() {
+    for mistake in ["int a = missing;", "#error missing"] {
+        let source = fragment(&format!("#line 90 \"stone.m4\"\n\n{mistake}"), "");
+        let error = first_error(compile("a.frag", &source));
+        assert_error(&error, "a.frag:3", "missing");
+        let (directive, note) = &error.notes[0];
+        assert_eq!(position(directive), "a.frag:1");
+        assert_eq!(note, "that is line 91 of \"stone.m4\"");
     }
 }
