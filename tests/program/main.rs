@@ -15,6 +15,7 @@ mod scenes;
 mod shaders;
 mod slow_frames;
 mod snow;
+mod stored_scenes;
 mod support;
 mod terminal;
 mod troubled_driver;
