@@ -49,7 +49,7 @@ fn main() {
 fn settings(tolerance: Vec<f32>) -> Settings {
     Settings {
         tolerance,
-        keep_floating: true,
+        keep_floating: Some(true),
     }
 }
 

@@ -39,7 +39,9 @@ impl Volume {
             channels: self.channels,
             values: &self.values,
         };
-        contour(&field, settings, &|| false).expect("the field has a mesh")
+        contour(&field, settings, &|| false)
+            .expect("the field has a mesh")
+            .mesh
     }
 
     pub fn triangles_of(&self, mesh: &Mesh) -> Triangles {

@@ -11,7 +11,7 @@ use super::built::{Geometry, Shapes};
 use super::cache::{Cache, Key};
 use super::{BuildRequest, Cancelled};
 use crate::gpu::Buffer;
-use crate::mesh::contour::{self, ContourError, Field};
+use crate::mesh::contour::{self, Contour, ContourError, Field};
 use crate::mesh::{Instance, Mesh};
 use crate::profile::{Cost, CostKind};
 use crate::scene::{Draw, MeshRecipe, Scene};
@@ -135,10 +135,20 @@ impl<'a> Materials<'a> {
             channels: desc.format.channels(),
             values: &values,
         };
-        let mesh = match contour::contour(&field, settings, &self.order.patience()) {
+        let Contour {
+            mesh,
+            removed_parts,
+        } = match contour::contour(&field, settings, &self.order.patience()) {
             Err(ContourError::Cancelled) => bail!(Cancelled),
             made => made?,
         };
+        if removed_parts > 0 && settings.keep_floating.is_none() {
+            let plural = if removed_parts == 1 { "" } else { "s" };
+            say!(
+                "note: removed {removed_parts} floating part{plural} from the terrain in `{image}`; \
+                 `keep_floating = true` keeps such parts"
+            );
+        }
         ensure!(
             !mesh.triangles.is_empty(),
             "the image `{image}` has no solid in it: the density must be negative inside"

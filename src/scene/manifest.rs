@@ -82,8 +82,7 @@ pub struct MeshEntry {
 pub struct ContourEntry {
     pub image: Spanned<String>,
     pub tolerance: Option<Numbers<f32>>,
-    #[serde(default)]
-    pub keep_floating: bool,
+    pub keep_floating: Option<bool>,
 }
 
 #[derive(Deserialize)]

@@ -124,6 +124,40 @@ fn a_contour_has_the_fields_shape_and_a_bad_field_gets_a_message() {
 }
 
 #[test]
+fn floating_parts_go_only_from_terrain_and_are_counted() {
+    let manifest = "
+        image.baked = { size = 40, compute = 'bake.comp' }
+        mesh.balls.contour = { image = 'baked' }
+        draw = [{ mesh = 'balls', fragment = 'paint.frag' }]";
+    let balls = "min(distance(p, vec3(10, 20, 20)) - 7.0, distance(p, vec3(30, 20, 20)) - 6.0)";
+    let sandbox = scene(manifest, &flat([255; 3]), "0");
+    // The note, and whether each ball shows.
+    let render = |density: &str| {
+        sandbox.write("s/bake.comp", bake(&format!("{density}, 0, 0, 0")));
+        let command = format!("render s --size 100x100 {FRONT} -o a.png");
+        let stderr = sandbox.run(&command).succeeded().stderr;
+        let note = stderr.lines().find(|line| line.contains("floating"));
+        let picture = image::open(sandbox.path("a.png")).unwrap().into_rgb8();
+        let shows = [30, 70].map(|x| picture[(x, 50)][0] > 0);
+        (note.unwrap_or_default().to_owned(), shows)
+    };
+    assert_eq!(render(balls), (String::new(), [true; 2]));
+    let terrain = format!("min({balls}, p.y - 3.0)");
+    let (note, shows) = render(&terrain);
+    assert!(note.contains("removed 2 floating parts"), "{note}");
+    assert_eq!(shows, [false; 2]);
+
+    sandbox.edit(
+        "s/scene.toml",
+        "'baked' }",
+        "'baked', keep_floating = true }",
+    );
+    assert_eq!(render(&terrain), (String::new(), [true; 2]));
+    sandbox.edit("s/scene.toml", "= true", "= false");
+    assert_eq!(render(balls), (String::new(), [true, false]));
+}
+
+#[test]
 fn a_slow_bake_shows_its_draft_first_and_render_never_does() {
     let manifest = format!(
         "image.baked = {{ size = [64, 4096, 1], compute = 'bake.comp', draft = 8 }}\n{SCREEN_SCENE}"

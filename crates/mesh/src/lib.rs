@@ -16,8 +16,8 @@
 //!
 //! // Solid everywhere, so the surface is the volume's walls.
 //! let field = Field { size: [8; 3], channels: 1, values: &[-1.0; 512] };
-//! let settings = Settings { tolerance: vec![0.1], keep_floating: false };
-//! let mesh = contour(&field, &settings, &|| false)?;
+//! let settings = Settings { tolerance: vec![0.1], keep_floating: None };
+//! let mesh = contour(&field, &settings, &|| false)?.mesh;
 //! assert_eq!(mesh.vertices.len(), mesh.triangles.len() / 2 + 2); // Closed, with no handles.
 //! # Ok::<(), anyhow::Error>(())
 //! ```

@@ -43,6 +43,21 @@ impl Terrain {
         })
     }
 
+    fn shell_count(&self) -> usize {
+        // Each point takes the lowest number among its neighbours, until none changes.
+        let (mut shells, mut before) = (Vec::from_iter(0..self.points.len()), Vec::new());
+        while shells != before {
+            before.clone_from(&shells);
+            for &[a, b, c] in &self.triangles {
+                let lowest = shells[a].min(shells[b]).min(shells[c]);
+                for point in [a, b, c] {
+                    shells[point] = lowest;
+                }
+            }
+        }
+        BTreeSet::from_iter(shells).len()
+    }
+
     fn volume(&self) -> f64 {
         let cones = self.faces().map(|(corner, area)| corner.dot(area) / 3.0);
         cones.map(f64::from).sum()
@@ -59,6 +74,8 @@ fn it_is_closed_and_lean_with_overhangs_normals_and_materials() {
     let edges: HashSet<_> = edges.collect();
     assert_eq!(edges.len(), 3 * terrain.triangles.len());
     assert!(edges.iter().all(|&(a, b)| edges.contains(&(b, a))));
+
+    assert_eq!(terrain.shell_count(), 1);
 
     assert_eq!(terrain.normals.len(), terrain.points.len());
     assert!(terrain.normals.iter().all(|normal| normal.is_normalized()));

@@ -1,5 +1,7 @@
 //! A vertex, with a summary of the piece of surface that it stands for.
 
+use std::num::Wrapping;
+
 use glam::{Vec3, Vec3A};
 
 use super::Settings;
@@ -16,6 +18,9 @@ const MOST_MIXED: f32 = 24.0 * PLANES_PER_VOXEL;
 /// further round a thin or small part could flatten it, or turn it inside out.
 const LEAST_AGREEMENT: f32 = 0.5;
 
+/// Chords are summed in whole steps, so that the order of the sum does not matter.
+const STEPS_PER_VOXEL: f32 = 256.0;
+
 /// What is known of a piece of surface. The summaries of two pieces add up, if they are measured
 /// from the same origin.
 #[derive(Clone, Copy)]
@@ -23,8 +28,10 @@ pub struct Summary {
     pub quadric: Quadric,
     normal_sum: Vec3A,
     /// That of the strictest material here.
-    tolerance: f32,
+    pub tolerance: f32,
     material: Vote,
+    /// The sum of [`Crossing::chord_end`], in steps.
+    chord_ends: Wrapping<i32>,
 }
 
 impl Summary {
@@ -34,6 +41,7 @@ impl Summary {
             normal_sum: Vec3A::ZERO,
             tolerance: f32::MAX,
             material: Vote::default(),
+            chord_ends: Wrapping(0),
         }
     }
 
@@ -48,6 +56,7 @@ impl Summary {
                 lead: 1,
                 is_contested: false,
             },
+            chord_ends: Wrapping((crossing.chord_end * STEPS_PER_VOXEL) as i32),
         }
     }
 
@@ -57,6 +66,7 @@ impl Summary {
         self.normal_sum += other.normal_sum;
         self.tolerance = lesser(self.tolerance, other.tolerance);
         self.material.add(other.material);
+        self.chord_ends += other.chord_ends;
     }
 
     #[inline(always)]
@@ -76,6 +86,30 @@ impl Summary {
             return f32::INFINITY;
         }
         self.quadric.at(point).abs() / allowed_error(self.tolerance, planes, is_mixed)
+    }
+}
+
+/// The stretches of the lattice's lines that lie inside a closed shell.
+#[derive(Clone, Copy, Default)]
+pub struct Chords {
+    planes: f32,
+    ends: Wrapping<i32>,
+}
+
+impl Chords {
+    pub fn add(&mut self, piece: &Summary) {
+        self.planes += piece.quadric.planes();
+        self.ends += piece.chord_ends;
+    }
+
+    pub fn count(self) -> f32 {
+        self.planes / PLANES_PER_VOXEL / 2.0
+    }
+
+    /// In voxels: the chords along each of three axes fill the shell once. It holds only for a
+    /// small shell, whose sum has not wrapped round.
+    pub fn volume(self) -> f32 {
+        self.ends.0 as f32 / STEPS_PER_VOXEL / PLANES_PER_VOXEL / 3.0
     }
 }
 

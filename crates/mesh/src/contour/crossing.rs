@@ -24,6 +24,9 @@ pub struct Crossing {
     /// Of unit length, towards the air.
     pub normal: Vec3A,
     pub material: u8,
+    /// Its coordinate along the edge, negated where the solid begins. The two ends of a chord
+    /// through the solid add up to its length.
+    pub chord_end: f32,
 }
 
 impl Crossing {
@@ -31,14 +34,16 @@ impl Crossing {
     pub fn find_all<const AXIS: usize>(edges: &[Edge], field: &Field, crossings: &mut Vec<Self>) {
         let solid_end =
             |edge: &Edge| edge.start + UVec3::AXES[AXIS] * u32::from(!edge.starts_solid);
+        let sign = |edge: &Edge| f32::from(edge.starts_solid) * 2.0 - 1.0;
         // First all as if on a wall. In so short a loop, the waits for memory overlap.
         crossings.clear();
         crossings.extend(edges.iter().map(|edge| Self {
             point: edge.start.as_vec3a() + 0.5 * Vec3A::AXES[AXIS],
-            normal: Vec3A::AXES[AXIS] * (f32::from(edge.starts_solid) * 2.0 - 1.0),
+            normal: Vec3A::AXES[AXIS] * sign(edge),
             material: field.material(field.index(solid_end(edge))),
+            chord_end: (edge.start[AXIS] as f32 + 0.5) * sign(edge),
         }));
-        for (Edge { start, .. }, crossing) in edges.iter().zip(crossings) {
+        for (edge @ Edge { start, .. }, crossing) in edges.iter().zip(crossings) {
             if start[AXIS] == 0 || start[AXIS] == field.size[AXIS] {
                 continue;
             }
@@ -49,6 +54,7 @@ impl Crossing {
             if let Some((along, normal)) = locate(&ends, AXIS) {
                 crossing.point += (along.clamp(MARGIN, 1.0 - MARGIN) - 0.5) * Vec3A::AXES[AXIS];
                 crossing.normal = normal;
+                crossing.chord_end = crossing.point[AXIS] * sign(edge);
             }
         }
     }

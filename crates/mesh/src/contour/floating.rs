@@ -9,10 +9,15 @@ use super::sets::Sets;
 use super::solid::{Run, Slice, Solid};
 use super::{ContourError, Job};
 
-pub fn remove(job: &Job, solid: &mut Solid) -> Result<(), ContourError> {
+/// Removes them if the settings ask for it, and gives their number.
+pub fn remove(job: &Job, solid: &mut Solid) -> Result<usize, ContourError> {
+    let is_terrain = || solid.covers_floor(job.field.size[0]);
+    if job.settings.keep_floating.unwrap_or_else(|| !is_terrain()) {
+        return Ok(0);
+    }
     let (part_of_run, part_count) = connect(job, solid)?.into_labels();
     if part_count <= 1 {
-        return Ok(());
+        return Ok(0);
     }
     let mut stays = vec![false; part_count];
     let mut volumes = vec![0_u64; part_count];
@@ -32,7 +37,7 @@ pub fn remove(job: &Job, solid: &mut Solid) -> Result<(), ContourError> {
     for slice in &mut solid.slices {
         retain(slice, &mut verdicts);
     }
-    Ok(())
+    Ok(stays.iter().filter(|&&stays| !stays).count())
 }
 
 /// Joins the runs that touch, numbered through all slices.

@@ -5,8 +5,9 @@
 //! 2. `brick` gives each patch of surface in a `cell` a vertex, and each `crossing` a quad.
 //! 3. `octree` merges a brick's vertices into larger `cluster`s, placed by their `quadric`.
 //! 4. `stitch` joins the bricks into one surface.
-//! 5. `collapse` merges further, along the edges of that surface, in separate `regions`.
-//! 6. `creases` gives the two sides of a sharp edge their own normals.
+//! 5. `specks` drops the shells that are too small for the grid.
+//! 6. `collapse` merges further, along the edges of that surface, in separate `regions`.
+//! 7. `creases` gives the two sides of a sharp edge their own normals.
 //!
 //! Positions are on the *lattice*: the field with a layer of air all round it, which closes the
 //! mesh at the walls. Voxel `v` is lattice point `v + 1`, and cell `c` lies between `c` and `c + 1`.
@@ -28,6 +29,7 @@ mod rings;
 mod sets;
 mod signs;
 mod solid;
+mod specks;
 mod stitch;
 
 use glam::Vec3A;
@@ -47,8 +49,17 @@ pub struct Settings {
     /// The error that merging may cause, in voxels, for each material. The last figure serves
     /// all further materials, and 0 merges nothing.
     pub tolerance: Vec<f32>,
-    /// Keeps solid parts that do not connect to the floor.
-    pub keep_floating: bool,
+    /// Whether to keep the solid parts that do not connect to the floor. With `None` they go only
+    /// from terrain, whose solid covers the whole floor.
+    pub keep_floating: Option<bool>,
+}
+
+/// What [`contour`] makes.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Contour {
+    pub mesh: Mesh,
+    /// How many floating parts were removed.
+    pub removed_parts: usize,
 }
 
 /// Why a field gave no mesh.
@@ -84,7 +95,7 @@ pub fn contour(
     field: &Field,
     settings: &Settings,
     is_cancelled: &(dyn Fn() -> bool + Sync),
-) -> Result<Mesh, ContourError> {
+) -> Result<Contour, ContourError> {
     field.check()?;
     settings.check()?;
     let job = Job {
@@ -93,17 +104,19 @@ pub fn contour(
         is_cancelled,
     };
     let mut solid = Solid::scan(&job)?;
-    if !settings.keep_floating {
-        floating::remove(&job, &mut solid)?;
-    }
+    let removed_parts = floating::remove(&job, &mut solid)?;
     let mut surface = stitch::surface(&job, &solid)?;
+    specks::remove(&mut surface.clusters, &mut surface.triangles, settings);
     if settings.tolerance.iter().any(|&tolerance| tolerance > 0.0) {
         surface.simplify(&job)?;
     }
     if surface.triangles.len() as u64 > MAX_TRIANGLES {
         return Err(ContourError::TooManyTriangles);
     }
-    Ok(surface.into_mesh(field))
+    Ok(Contour {
+        mesh: surface.into_mesh(field),
+        removed_parts,
+    })
 }
 
 impl Settings {

@@ -11,7 +11,7 @@ impl Ring {
     /// Orders the far sides of the triangles around a vertex.
     fn of_sides(sides: &[[u32; 2]]) -> Self {
         let mut ring = SmallVec::with_capacity(sides.len());
-        let mut at = sides[0][0];
+        let mut at = sides.first().map_or(0, |side| side[0]);
         for _ in sides {
             ring.push(at);
             // Looking at all of them is quicker than guessing wrong where to stop.

@@ -53,6 +53,12 @@ impl Solid {
         }
     }
 
+    /// Whether all the lowest voxels are solid, in a field that is `width` wide.
+    pub fn covers_floor(&self, width: u32) -> bool {
+        let is_full = |run: &Run| u32::from(run.end - run.start) == width;
+        (self.slices.iter()).all(|slice| slice.row(0).iter().any(is_full))
+    }
+
     pub fn contains(&self, point: UVec3) -> bool {
         let runs = self.row(point.y, point.z);
         let passed = runs.partition_point(|run| u32::from(run.end) <= point.x);

@@ -67,7 +67,7 @@ fn bad_arguments_are_refused() {
         };
         let settings = Settings {
             tolerance: tolerance.to_vec(),
-            keep_floating: false,
+            keep_floating: None,
         };
         contour(&field, &settings, &|| false).unwrap_err()
     };
@@ -99,7 +99,7 @@ fn it_can_be_cancelled_at_every_check() {
     let grid = Grid::new([70, 20, 6], |p| p.y - 10.0 + (0.3 * p.x).sin());
     let settings = Settings {
         tolerance: vec![0.3],
-        keep_floating: false,
+        keep_floating: None,
     };
     let cancelled_after = |allowed| {
         let checks = AtomicUsize::new(0);

@@ -1,7 +1,8 @@
-//! Floating land.
+//! Floating land, and specks.
 
 use fastrand::Rng;
 use glam::Vec3;
+use vkmarble_mesh::contour::{Settings, contour};
 
 use crate::support::{Grid, ball, shells, volume, waves};
 
@@ -55,6 +56,68 @@ fn with_nothing_on_the_floor_the_largest_part_stays() {
     assert!((volume(&mesh) / 3053.6 - 1.0).abs() < 0.01);
 }
 
+#[test]
+fn by_default_parts_go_only_from_terrain() {
+    let by_default = |grid: &Grid| {
+        let settings = Settings {
+            tolerance: vec![0.1],
+            keep_floating: None,
+        };
+        let made = contour(&grid.field(), &settings, &|| false).unwrap();
+        (shells(&made.mesh).len(), made.removed_parts)
+    };
+    let balls = |p| ball(p, [8.0, 12.0, 8.0], 4.0).min(ball(p, [25.0, 12.0, 8.0], 5.0));
+    let size = [37, 20, 16];
+    assert_eq!(by_default(&Grid::new(size, balls)), (2, 0));
+    let mut terrain = Grid::new(size, |p| balls(p).min(p.y - 1.0));
+    assert_eq!(by_default(&terrain), (1, 2));
+    for (x, z) in [(0, 0), (20, 7), (36, 15)] {
+        let index = x + 37 * 20 * z;
+        terrain.values[index] = 1.0;
+        assert_eq!(by_default(&terrain), (3, 0), "a hole at {x}, {z}");
+        terrain.values[index] = -0.5;
+    }
+}
+
+/// Densities that graze zero at a voxel or a few, inside a block and above it.
+#[test]
+fn pores_and_specks_go_at_every_tolerance() {
+    for seed in 0..40 {
+        let mut rng = Rng::with_seed(seed);
+        let mut grid = Grid::new([70, 40, 8], |p| (p.y - 20.0).clamp(-1.0, 1.0));
+        // With a hole in its floor it is no terrain, so nothing goes for floating.
+        grid.values[0] = 1.0;
+        for x in (3..66).step_by(4) {
+            for (y, density) in [
+                (rng.usize(2..15), rng.f32()),
+                (rng.usize(25..37), -0.05 * rng.f32()),
+            ] {
+                for _ in 0..rng.u32(1..=4) {
+                    let [i, j, k] = [(); 3].map(|_| rng.usize(..2));
+                    grid.values[x + i + 70 * (y + j + 40 * (3 + k))] = density;
+                }
+            }
+        }
+        for tolerance in [0.0, 0.3, 10.0] {
+            let mesh = grid.mesh_with(&[tolerance], None);
+            assert_eq!(shells(&mesh), [2], "{seed} at {tolerance}");
+            let kept = grid.mesh_with(&[tolerance], true);
+            assert!(shells(&kept).len() > 16, "{seed} at {tolerance}");
+        }
+    }
+}
+
+#[test]
+fn a_pebble_and_a_hollow_that_the_grid_can_show_stay() {
+    let grid = Grid::new([40; 3], |p| {
+        let ground = ball(p, [12.0; 3], 10.0).max(-ball(p, [10.5; 3], 1.3));
+        ground.min(ball(p, [30.0; 3], 1.0))
+    });
+    for tolerance in [0.0, 0.3, 10.0] {
+        assert_eq!(shells(&grid.mesh_with(&[tolerance], None)), [2, 2, 2]);
+    }
+}
+
 /// The mesh must be that of the field with its floating voxels flooded away one by one.
 #[test]
 fn no_solid_floats_in_random_fields() {
@@ -82,8 +145,10 @@ fn no_solid_floats_in_random_fields() {
             }
         }
         let mesh = grid.mesh_with(&[0.0], false);
-        grid.values = flooded;
-        let expected = grid.mesh_with(&[0.0], true);
+        for (value, flooded) in grid.values.iter_mut().zip(flooded) {
+            *value = value.copysign(flooded);
+        }
+        let expected = grid.mesh_with(&[0.0], None);
         assert_eq!(mesh.triangles.len(), expected.triangles.len(), "{seed}");
         assert_eq!(shells(&mesh), shells(&expected), "{seed}");
     }

@@ -40,16 +40,20 @@ impl Grid {
         }
     }
 
-    pub fn try_mesh(&self, tolerance: &[f32], keep_floating: bool) -> Result<Mesh, ContourError> {
+    pub fn try_mesh(
+        &self,
+        tolerance: &[f32],
+        keep_floating: impl Into<Option<bool>>,
+    ) -> Result<Mesh, ContourError> {
         let settings = Settings {
             tolerance: tolerance.to_vec(),
-            keep_floating,
+            keep_floating: keep_floating.into(),
         };
-        contour(&self.field(), &settings, &|| false)
+        contour(&self.field(), &settings, &|| false).map(|contour| contour.mesh)
     }
 
     /// A mesh that has passed `assert_sound`, with its positions in voxels.
-    pub fn mesh_with(&self, tolerance: &[f32], keep_floating: bool) -> Mesh {
+    pub fn mesh_with(&self, tolerance: &[f32], keep_floating: impl Into<Option<bool>>) -> Mesh {
         let mut mesh = self.try_mesh(tolerance, keep_floating).unwrap();
         assert_sound(&mesh);
         let size = UVec3::from(self.size).as_vec3();
@@ -114,12 +118,17 @@ pub fn corners(mesh: &Mesh) -> impl Iterator<Item = [Vec3; 3]> {
 
 /// Positive if the triangles face outwards.
 pub fn volume(mesh: &Mesh) -> f64 {
-    let corners = corners(mesh).map(|corners| corners.map(|corner| corner.as_dvec3()));
-    corners.map(|[a, b, c]| a.dot(b.cross(c)) / 6.0).sum()
+    enclosed(mesh, &mesh.triangles)
 }
 
-/// The Euler characteristic of each connected shell, sorted: 2 for a ball, 0 for a ring.
-pub fn shells(mesh: &Mesh) -> Vec<i64> {
+fn enclosed(mesh: &Mesh, triangles: &[[u32; 3]]) -> f64 {
+    let at = |vertex: u32| mesh.vertices[vertex as usize].position.as_dvec3();
+    let cone = |&[a, b, c]: &[u32; 3]| at(a).dot(at(b).cross(at(c))) / 6.0;
+    triangles.iter().map(cone).sum()
+}
+
+/// The triangles of each connected shell.
+fn split(mesh: &Mesh) -> Vec<Vec<[u32; 3]>> {
     let mut parents: Vec<usize> = (0..mesh.vertices.len()).collect();
     let root = |parents: &mut [usize], mut vertex: usize| {
         while parents[vertex] != vertex {
@@ -132,15 +141,31 @@ pub fn shells(mesh: &Mesh) -> Vec<i64> {
         let [a, b, c] = triangle.map(|vertex| root(&mut parents, vertex as usize));
         (parents[b], parents[c]) = (a, a);
     }
-    // With 3F = 2E, V - E + F is V - F / 2.
-    let mut doubled = HashMap::new();
-    let vertices = (0..mesh.vertices.len()).map(|vertex| (vertex, 2));
-    for (vertex, share) in vertices.chain(mesh.triangles.iter().map(|t| (t[0] as usize, -1))) {
-        *doubled.entry(root(&mut parents, vertex)).or_insert(0) += share;
+    let mut shells = HashMap::<usize, Vec<_>>::new();
+    for &triangle in &mesh.triangles {
+        let shell = root(&mut parents, triangle[0] as usize);
+        shells.entry(shell).or_default().push(triangle);
     }
-    let mut shells: Vec<i64> = doubled.values().map(|doubled| doubled / 2).collect();
+    shells.into_values().collect()
+}
+
+/// The Euler characteristic of each connected shell, sorted: 2 for a ball, 0 for a ring.
+pub fn shells(mesh: &Mesh) -> Vec<i64> {
+    let euler = |triangles: Vec<[u32; 3]>| {
+        let vertices: HashSet<_> = triangles.as_flattened().iter().collect();
+        // With 3F = 2E, V - E + F is V - F / 2.
+        vertices.len() as i64 - triangles.len() as i64 / 2
+    };
+    let mut shells: Vec<i64> = split(mesh).into_iter().map(euler).collect();
     shells.sort_unstable();
     shells
+}
+
+pub fn shell_volumes(mesh: &Mesh) -> Vec<f64> {
+    split(mesh)
+        .iter()
+        .map(|shell| enclosed(mesh, shell))
+        .collect()
 }
 
 /// Formats without indices, such as STL, stay manifold only if this holds.

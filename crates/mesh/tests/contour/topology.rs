@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use glam::Vec3;
 
-use crate::support::{Grid, has_distinct_positions, shells, volume, waves};
+use crate::support::{Grid, has_distinct_positions, shell_volumes, shells, volume, waves};
 
 fn grid_of_bits(size: [u32; 3], mut bits: u32) -> Grid {
     Grid::new(size, |_| {
@@ -64,6 +64,20 @@ fn check_random_fields(cases: u64, longest: u32, grid: impl Fn(&mut Rng, [u32; 3
             let merged = grid.mesh_with(&[tolerance], keep_floating);
             assert_eq!(shells(&merged), shells(&uniform), "at {tolerance}");
             assert!(has_distinct_positions(&merged), "at {tolerance}");
+        }
+    }
+}
+
+#[test]
+fn every_shell_has_volume() {
+    for seed in 0..40 {
+        let mut rng = Rng::with_seed(seed);
+        let (waves, roughness) = (waves(&mut rng, 9.0), 4.0 * rng.f32());
+        let grid = Grid::new([40, 20, 20], |p| waves(p) + roughness * (rng.f32() - 0.5));
+        for tolerance in [0.0, 0.3, 2.0] {
+            let volumes = shell_volumes(&grid.mesh_with(&[tolerance], None));
+            let least = volumes.into_iter().map(f64::abs).fold(1.0, f64::min);
+            assert!(least > 0.1, "{seed} at {tolerance}: {least}");
         }
     }
 }
