@@ -6,7 +6,7 @@
 use glam::{UVec3, Vec3, Vec3A};
 use rayon::prelude::*;
 
-use super::Mesh;
+use crate::mesh::Mesh;
 
 /// Grid points along each axis.
 const SIDE: usize = 32;

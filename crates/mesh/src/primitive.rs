@@ -6,7 +6,8 @@ use anyhow::{Result, ensure};
 use glam::{Vec3, vec3};
 use serde::Deserialize;
 
-use super::{MAX_TRIANGLES, Mesh, Vertex, sphere};
+use crate::mesh::{MAX_TRIANGLES, Mesh, Vertex};
+use crate::sphere;
 
 /// A mesh that follows from a few numbers.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -5,7 +5,7 @@ use std::f32::consts::GOLDEN_RATIO;
 
 use glam::{Vec3, vec3};
 
-use super::{Mesh, Vertex};
+use crate::mesh::{Mesh, Vertex};
 
 pub fn mesh(radius: f32, divisions: u32) -> Mesh {
     let corners = corners();

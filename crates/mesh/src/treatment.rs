@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use super::Mesh;
+use crate::mesh::{Mesh, Vertex};
 
 /// The default leaves a mesh as it is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -39,6 +39,24 @@ impl Treatment {
                 .for_each(|vertex| vertex.position.y -= lowest);
         }
         mesh
+    }
+}
+
+impl Mesh {
+    /// Adds each triangle again, facing the other way. With back faces culled, any shader then
+    /// lights both sides. Directions are kept, so the two sides move as one.
+    pub fn two_sided(&self) -> Mesh {
+        let backs = self.vertices.iter().map(|&front| Vertex {
+            normal: -front.normal,
+            ..front
+        });
+        let first_back = self.vertices.len() as u32;
+        let reversed = |[a, b, c]: [u32; 3]| [a, c, b].map(|front| first_back + front);
+        let fronts = self.triangles.iter().copied();
+        Mesh {
+            vertices: self.vertices.iter().copied().chain(backs).collect(),
+            triangles: fronts.clone().chain(fronts.map(reversed)).collect(),
+        }
     }
 }
 

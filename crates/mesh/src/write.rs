@@ -7,7 +7,7 @@ use anyhow::Result;
 use glam::Vec3;
 use serde_json::{Value, json};
 
-use crate::Mesh;
+use crate::mesh::Mesh;
 
 /// The numbers by which glTF names types and uses of data.
 const FLOAT: u32 = 5126;

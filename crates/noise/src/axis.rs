@@ -1,6 +1,6 @@
 //! Where a voxel falls in the lattice, along one axis.
 
-use super::Volume;
+use super::volume::Volume;
 
 /// 1 / 2ⁱ for octave i.
 pub const FREQUENCIES: [f64; Volume::MAX_OCTAVES as usize] = {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::Volume;
+use super::volume::Volume;
 
 /// Below this height, starting each slice costs more than baking its rows.
 const SHORT_SLICE: u32 = 32;

@@ -20,7 +20,6 @@
 mod axis;
 mod band;
 mod block;
-mod error;
 mod grid;
 mod jobs;
 mod lattice;
@@ -34,6 +33,5 @@ mod tile;
 mod tiling;
 mod volume;
 
-pub use error::VolumeError;
 pub use simd_level::SimdLevel;
-pub use volume::Volume;
+pub use volume::{Volume, VolumeError};

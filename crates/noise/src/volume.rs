@@ -1,7 +1,5 @@
 //! The public description of a volume, and its checks.
 
-use super::{SimdLevel, VolumeError, jobs};
-
 /// A box of voxels filled with Perlin noise, one byte each: x runs fastest, then y, then z.
 ///
 /// Voxel (x, y, z) samples the noise `v` at `(x, y, z) * scale` and stores
@@ -33,72 +31,7 @@ impl Volume {
         usize::try_from(bytes).map_err(|_| VolumeError::OutOfMemory { bytes })
     }
 
-    /// Bakes the volume into a new buffer, on the current rayon pool.
-    pub fn bake(&self) -> Result<Vec<u8>, VolumeError> {
-        let len = self.byte_len()?;
-        let mut bytes = Vec::new();
-        bytes
-            .try_reserve_exact(len)
-            .map_err(|_| VolumeError::OutOfMemory { bytes: len as u64 })?;
-        bytes.resize(len, 0);
-        self.bake_into(&mut bytes)?;
-        Ok(bytes)
-    }
-
-    /// Bakes the volume into exactly [`byte_len`](Self::byte_len) bytes, on the current rayon pool.
-    ///
-    /// `bytes` is never read, so it may be write-combined GPU memory. An error leaves it untouched.
-    pub fn bake_into(&self, bytes: &mut [u8]) -> Result<(), VolumeError> {
-        let (expected, actual) = (self.byte_len()?, bytes.len());
-        if actual != expected {
-            return Err(VolumeError::BufferLength { expected, actual });
-        }
-        self.bake_slices_into(0, bytes)
-    }
-
-    /// Bakes as many whole z slices as `bytes` holds, from `first_slice` on.
-    ///
-    /// ```
-    /// # use vkmarble_noise::Volume;
-    /// let volume = Volume { size: [16, 16, 8], scale: [0.1; 3], octaves: 3 };
-    /// let mut last_two = [0; 2 * 16 * 16];
-    /// volume.bake_slices_into(6, &mut last_two)?;
-    /// assert!(volume.bake()?.ends_with(&last_two));
-    /// # Ok::<(), vkmarble_noise::VolumeError>(())
-    /// ```
-    pub fn bake_slices_into(&self, first_slice: u32, bytes: &mut [u8]) -> Result<(), VolumeError> {
-        self.bake_slices_with(SimdLevel::best(), first_slice, bytes)
-    }
-
-    /// [`bake_slices_into`](Self::bake_slices_into) with a chosen instruction set, for tests and
-    /// benchmarks.
-    pub fn bake_slices_with(
-        &self,
-        level: SimdLevel,
-        first_slice: u32,
-        bytes: &mut [u8],
-    ) -> Result<(), VolumeError> {
-        let depth = self.size[2];
-        let slice_len = self.checked_voxels()? / u64::from(depth);
-        let actual = bytes.len();
-        if !(actual as u64).is_multiple_of(slice_len) {
-            return Err(VolumeError::PartialSlice { slice_len, actual });
-        }
-        let count = actual as u64 / slice_len;
-        if u64::from(first_slice) + count > u64::from(depth) {
-            return Err(VolumeError::SliceRange {
-                first: first_slice,
-                count,
-                depth,
-            });
-        }
-        if count > 0 {
-            jobs::bake(self, level, first_slice as usize, bytes);
-        }
-        Ok(())
-    }
-
-    fn checked_voxels(&self) -> Result<u64, VolumeError> {
+    pub(crate) fn checked_voxels(&self) -> Result<u64, VolumeError> {
         let Self {
             size,
             scale,
@@ -131,4 +64,53 @@ impl Default for Volume {
             octaves: 3,
         }
     }
+}
+
+/// A [`Volume`] outside the limits, or a buffer that does not fit it.
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum VolumeError {
+    /// A side is zero or above [`Volume::MAX_SIDE`].
+    #[error(
+        "the volume's size is {}x{}x{}, but each side must be from 1 to {}",
+        size[0], size[1], size[2], Volume::MAX_SIDE
+    )]
+    Side { size: [u32; 3] },
+
+    /// The sides multiply to more than [`Volume::MAX_VOXELS`].
+    #[error(
+        "the volume has {voxels} voxels, but the limit is {} ({} GiB)",
+        Volume::MAX_VOXELS, Volume::MAX_VOXELS >> 30
+    )]
+    TooManyVoxels { voxels: u64 },
+
+    /// A scale is not a number, or is further from zero than [`Volume::MAX_SCALE`].
+    #[error(
+        "the noise scale is {scale:?}, but it must be a number from -{0} to {0}",
+        Volume::MAX_SCALE
+    )]
+    Scale { scale: f64 },
+
+    /// The number of octaves is zero or above [`Volume::MAX_OCTAVES`].
+    #[error(
+        "the noise has {octaves} octaves, but it must have from 1 to {}",
+        Volume::MAX_OCTAVES
+    )]
+    Octaves { octaves: u32 },
+
+    /// This machine cannot hold the whole volume.
+    #[error("there is not enough memory for a volume of {bytes} bytes: choose a smaller size")]
+    OutOfMemory { bytes: u64 },
+
+    /// The buffer for a whole volume has another length.
+    #[error("the buffer holds {actual} bytes, but the volume needs exactly {expected}")]
+    BufferLength { expected: usize, actual: usize },
+
+    /// The buffer for some slices ends in the middle of one.
+    #[error("the buffer holds {actual} bytes, but it must hold whole slices of {slice_len} bytes")]
+    PartialSlice { slice_len: u64, actual: usize },
+
+    /// The slices asked for run past the last one.
+    #[error("cannot bake {count} slices starting at slice {first}: the volume has only {depth}")]
+    SliceRange { first: u32, count: u64, depth: u32 },
 }

@@ -2,16 +2,15 @@
 
 use glam::{UVec3, Vec3A};
 
-use super::Job;
-use super::cell::{Case, across};
+use super::cell::Case;
 use super::cluster::{Cluster, Summary};
 use super::crossing::{Crossing, Edge};
+use super::cube::across;
+use super::job::Job;
 use super::octree::Octree;
-use super::signs::Signs;
+use super::signs::{SIDE, Signs};
 use super::solid::Solid;
 
-/// Cells along a side.
-pub const SIDE: u32 = 32;
 /// The corner of a quad that is in another brick.
 pub const ELSEWHERE: u32 = u32::MAX;
 /// Cells along a side of a table that has a layer of the neighbours' cells all round.

@@ -4,8 +4,8 @@ use std::num::Wrapping;
 
 use glam::{Vec3, Vec3A};
 
-use super::Settings;
 use super::crossing::Crossing;
+use super::job::Settings;
 use super::quadric::{Bounds, Quadric};
 
 /// Each crossing gives its plane to the four cells around it, so a voxel's area has about four.

@@ -5,11 +5,11 @@
 //! and it cannot follow a ridge. This pass spends the rest of the tolerance on both.
 
 use super::cluster::Cluster;
+use super::error::ContourError;
 use super::fan;
+use super::job::Job;
 use super::quadric::Bounds;
-use super::regions::Seat;
 use super::rings::Ring;
-use super::{ContourError, Job};
 
 /// Edges wait in this many queues by their cost, which is near enough to sorting them.
 const QUEUES: usize = 16;
@@ -17,6 +17,13 @@ const QUEUES: usize = 16;
 const WORTH_TRYING: f32 = 1.5;
 /// More neighbours than this make needles.
 const MOST_NEIGHBOURS: usize = 12;
+
+/// Where a vertex is during one round.
+#[derive(Clone, Copy, Default)]
+pub struct Seat {
+    pub region: u32,
+    pub member: u32,
+}
 
 pub struct Member<'a> {
     id: u32,

@@ -10,10 +10,10 @@ use glam::Vec3A;
 use rayon::prelude::*;
 use smallvec::SmallVec;
 
-use super::Surface;
 use super::cluster::Cluster;
 use super::quadric::Bounds;
 use super::rings::Ring;
+use super::surface::Surface;
 
 /// Cosines of the least angle between two triangles that makes a crease: 55°, or 37° beside a flat.
 const CREASE: f32 = 0.57;

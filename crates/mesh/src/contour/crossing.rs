@@ -2,7 +2,7 @@
 
 use glam::{UVec3, Vec3A};
 
-use super::Field;
+use super::field::Field;
 
 /// Crossings and vertices stay this far from a cell's sides, so that exact zeros in the field do
 /// not put two vertices in one place.

@@ -2,8 +2,8 @@
 
 use glam::{UVec3, Vec3, Vec3A};
 
+use super::error::{ContourError, MAX_SIDE};
 use super::quadric::Bounds;
-use super::{ContourError, MAX_SIDE};
 
 /// Voxels with x fastest, then y (up), then z.
 #[derive(Clone, Copy, Debug)]

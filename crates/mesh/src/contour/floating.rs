@@ -5,9 +5,10 @@
 
 use std::cmp::Reverse;
 
+use super::error::ContourError;
+use super::job::Job;
 use super::sets::Sets;
 use super::solid::{Run, Slice, Solid};
-use super::{ContourError, Job};
 
 /// Removes them if the settings ask for it, and gives their number.
 pub fn remove(job: &Job, solid: &mut Solid) -> Result<usize, ContourError> {

@@ -18,9 +18,12 @@ mod cluster;
 mod collapse;
 mod creases;
 mod crossing;
+mod cube;
+mod error;
 mod fan;
 mod field;
 mod floating;
+mod job;
 mod octree;
 mod outline;
 mod quadric;
@@ -31,28 +34,14 @@ mod signs;
 mod solid;
 mod specks;
 mod stitch;
+mod surface;
 
-use glam::Vec3A;
-use rayon::prelude::*;
-
-use super::{MAX_TRIANGLES, Mesh, Vertex};
-use cluster::Cluster;
+use crate::mesh::{MAX_TRIANGLES, Mesh};
+pub use error::{ContourError, MAX_SIDE};
 pub use field::Field;
+use job::Job;
+pub use job::Settings;
 use solid::Solid;
-
-/// The most voxels along a side. Beyond it, `f32` positions could not keep vertices apart.
-pub const MAX_SIDE: u32 = 8192;
-
-/// How far to simplify, and what to keep.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Settings {
-    /// The error that merging may cause, in voxels, for each material. The last figure serves
-    /// all further materials, and 0 merges nothing.
-    pub tolerance: Vec<f32>,
-    /// Whether to keep the solid parts that do not connect to the floor. With `None` they go only
-    /// from terrain, whose solid covers the whole floor.
-    pub keep_floating: Option<bool>,
-}
 
 /// What [`contour`] makes.
 #[derive(Clone, Debug, PartialEq)]
@@ -60,31 +49,6 @@ pub struct Contour {
     pub mesh: Mesh,
     /// How many floating parts were removed.
     pub removed_parts: usize,
-}
-
-/// Why a field gave no mesh.
-#[derive(Debug, PartialEq, thiserror::Error)]
-pub enum ContourError {
-    #[error("the contour was cancelled")]
-    Cancelled,
-    #[error(
-        "voxel {voxel:?} is NaN; look in its shader for 0 / 0, normalize() of a zero vector, \
-         or sqrt() or pow() of a negative number"
-    )]
-    NotANumber { voxel: [u32; 3] },
-    #[error(
-        "the surface needs more than {MAX_TRIANGLES} triangles; use a smaller image, \
-         a smoother density or a larger tolerance"
-    )]
-    TooManyTriangles,
-    #[error("a field of {0:?} voxels cannot be contoured; each side must be 1 to {MAX_SIDE}")]
-    Size([u32; 3]),
-    #[error("a field has 1, 2 or 4 channels, not {0}")]
-    Channels(usize),
-    #[error("the field's size and channels call for {expected} values, but it has {found}")]
-    Length { expected: u64, found: usize },
-    #[error("tolerance must be one or more finite numbers of voxels, none of them negative")]
-    Tolerance,
 }
 
 /// Meshes the surface between the negative densities of `field` and the rest.
@@ -106,9 +70,14 @@ pub fn contour(
     let mut solid = Solid::scan(&job)?;
     let removed_parts = floating::remove(&job, &mut solid)?;
     let mut surface = stitch::surface(&job, &solid)?;
-    specks::remove(&mut surface.clusters, &mut surface.triangles, settings);
+    specks::remove(&mut surface, settings);
     if settings.tolerance.iter().any(|&tolerance| tolerance > 0.0) {
-        surface.simplify(&job)?;
+        let mut rings = rings::of_triangles(&surface.triangles, surface.clusters.len());
+        regions::collapse_edges(&job, &mut surface.clusters, &mut rings)?;
+        surface.triangles.clear();
+        surface.triangles.extend(rings::triangles(&rings));
+        job.proceed()?;
+        creases::sharpen(&mut surface, &rings, field.walls());
     }
     if surface.triangles.len() as u64 > MAX_TRIANGLES {
         return Err(ContourError::TooManyTriangles);
@@ -117,81 +86,4 @@ pub fn contour(
         mesh: surface.into_mesh(field),
         removed_parts,
     })
-}
-
-impl Settings {
-    /// Says whether the tolerances are numbers from 0 up.
-    pub fn check(&self) -> Result<(), ContourError> {
-        let is_valid = |tolerance: &f32| tolerance.is_finite() && *tolerance >= 0.0;
-        if self.tolerance.is_empty() || !self.tolerance.iter().all(is_valid) {
-            return Err(ContourError::Tolerance);
-        }
-        Ok(())
-    }
-
-    fn tolerance_of(&self, material: u8) -> f32 {
-        self.tolerance[usize::from(material).min(self.tolerance.len() - 1)]
-    }
-}
-
-/// What every step needs.
-struct Job<'a> {
-    field: &'a Field<'a>,
-    settings: &'a Settings,
-    is_cancelled: &'a (dyn Fn() -> bool + Sync),
-}
-
-impl Job<'_> {
-    fn proceed(&self) -> Result<(), ContourError> {
-        if (self.is_cancelled)() {
-            return Err(ContourError::Cancelled);
-        }
-        Ok(())
-    }
-}
-
-/// A mesh on the lattice, whose vertices still know what they stand for.
-struct Surface {
-    clusters: Vec<Cluster>,
-    triangles: Vec<[u32; 3]>,
-}
-
-impl Surface {
-    fn simplify(&mut self, job: &Job) -> Result<(), ContourError> {
-        let mut rings = rings::of_triangles(&self.triangles, self.clusters.len());
-        regions::collapse_edges(job, &mut self.clusters, &mut rings)?;
-        self.triangles.clear();
-        self.triangles.extend(rings::triangles(&rings));
-        job.proceed()?;
-        creases::sharpen(self, &rings, job.field.walls());
-        Ok(())
-    }
-
-    /// Keeps the clusters that are still in use, in the order that the triangles need them.
-    fn into_mesh(mut self, field: &Field) -> Mesh {
-        let mut used = Vec::new();
-        let mut numbers = vec![None; self.clusters.len()];
-        for corner in self.triangles.as_flattened_mut() {
-            *corner = *numbers[*corner as usize].get_or_insert_with(|| {
-                used.push(&self.clusters[*corner as usize]);
-                used.len() as u32 - 1
-            });
-        }
-        let walls = field.walls();
-        let vertex = |cluster: &Cluster| {
-            // The two sides of a very thin sheet can settle on one point, which a format without
-            // indices would weld. Their normals part them.
-            let nudge = Vec3A::from(cluster.normal()) * (crossing::MARGIN / 4.0);
-            let position = field.to_model(walls.nearest(cluster.position + nudge).into());
-            Vertex {
-                material: f32::from(cluster.material()),
-                ..Vertex::smooth(position, cluster.normal())
-            }
-        };
-        self.triangles.shrink_to_fit();
-        Mesh {
-            vertices: used.into_par_iter().map(vertex).collect(),
-            triangles: self.triangles,
-        }
-    }
 }

@@ -5,13 +5,13 @@
 
 use glam::{UVec3, Vec3A};
 
-use super::brick::SIDE;
 use super::cell::Case;
 use super::cluster::{Cluster, Summary};
 use super::crossing::MARGIN;
 use super::outline::Outline;
 use super::quadric::Bounds;
 use super::sets::Sets;
+use super::signs::SIDE;
 
 /// The levels above the single cells. Above them, too few vertices are left to be worth it.
 const LEVELS: usize = 3;

@@ -1,7 +1,7 @@
 //! The test that keeps merged vertices manifold (after Schaefer, Ju and Warren, "Manifold Dual
 //! Contouring").
 
-use super::cell::{FACE_EDGES, edge_at};
+use super::cube::{FACE_EDGES, edge_at};
 
 /// How a connected piece of surface meets the sides of its cell in the octree.
 #[derive(Clone, Copy, Default)]

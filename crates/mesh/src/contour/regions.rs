@@ -8,19 +8,13 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 
 use super::cluster::Cluster;
-use super::collapse::{Member, Region};
+use super::collapse::{Member, Region, Seat};
+use super::error::ContourError;
+use super::job::Job;
 use super::rings::Ring;
-use super::{ContourError, Job};
 
 /// For each round, the regions' side as a power of two, and how far they are shifted, in voxels.
 const ROUNDS: [(u32, u32); 3] = [(6, 0), (6, 32), (8, 80)];
-
-/// Where a vertex is during one round.
-#[derive(Clone, Copy, Default)]
-pub struct Seat {
-    pub region: u32,
-    pub member: u32,
-}
 
 pub fn collapse_edges(
     job: &Job,

@@ -2,9 +2,10 @@
 
 use glam::UVec3;
 
-use super::brick::SIDE;
 use super::solid::Solid;
 
+/// Cells along a side of a brick.
+pub const SIDE: u32 = 32;
 const POINTS: usize = SIDE as usize + 1;
 const FULL_ROW: u64 = (1 << POINTS) - 1;
 

@@ -5,7 +5,10 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use glam::{UVec3, Vec4};
 use rayon::prelude::*;
 
-use super::{ContourError, Field, Job, MAX_TRIANGLES};
+use super::error::ContourError;
+use super::field::Field;
+use super::job::Job;
+use crate::mesh::MAX_TRIANGLES;
 
 /// The lattice points `start..end` of a row are solid, and those on either side are not.
 #[derive(Clone, Copy)]

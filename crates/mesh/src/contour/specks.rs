@@ -3,9 +3,10 @@
 //! A density that only grazes zero leaves them, at a voxel or two. They are measured by their
 //! chords along the lattice and not by their triangles, so the same ones go at every tolerance.
 
-use super::Settings;
-use super::cluster::{Chords, Cluster};
+use super::cluster::Chords;
+use super::job::Settings;
 use super::sets::Sets;
+use super::surface::Surface;
 
 /// A shell with another inside it cuts at least five lines of voxels on each axis. So one with
 /// fewer chords holds nothing that its removal could turn inside out.
@@ -13,7 +14,13 @@ const FEWEST_CHORDS: f32 = 3.0 * 5.0;
 /// In voxels. A lone voxel always has less, and its tangent planes all but meet in a point.
 const LEAST_VOLUME: f32 = 2.5;
 
-pub fn remove(clusters: &mut [Cluster], triangles: &mut Vec<[u32; 3]>, settings: &Settings) {
+pub fn remove(
+    Surface {
+        clusters,
+        triangles,
+    }: &mut Surface,
+    settings: &Settings,
+) {
     let mut shells = Sets::new(clusters.len());
     for &[a, b, c] in triangles.iter() {
         shells.join(a, b);

@@ -5,12 +5,15 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use glam::UVec3;
 use rayon::prelude::*;
 
-use super::brick::{Brick, ELSEWHERE, Lane, Mesher, Quad, SIDE, has_area};
-use super::cell::across;
+use super::brick::{Brick, ELSEWHERE, Lane, Mesher, Quad, has_area};
 use super::cluster::Cluster;
-use super::signs::Signs;
+use super::cube::across;
+use super::error::ContourError;
+use super::job::Job;
+use super::signs::{SIDE, Signs};
 use super::solid::Solid;
-use super::{ContourError, Job, MAX_TRIANGLES, Surface};
+use super::surface::Surface;
+use crate::mesh::MAX_TRIANGLES;
 
 pub fn surface(job: &Job, solid: &Solid) -> Result<Surface, ContourError> {
     let mut bricks = mesh_bricks(job, solid)?;

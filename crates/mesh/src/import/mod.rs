@@ -17,8 +17,8 @@ use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 
-use super::Mesh;
 use super::edges::Edges;
+use crate::mesh::Mesh;
 use faces::Faces;
 use soup::{Soup, Surface};
 use winding::Winding;

@@ -6,7 +6,7 @@ use hashbrown::HashMap;
 use super::faces::{Face, Faces};
 use super::soup::Surface;
 use crate::edges::{Edges, next, previous};
-use crate::{Mesh, Vertex};
+use crate::mesh::{Mesh, Vertex};
 
 /// cos 40°. An edge that bends more is hard, as those of an icosahedron (41.8°) just are.
 const CREASE_COSINE: f32 = 0.766;

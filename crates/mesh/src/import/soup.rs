@@ -5,7 +5,7 @@ use glam::{DVec3, Vec3};
 
 use super::polygon::Triangulator;
 use super::weld::weld;
-use crate::MAX_TRIANGLES;
+use crate::mesh::MAX_TRIANGLES;
 
 /// In place of a normal's index, where the file gives none.
 pub const NO_NORMAL: u32 = u32::MAX;

@@ -2,8 +2,8 @@
 
 use glam::DVec3;
 
-use crate::Mesh;
 use crate::edges::{Edges, next};
+use crate::mesh::Mesh;
 
 /// How far a corner may be from the plane of its face. Text files round that much.
 const FLATNESS: f64 = 2e-5;

@@ -6,7 +6,7 @@ mod refiner;
 
 use glam::Vec3;
 
-use super::Mesh;
+use crate::mesh::Mesh;
 use refiner::Refiner;
 
 /// The longest edge that is left whole, in a model that fits the unit sphere.

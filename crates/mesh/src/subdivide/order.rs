@@ -5,7 +5,7 @@
 
 use glam::Vec3;
 
-use crate::{Mesh, Vertex};
+use crate::mesh::{Mesh, Vertex};
 
 /// Sorts the triangles along a Z-order curve.
 pub fn sort_by_place(mesh: &mut Mesh) {

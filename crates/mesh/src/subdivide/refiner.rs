@@ -13,7 +13,7 @@ use hashbrown::HashMap;
 
 use super::flats;
 use crate::edges::{next, previous};
-use crate::{Mesh, Vertex};
+use crate::mesh::{Mesh, Vertex};
 
 /// Rounding could make flips go round in circles, so each call may make only so many.
 const FLIPS_PER_EDGE: usize = 64;

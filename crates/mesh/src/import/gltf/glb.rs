@@ -10,12 +10,14 @@ const HEADER_BYTES: usize = 12;
 /// A chunk's length and its type.
 const CHUNK_HEADER_BYTES: usize = 8;
 
+pub const OLD_VERSION: &str = "it is glTF 1.0, which is not read: convert it to glTF 2.0";
+
 const CUT_SHORT: &str = "the file is cut short";
 
 /// The file without bytes after its end, and with each chunk padded to a multiple of four bytes.
 pub fn tidy(bytes: &[u8]) -> Result<Cow<'_, [u8]>> {
     let (version, length) = (word(bytes, 4)?, word(bytes, 8)?);
-    ensure!(version != 1, super::OLD_VERSION);
+    ensure!(version != 1, OLD_VERSION);
     ensure!(
         version == 2,
         "it is a GLB of version {version}, and only 2 is read"

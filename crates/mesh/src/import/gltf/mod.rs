@@ -1,6 +1,7 @@
 //! glTF 2 and GLB: every primitive of the default scene, where its nodes put it.
 
 mod glb;
+mod json;
 mod nodes;
 mod numbers;
 mod primitive;
@@ -8,21 +9,19 @@ mod primitive;
 use std::io;
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use draco_gltf::{
-    Document, Error, GltfError, Import, ImportOptions, JsonRef, MeshIndex, PrimitiveRef,
-    ResourceLimits,
+    Document, GltfError, Import, ImportOptions, JsonRef, MeshIndex, PrimitiveRef, ResourceLimits,
 };
 use percent_encoding::percent_decode_str;
 
 use super::soup::{NO_FACES, Soup, check_triangle_count};
 use super::text::quoted;
+use json::{explain, items};
 use primitive::Primitives;
 
 /// Bounds what compressed and sparse data may expand to.
 const MAX_BUFFER_BYTES: usize = 1 << 30;
-
-const OLD_VERSION: &str = "it is glTF 1.0, which is not read: convert it to glTF 2.0";
 
 /// The starts of the names of extensions that are read, or that have no bearing on geometry.
 const KNOWN_EXTENSIONS: [&str; 15] = [
@@ -116,7 +115,10 @@ fn open(bytes: &[u8], read_beside: ReadBeside) -> Result<Import> {
 
 fn check_support(document: &Document) -> Result<()> {
     // Only the old version keeps its meshes by name.
-    ensure!(!document.as_json().at("meshes").is_object(), OLD_VERSION);
+    ensure!(
+        !document.as_json().at("meshes").is_object(),
+        glb::OLD_VERSION
+    );
     for name in items(document.as_json().at("extensionsRequired")).filter_map(JsonRef::as_str) {
         if !KNOWN_EXTENSIONS.iter().any(|start| name.starts_with(start)) {
             bail!(
@@ -130,21 +132,4 @@ fn check_support(document: &Document) -> Result<()> {
 
 fn primitives_of(document: &Document, mesh: usize) -> impl Iterator<Item = PrimitiveRef<'_>> {
     (0..).map_while(move |index| document.primitive(MeshIndex(mesh), index))
-}
-
-/// The items of an array, and none if it is absent.
-fn items(array: JsonRef<'_>) -> impl Iterator<Item = JsonRef<'_>> {
-    array.as_array().unwrap_or_default().iter()
-}
-
-/// The cause, without the names of the layers that it passed through.
-fn explain(error: Error) -> anyhow::Error {
-    match error {
-        Error::Json(cause) => anyhow!("its JSON is cut short or damaged: {cause}"),
-        Error::Container(GltfError::Io(cause)) => cause.into(),
-        Error::Container(GltfError::InvalidGltf(cause)) | Error::Extension(cause) => anyhow!(cause),
-        Error::Container(cause) => anyhow!("{cause}"),
-        Error::Validation(causes) => anyhow!(causes.join("; ")),
-        other => anyhow!("{other}"),
-    }
 }

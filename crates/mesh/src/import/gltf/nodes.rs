@@ -4,7 +4,7 @@ use anyhow::{Context, Result, bail, ensure};
 use draco_gltf::{Import, JsonRef};
 use glam::{DAffine3, DMat4, DQuat, DVec3, DVec4};
 
-use super::items;
+use super::json::{index, indices, items, numbers};
 use super::numbers::Numbers;
 
 /// Each takes about 100 bytes, and a small file can ask for any number.
@@ -195,25 +195,4 @@ fn instances(file: &Import, node: JsonRef, room: usize) -> Result<Vec<DAffine3>>
         )
     };
     Ok((0..count).map(copy).collect())
-}
-
-fn numbers<const N: usize>(node: JsonRef, key: &str) -> Result<Option<[f64; N]>> {
-    let parse = |list| {
-        let numbers: Option<Vec<f64>> = items(list).map(JsonRef::as_f64).collect();
-        let numbers = numbers.and_then(|numbers| numbers.try_into().ok());
-        numbers.with_context(|| format!("its {key} is not {N} numbers"))
-    };
-    node.get(key).map(parse).transpose()
-}
-
-fn indices(list: JsonRef, what: &str, count: usize) -> Result<Vec<usize>> {
-    items(list).map(|item| index(item, what, count)).collect()
-}
-
-fn index(value: JsonRef, what: &str, count: usize) -> Result<usize> {
-    match value.as_u64() {
-        Some(index) if index < count as u64 => Ok(index as usize),
-        Some(index) => bail!("{what} index {index} is out of range: the file has {count}"),
-        None => bail!("the index of a {what} is not a whole number from 0"),
-    }
 }

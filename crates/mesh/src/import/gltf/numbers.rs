@@ -1,30 +1,20 @@
 //! The contents of an accessor, in whichever type the file stores them.
 
-use anyhow::{Context, Result, bail, ensure};
-use draco_gltf::{ComponentType, Import, PackedAttribute, PackedIndices};
+use anyhow::{Context, Result, ensure};
+use draco_gltf::ComponentType::{self, F32, F64, I8, I16, U8, U16, U32};
+use draco_gltf::{Import, PackedAttribute, PackedIndices};
 
-use super::explain;
+use super::json::explain;
 
 /// Items of equal width, without gaps.
 pub struct Numbers {
     bytes: Vec<u8>,
-    kind: Kind,
+    kind: ComponentType,
     /// Numbers in an item.
     width: usize,
     count: usize,
     /// Integers stand for fractions of their type's largest value.
     is_normalized: bool,
-}
-
-#[derive(Clone, Copy)]
-enum Kind {
-    I8,
-    U8,
-    I16,
-    U16,
-    U32,
-    F32,
-    F64,
 }
 
 impl Numbers {
@@ -57,18 +47,10 @@ impl Numbers {
         count: usize,
         is_normalized: bool,
     ) -> Result<Self> {
-        let (kind, size) = match kind {
-            Some(ComponentType::I8) => (Kind::I8, 1),
-            Some(ComponentType::U8) => (Kind::U8, 1),
-            Some(ComponentType::I16) => (Kind::I16, 2),
-            Some(ComponentType::U16) => (Kind::U16, 2),
-            Some(ComponentType::U32) => (Kind::U32, 4),
-            Some(ComponentType::F32) => (Kind::F32, 4),
-            Some(ComponentType::F64) => (Kind::F64, 8),
-            _ => bail!("its componentType is not one of glTF 2.0"),
-        };
+        let kind = kind.filter(|kind| matches!(kind, I8 | U8 | I16 | U16 | U32 | F32 | F64));
+        let kind = kind.context("its componentType is not one of glTF 2.0")?;
         ensure!(
-            Some(bytes.len()) == count.checked_mul(width * size),
+            Some(bytes.len()) == count.checked_mul(width * kind.byte_width()),
             "its type is wrong: each item must have {width} numbers"
         );
         Ok(Self {
@@ -92,19 +74,13 @@ impl Numbers {
     #[inline]
     fn number(&self, index: usize) -> f64 {
         let (value, largest): (f64, f64) = match self.kind {
-            Kind::F32 => return f32::from_le_bytes(self.bytes(index)).into(),
-            Kind::F64 => return f64::from_le_bytes(self.bytes(index)),
-            Kind::U32 => return u32::from_le_bytes(self.bytes(index)).into(),
-            Kind::I8 => (i8::from_le_bytes(self.bytes(index)).into(), i8::MAX.into()),
-            Kind::U8 => (u8::from_le_bytes(self.bytes(index)).into(), u8::MAX.into()),
-            Kind::I16 => (
-                i16::from_le_bytes(self.bytes(index)).into(),
-                i16::MAX.into(),
-            ),
-            Kind::U16 => (
-                u16::from_le_bytes(self.bytes(index)).into(),
-                u16::MAX.into(),
-            ),
+            F32 => return f32::from_le_bytes(self.bytes(index)).into(),
+            F64 => return f64::from_le_bytes(self.bytes(index)),
+            U32 => return u32::from_le_bytes(self.bytes(index)).into(),
+            I8 => (i8::from_le_bytes(self.bytes(index)).into(), 127.0),
+            U8 => (u8::from_le_bytes(self.bytes(index)).into(), 255.0),
+            I16 => (i16::from_le_bytes(self.bytes(index)).into(), 32_767.0),
+            _ => (u16::from_le_bytes(self.bytes(index)).into(), 65_535.0),
         };
         match self.is_normalized {
             true => (value / largest).max(-1.0),

@@ -9,7 +9,7 @@ use draco_gltf::{
 };
 use glam::{DAffine3, DMat3, DVec3};
 
-use super::explain;
+use super::json::explain;
 use super::numbers::Numbers;
 use crate::import::polygon::strip;
 use crate::import::soup::{Corner, NO_NORMAL, Soup};

@@ -29,14 +29,19 @@ pub struct Element {
 }
 
 #[derive(Clone, Copy)]
-pub enum Property {
-    /// One that is kept has its place among x, y, z, nx, ny and nz.
-    Single { kind: Kind, slot: Option<usize> },
-    List {
-        length: Kind,
-        kind: Kind,
-        is_corners: bool,
-    },
+pub struct Property {
+    /// The type of a list's length.
+    pub length: Option<Kind>,
+    pub kind: Kind,
+    pub role: Role,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    /// Its place among x, y, z, nx, ny and nz.
+    Coordinate(usize),
+    Corners,
+    Other,
 }
 
 #[derive(Clone, Copy)]
@@ -103,38 +108,25 @@ impl Header {
 }
 
 impl Element {
-    pub fn has(&self, name: &str) -> bool {
-        let is_it = |property: &Property| matches!(property, Property::Single { slot: Some(slot), .. } if VERTEX[*slot] == name);
-        self.properties.iter().any(is_it)
-    }
-
-    pub fn has_corners(&self) -> bool {
-        (self.properties.iter()).any(|property| {
-            matches!(
-                property,
-                Property::List {
-                    is_corners: true,
-                    ..
-                }
-            )
-        })
+    pub fn has(&self, role: Role) -> bool {
+        self.properties.iter().any(|property| property.role == role)
     }
 }
 
 impl Property {
     fn parse(words: &[&str]) -> Option<Self> {
-        Some(match *words {
-            ["list", length, kind, name, ..] => Self::List {
-                length: Kind::parse(length)?,
-                kind: Kind::parse(kind)?,
-                is_corners: matches!(name, "vertex_indices" | "vertex_index"),
-            },
-            [kind, name, ..] => Self::Single {
-                kind: Kind::parse(kind)?,
-                slot: VERTEX.iter().position(|&kept| kept == name),
-            },
+        let (length, kind, name) = match *words {
+            ["list", length, kind, name, ..] => (Some(Kind::parse(length)?), kind, name),
+            [kind, name, ..] => (None, kind, name),
             _ => return None,
-        })
+        };
+        let role = match (length, VERTEX.iter().position(|&kept| kept == name)) {
+            (None, Some(slot)) => Role::Coordinate(slot),
+            (Some(_), _) if matches!(name, "vertex_indices" | "vertex_index") => Role::Corners,
+            _ => Role::Other,
+        };
+        let kind = Kind::parse(kind)?;
+        Some(Self { length, kind, role })
     }
 }
 

@@ -12,7 +12,7 @@ use glam::DVec3;
 use super::polygon::strip;
 use super::soup::{Corner, NO_NORMAL, Soup};
 use super::text;
-use header::{Element, Encoding, Header, Property};
+use header::{Element, Encoding, Header, Property, Role};
 use values::{Binary, Text, Values};
 
 pub fn read(bytes: &[u8]) -> Result<Soup> {
@@ -73,8 +73,8 @@ fn read_body(header: &Header, values: &mut impl Values) -> Result<Soup> {
 }
 
 fn read_vertices(element: &Element, values: &mut impl Values, soup: &mut Soup) -> Result<()> {
-    let [has_positions, has_normals] = [["x", "y", "z"], ["nx", "ny", "nz"]]
-        .map(|names| names.iter().all(|name| element.has(name)));
+    let [has_positions, has_normals] =
+        [0..3, 3..6].map(|mut slots| slots.all(|slot| element.has(Role::Coordinate(slot))));
     ensure!(
         has_positions,
         "its vertices do not have the properties x, y and z"
@@ -96,7 +96,7 @@ fn read_lists(
     add: impl Fn(&[f64], &mut Soup, &mut Vec<Corner>) -> Result<()>,
 ) -> Result<()> {
     ensure!(
-        element.has_corners(),
+        element.has(Role::Corners),
         "its faces do not have the property vertex_indices"
     );
     ensure!(
@@ -152,25 +152,14 @@ impl Row {
     fn read(&mut self, properties: &[Property], values: &mut impl Values) -> Result<()> {
         values.begin_row()?;
         self.list.clear();
-        for &property in properties {
-            match property {
-                Property::Single { kind, slot } => {
-                    let value = values.next(kind)?;
-                    if let Some(slot) = slot {
-                        self.singles[slot] = value;
-                    }
-                }
-                Property::List {
-                    length,
-                    kind,
-                    is_corners,
-                } => {
-                    for _ in 0..values.next(length)? as usize {
-                        let value = values.next(kind)?;
-                        if is_corners {
-                            self.list.push(value);
-                        }
-                    }
+        for &Property { length, kind, role } in properties {
+            let count = length.map_or(Ok(1.0), |length| values.next(length))?;
+            for _ in 0..count as usize {
+                let value = values.next(kind)?;
+                match role {
+                    Role::Coordinate(slot) => self.singles[slot] = value,
+                    Role::Corners => self.list.push(value),
+                    Role::Other => {}
                 }
             }
         }
