@@ -10,7 +10,7 @@ use crate::scene::{DEFAULT_SCENE, make_folder};
 
 #[derive(Args)]
 pub struct Arguments {
-    /// A new or empty folder
+    /// A new folder, or one with only hidden files, a README and a licence
     #[arg(value_name = "DIR")]
     folder: PathBuf,
     /// The built-in scene to copy

@@ -1,5 +1,8 @@
 //! Making a folder that a user can edit, from a built-in scene.
 
+use std::ffi::OsStr;
+use std::fs::File;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -11,7 +14,18 @@ use super::files::LIBRARY_COPY;
 use super::save::{edit, set, table_in};
 use super::{DEFAULT_SCENE, Scene, Source, unknown};
 
-/// Copies the built-in scene `name` to `folder`, which must be new or empty.
+/// How the names start of what a new repository or a file manager leaves in a folder.
+const BOILERPLATE: [&str; 7] = [
+    ".",
+    "readme",
+    "license",
+    "licence",
+    "copying",
+    "thumbs.db",
+    "desktop.ini",
+];
+
+/// Copies the built-in scene `name` to `folder`, which must hold no work yet.
 ///
 /// The library goes with it, into the folder where an editor's language server looks for
 /// `<vkmarble/…>`.
@@ -29,33 +43,52 @@ pub fn make_folder(folder: &Path, name: &str) -> Result<Source> {
         !folder.as_os_str().is_empty() && !climbs_out_of_nothing,
         "`{shown}` does not name a folder"
     );
-    match fs::read_dir(folder).map(|mut entries| entries.next()) {
-        Ok(Some(_)) => bail!("{shown} has files in it already: name a new or empty folder"),
+    let has_work = fs::read_dir(folder).map(|entries| {
+        entries
+            .flatten()
+            .any(|entry| !is_boilerplate(&entry.file_name()))
+    });
+    match has_work {
+        Ok(true) => bail!("{shown} has files in it already: name a new or empty folder"),
         Err(error) if error.kind() != io::ErrorKind::NotFound => {
             bail!("cannot make a scene in {shown}: {error}")
         }
-        Ok(None) | Err(_) => {}
+        Ok(false) | Err(_) => {}
     }
     let scene = builtin::files_in(name).map(|(path, bytes)| (folder.join(path), bytes));
     let library = builtin::files_in(LIBRARY)
         .map(|(path, bytes)| (folder.join(LIBRARY_COPY).join(path), bytes));
-    let write = |(path, bytes): (PathBuf, &[u8])| {
-        fs::create_dir_all(path.parent().unwrap_or(folder))
-            .and_then(|()| fs::write(&path, bytes))
-            .with_context(|| format!("cannot write {}", path.display()))
-    };
-    let was_there = folder.exists();
-    if let Err(error) = scene.chain(library).try_for_each(write) {
-        // Half a scene would make the next try refuse the folder. It was empty, so all of this is ours.
-        for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-            let _ = fs::remove_file(entry.path()).or_else(|_| fs::remove_dir_all(entry.path()));
+    let mut made = Vec::new();
+    for (path, bytes) in scene.chain(library) {
+        if let Err(error) = create(&path, bytes, &mut made) {
+            // Half a scene would make the next try refuse the folder.
+            for ours in made.iter().rev() {
+                let _ = fs::remove_file(ours).or_else(|_| fs::remove_dir(ours));
+            }
+            return Err(error).with_context(|| format!("cannot write {}", path.display()));
         }
-        if !was_there {
-            let _ = fs::remove_dir(folder);
-        }
-        return Err(error);
     }
     Ok(Source::folder(folder))
+}
+
+fn is_boilerplate(name: &OsStr) -> bool {
+    let name = name.to_string_lossy().to_lowercase();
+    BOILERPLATE.iter().any(|start| name.starts_with(start))
+}
+
+/// Writes a file that does not exist yet, and adds to `made` each thing that this makes.
+fn create(path: &Path, bytes: &[u8], made: &mut Vec<PathBuf>) -> io::Result<()> {
+    let folders = path.ancestors().skip(1);
+    let missing: Vec<&Path> = folders
+        .take_while(|folder| !Path::new(".").join(folder).exists())
+        .collect();
+    for folder in missing.into_iter().rev() {
+        fs::create_dir(folder)?;
+        made.push(folder.to_owned());
+    }
+    let mut file = File::create_new(path)?;
+    made.push(path.to_owned());
+    file.write_all(bytes)
 }
 
 impl Scene {
