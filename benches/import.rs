@@ -10,7 +10,7 @@ use std::time::Instant;
 use std::{env, io};
 
 use anyhow::{Context, Result, bail, ensure};
-use vkmarble::export;
+use vkmarble::export::{self, FileKind, Outputs};
 use vkmarble::mesh::{self, Mesh, Primitive, Torus};
 
 const CHILD_FLAG: &str = "--import-one";
@@ -78,7 +78,7 @@ fn write(folder: &Path, extension: &str, mesh: &Mesh) -> Result<PathBuf> {
     let path = folder.join("torus").with_extension(extension);
     match extension {
         "ply" => write_ply(&path, mesh)?,
-        _ => export::mesh(&path, mesh)?,
+        _ => export::mesh(&Outputs::default().claim(&path, FileKind::FOR_MESH)?, mesh)?,
     }
     Ok(path)
 }

@@ -9,15 +9,52 @@
 
 use std::borrow::Cow;
 
+use anyhow::{Result, ensure};
 use half::f16;
 use rayon::prelude::*;
 pub use vkmarble_glsl::{Shape, TexelFormat};
+
+/// The longest side of an image.
+pub const MAX_SIDE: u32 = 16_384;
+/// The most that one image may take.
+pub const MAX_IMAGE_BYTES: usize = 2 << 30;
+
+/// Those that a scene's images may have.
+pub const TEXEL_FORMATS: [TexelFormat; 12] = {
+    use TexelFormat::*;
+    [
+        R8, Rg8, Rgba8, R16, Rg16, Rgba16, R16f, Rg16f, Rgba16f, R32f, Rg32f, Rgba32f,
+    ]
+};
+
+/// As a layout qualifier spells it, such as `rgba16f`.
+pub fn glsl_name(format: TexelFormat) -> String {
+    format!("{format:?}").to_lowercase()
+}
+
+/// The reverse of [`glsl_name`], in any letter case.
+pub fn texel_format(name: &str) -> Option<TexelFormat> {
+    TEXEL_FORMATS
+        .into_iter()
+        .find(|format| glsl_name(*format).eq_ignore_ascii_case(name))
+}
+
+/// What an image's values mean.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Content {
+    /// Linear light, which a file of whole numbers holds as sRGB.
+    Color,
+    /// Heights, normals and the like, which every file holds as they are.
+    Data,
+}
 
 /// How a texel is stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Format {
     /// Values as a shader sees them.
     Linear(TexelFormat),
+    /// One channel, which a shader reads as (v, v, v, 1).
+    Grey(TexelFormat),
     /// `Linear(Rgba8)` with red and blue swapped, as most windows have them.
     LinearBgra,
     /// Eight bits a channel, which the GPU decodes from sRGB on reading and encodes on writing.
@@ -41,6 +78,7 @@ impl Format {
     fn storage(self) -> (usize, Channel) {
         use TexelFormat::*;
         match self {
+            Self::Grey(format) => Self::Linear(format).storage(),
             Self::Linear(R8) => (1, Channel::Unorm8),
             Self::Linear(Rg8) => (2, Channel::Unorm8),
             Self::Linear(Rgba8) | Self::LinearBgra | Self::SrgbRgba | Self::SrgbBgra => {
@@ -92,6 +130,33 @@ impl Format {
     /// Whether the GPU converts it from and to sRGB.
     pub fn is_srgb(self) -> bool {
         matches!(self, Self::SrgbRgba | Self::SrgbBgra)
+    }
+
+    /// KTX2's name for it.
+    pub fn in_ktx2(self) -> Option<ktx2::Format> {
+        let format = match self {
+            Self::Linear(format) | Self::Grey(format) => format,
+            Self::SrgbRgba => return Some(ktx2::Format::R8G8B8A8_SRGB),
+            _ => return None,
+        };
+        Some(match format {
+            TexelFormat::R8 => ktx2::Format::R8_UNORM,
+            TexelFormat::Rg8 => ktx2::Format::R8G8_UNORM,
+            TexelFormat::Rgba8 => ktx2::Format::R8G8B8A8_UNORM,
+            TexelFormat::R16 => ktx2::Format::R16_UNORM,
+            TexelFormat::Rg16 => ktx2::Format::R16G16_UNORM,
+            TexelFormat::Rgba16 => ktx2::Format::R16G16B16A16_UNORM,
+            TexelFormat::R16f => ktx2::Format::R16_SFLOAT,
+            TexelFormat::Rg16f => ktx2::Format::R16G16_SFLOAT,
+            TexelFormat::Rgba16f => ktx2::Format::R16G16B16A16_SFLOAT,
+            TexelFormat::R32f => ktx2::Format::R32_SFLOAT,
+            TexelFormat::Rg32f => ktx2::Format::R32G32_SFLOAT,
+            TexelFormat::Rgba32f => ktx2::Format::R32G32B32A32_SFLOAT,
+            TexelFormat::R32ui => ktx2::Format::R32_UINT,
+            TexelFormat::R32i => ktx2::Format::R32_SINT,
+            TexelFormat::Rgba32ui => ktx2::Format::R32G32B32A32_UINT,
+            TexelFormat::Rgba32i => ktx2::Format::R32G32B32A32_SINT,
+        })
     }
 
     /// Whether blue comes first.
@@ -152,6 +217,27 @@ impl ImageDesc {
             .fold(1, |count: usize, &side| count.saturating_mul(side as usize))
     }
 
+    /// Such as `640x480`, or `64x64x6` if it has slices.
+    pub fn sides(self) -> String {
+        let [width, height, slices] = self.size;
+        match self.shape {
+            Shape::D2 => format!("{width}x{height}"),
+            Shape::D3 | Shape::Cube => format!("{width}x{height}x{slices}"),
+        }
+    }
+
+    /// To be asked before the memory is taken.
+    pub fn check_limits(self) -> Result<()> {
+        ensure!(
+            self.size.iter().all(|side| (1..=MAX_SIDE).contains(side))
+                && self.byte_len() <= MAX_IMAGE_BYTES,
+            "an image's sides must be from 1 to {MAX_SIDE}, and it may take at most {} MiB, but this one is {}",
+            MAX_IMAGE_BYTES >> 20,
+            self.sides()
+        );
+        Ok(())
+    }
+
     /// With no padding between rows.
     pub fn byte_len(self) -> usize {
         self.texel_count().saturating_mul(self.format.texel_bytes())
@@ -185,6 +271,9 @@ impl Texels {
                 let mut value = [0.0, 0.0, 0.0, 1.0];
                 for (slot, bytes) in value.iter_mut().zip(texel.chunks_exact(channel.bytes())) {
                     *slot = channel.decode(bytes);
+                }
+                if let Format::Grey(_) = format {
+                    value = [value[0], value[0], value[0], 1.0];
                 }
                 if format.is_bgra() {
                     value.swap(0, 2);
@@ -231,6 +320,15 @@ impl Texels {
         })
     }
 
+    /// How many values, in all channels, are NaN or infinite.
+    pub fn count_not_finite(&self) -> usize {
+        let (_, channel) = self.desc.format.storage();
+        let values = self.bytes.par_chunks_exact(channel.bytes());
+        values
+            .filter(|bytes| !channel.decode(bytes).is_finite())
+            .count()
+    }
+
     /// Eight-bit sRGB with alpha, as a PNG holds it.
     pub fn into_srgba(mut self) -> Vec<u8> {
         if !self.desc.format.is_srgb() {
@@ -254,12 +352,18 @@ pub fn srgb_to_linear(srgb: f32) -> f32 {
     }
 }
 
-fn linear_to_srgb(linear: f32) -> f32 {
+/// The reverse of [`srgb_to_linear`].
+pub fn linear_to_srgb(linear: f32) -> f32 {
     if linear <= 0.003_130_8 {
         linear * 12.92
     } else {
         1.055 * linear.powf(1.0 / 2.4) - 0.055
     }
+}
+
+/// 0..1 as 0..65535. The cast clamps.
+pub fn sixteen_bits(value: f32) -> u16 {
+    (value * 65535.0).round() as u16
 }
 
 /// Linear RGBA to eight bits a channel. The cast clamps, and turns NaN into 0.

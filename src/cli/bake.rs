@@ -7,7 +7,7 @@ use anyhow::Result;
 use clap::Args;
 
 use super::{progress, values};
-use crate::export;
+use crate::export::{self, FileKind, Outputs};
 use crate::noise::Volume;
 use crate::scene::VolumeChoices;
 
@@ -41,10 +41,9 @@ impl Arguments {
             octaves,
         }
         .over(Volume::default());
+        let output = Outputs::default().claim(&self.output, FileKind::FOR_VOLUME)?;
         let progress = progress::bar("baking", volume.byte_len()? as u64);
-        export::volume(&self.output, &volume, move |bytes| {
-            progress.inc(bytes as u64)
-        })?;
+        export::volume(&output, &volume, move |bytes| progress.inc(bytes as u64))?;
         let [x, y, z] = volume.size;
         Ok(writeln!(
             io::stdout(),

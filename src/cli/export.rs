@@ -38,7 +38,7 @@ impl Arguments {
             .values
             .load(&mut Loader::new(), &self.values.source(&self.scene)?)?;
         let (choices, moment) = (self.values.choices(), Moment::at(self.values.time()?));
-        let item = Item::find(&scene, &self.name, &self.output)?;
+        let (item, _) = Item::claim(&scene, &self.name, &self.output)?;
         if let Some([width, height]) = self.size {
             let image = Arc::make_mut(&mut scene).images.get_mut(&self.name);
             let image = image.filter(|image| {
@@ -56,6 +56,9 @@ impl Arguments {
             let description =
                 Builder::new(&gpu.open()?)?.export(&order, &self.name, &self.output)?;
             drop(progress);
+            if let Some(displacement) = item.displacement(&scene) {
+                say!("note: the file has the mesh undisplaced. {displacement}");
+            }
             Ok(writeln!(io::stdout(), "{description}")?)
         })
     }

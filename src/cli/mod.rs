@@ -20,7 +20,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 
-use crate::export::WrongExtension;
+use crate::export::{Clash, WrongExtension};
 use crate::live::Explained;
 use crate::noise::VolumeError;
 use crate::scene::WrongChoice;
@@ -126,7 +126,9 @@ pub fn run() -> ExitCode {
     {
         say!("{}", Explained(&error));
     }
-    let is_command_line =
-        error.is::<WrongChoice>() || error.is::<WrongExtension>() || error.is::<VolumeError>();
+    let is_command_line = error.is::<WrongChoice>()
+        || error.is::<WrongExtension>()
+        || error.is::<Clash>()
+        || error.is::<VolumeError>();
     ExitCode::from(if is_command_line { 2 } else { 1 })
 }

@@ -1,7 +1,10 @@
 //! File names with a frame number in them, such as `f%04d.png`.
 
-use std::path::{Path, PathBuf};
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf, is_separator};
 
+use crate::output::target_of;
 use crate::scene::WrongChoice;
 
 /// A path, cut at its `%d`.
@@ -29,6 +32,33 @@ impl<'a> Pattern<'a> {
                     .into(),
             )
         })
+    }
+
+    /// The frames whose names are on disk, or are where a link among those leads. It may give more.
+    pub fn present(&self) -> BTreeSet<u32> {
+        // The number may be in the name of a folder.
+        let name_at = self.before.rfind(is_separator).map_or(0, |at| at + 1);
+        let (folder, prefix) = self.before.split_at(name_at);
+        let suffix = self.after.split(is_separator).next().unwrap_or_default();
+        // By the lengths alone, since the file system may ignore letter case.
+        let frame_of = |path: &Path| {
+            let name = path.file_name()?.to_str()?;
+            name.get(prefix.len()..name.len().checked_sub(suffix.len())?)?
+                .parse::<u32>()
+                .ok()
+        };
+        let entries = fs::read_dir(Path::new(".").join(folder))
+            .into_iter()
+            .flatten()
+            .flatten();
+        let mut frames = BTreeSet::new();
+        for path in entries.map(|entry| entry.path()) {
+            if let Some(frame) = frame_of(&path) {
+                frames.insert(frame);
+                frames.extend(frame_of(&target_of(&path)));
+            }
+        }
+        frames
     }
 
     pub fn path(&self, frame: u32) -> PathBuf {

@@ -11,7 +11,7 @@ use clap::{Args, value_parser};
 use super::options::{DeviceOptions, PictureOptions, SceneArgument, ValueOptions};
 use crate::app::{Display, Finished, WindowChoices};
 use crate::gpu::{Kind, PresentMode, Severity};
-use crate::output;
+use crate::output::{self, FileKind, Output, Outputs};
 use crate::profile::{
     self, Against, Cost, CostKind, DeviceInfo, GpuMemory, Invocations, MIN_COMPARED_FRAMES,
     PictureDifference, Report, Setup, ValidationCounts,
@@ -42,10 +42,10 @@ pub struct Arguments {
     #[arg(long)]
     json: bool,
     /// Write a row for each frame
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE.csv")]
     csv: Option<PathBuf>,
     /// Write a Chrome trace, which Perfetto opens
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE.json")]
     trace: Option<PathBuf>,
     /// Open no window, even if there is a display
     #[arg(long, conflicts_with_all = ["overlay", "present_mode"])]
@@ -80,6 +80,15 @@ impl Arguments {
             .as_deref()
             .map(|other| self.values.load(&mut loader, &self.values.source(other)?))
             .transpose()?;
+        let mut outputs =
+            Outputs::sparing(other.iter().chain([&scene]).flat_map(|scene| &scene.files));
+        let mut claim = |path: &Option<PathBuf>, kind| {
+            path.as_ref()
+                .map(|path| outputs.claim(path, &[kind]))
+                .transpose()
+        };
+        let csv = claim(&self.csv, FileKind::Csv)?;
+        let trace = claim(&self.trace, FileKind::Json)?;
         let prepare = |gpu: &Gpu| {
             let other = other
                 .as_ref()
@@ -110,7 +119,7 @@ impl Arguments {
                 .inputs(finished.size, Moment::at(self.values.time()?));
             let invocations = Renderer::count_invocations(&finished.gpu, &first)?;
             let setup = setup(finished, compiles, invocations, &gpu);
-            self.write(&Report::new(setup, &timer.recorder, against))
+            self.write(&Report::new(setup, &timer.recorder, against), csv, trace)
         })
     }
 
@@ -198,17 +207,17 @@ impl Arguments {
         })
     }
 
-    fn write(&self, report: &Report) -> Result<()> {
+    fn write(&self, report: &Report, csv: Option<Output>, trace: Option<Output>) -> Result<()> {
         // The report comes first, so that a file that cannot be written does not cost the run.
         let printed = match self.json {
             true => report.write_json(io::stdout().lock()),
             false => write!(io::stdout(), "{report}"),
         };
-        if let Some(path) = &self.csv {
-            output::replace(path, |file| Ok(report.write_csv(file)?))?;
+        if let Some(csv) = csv {
+            output::write(&csv, |file| Ok(report.write_csv(file)?))?;
         }
-        if let Some(path) = &self.trace {
-            output::replace(path, |file| Ok(report.write_trace(file)?))?;
+        if let Some(trace) = trace {
+            output::write(&trace, |file| Ok(report.write_trace(file)?))?;
         }
         Ok(printed?)
     }

@@ -12,7 +12,7 @@ use clap::Args;
 use super::options::{DeviceOptions, PictureOptions, SceneArgument, ValueOptions};
 use super::pattern::Pattern;
 use super::{progress, values};
-use crate::export::{self, Alpha, FileKind};
+use crate::export::{self, Alpha, FileKind, Output, Outputs};
 use crate::gpu::is_device_trouble;
 use crate::live::{Explained, Live, Request, Update};
 use crate::render::{
@@ -21,6 +21,8 @@ use crate::render::{
 };
 use crate::scene::{CameraChoices, Choices, Loader, Moment, Scene, Source, WrongChoice};
 use crate::texels::Texels;
+
+const PNG: &[FileKind] = &[FileKind::Png];
 
 #[derive(Args)]
 pub struct Arguments {
@@ -51,7 +53,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<()> {
-        FileKind::of(&self.output, &[FileKind::Png])?;
+        FileKind::of(&self.output, PNG)?;
         let (source, time) = (self.values.source(&self.scene.path)?, self.values.time()?);
         self.picture.camera()?;
         self.device.validating(self.picture.msaa, |gpu| {
@@ -60,18 +62,23 @@ impl Arguments {
             }
             let scene = self.values.load(&mut Loader::new(), &source)?;
             match self.frames.clone() {
-                None => self.render(
-                    &scene,
-                    &gpu,
-                    iter::once((Moment::at(time), self.output.clone())),
-                ),
+                None => {
+                    let output = claim(&scene, &self.output)?;
+                    self.render(&scene, &gpu, iter::once((Moment::at(time), Ok(output))))
+                }
                 Some(frames) => {
                     let pattern = Pattern::parse(&self.output)?;
+                    // Only a name that is there can clash, so the length of the range costs nothing.
+                    let mut outputs = Outputs::sparing(&scene.files);
+                    for frame in pattern.present().range(frames.clone()) {
+                        outputs.claim(&pattern.path(*frame), PNG)?;
+                    }
                     self.render(
                         &scene,
                         &gpu,
                         frames.map(|frame| {
-                            (Moment::of_frame(frame, self.fps, time), pattern.path(frame))
+                            let output = claim(&scene, &pattern.path(frame));
+                            (Moment::of_frame(frame, self.fps, time), output)
                         }),
                     )
                 }
@@ -84,7 +91,7 @@ impl Arguments {
         &self,
         scene: &Arc<Scene>,
         gpu: &GpuChoices,
-        pictures: impl ExactSizeIterator<Item = (Moment, PathBuf)>,
+        pictures: impl ExactSizeIterator<Item = (Moment, Result<Output>)>,
     ) -> Result<()> {
         let progress = match pictures.len() {
             1 => progress::spinner("rendering"),
@@ -93,20 +100,21 @@ impl Arguments {
         let (gpu, choices) = (self.open(gpu)?, self.values.choices());
         let mut builder = Builder::new(&gpu)?;
         let mut photographer = Photographer::new(&gpu, &self.picture, choices.clone())?;
-        let (to_encoder, drawn) = mpsc::sync_channel::<(Texels, PathBuf)>(1);
+        let (to_encoder, drawn) = mpsc::sync_channel::<(Texels, Output)>(1);
         thread::scope(|scope| {
             let encoder = scope.spawn(|| {
-                drawn.into_iter().try_for_each(|(picture, path)| {
-                    self.write(&path, picture)?;
+                drawn.into_iter().try_for_each(|(picture, output)| {
+                    self.write(&output, picture)?;
                     progress.inc(1);
-                    progress.suspend(|| announce(&path))
+                    progress.suspend(|| announce(output.path()))
                 })
             });
-            for (moment, path) in pictures {
+            for (moment, output) in pictures {
+                let output = output?;
                 let built = builder.build(&BuildRequest::new(scene, &choices, moment))?;
                 // It has hung up only if it has failed, and joining it gives the reason.
                 if to_encoder
-                    .send((photographer.take(&built, moment)?, path))
+                    .send((photographer.take(&built, moment)?, output))
                     .is_err()
                 {
                     break;
@@ -128,7 +136,11 @@ impl Arguments {
             .into());
         }
         let (mut loader, choices) = (Loader::new(), self.values.choices());
-        self.values.check_if_it_loads(&mut loader, &source)?;
+        // One that does not load passes, because the user may be about to mend it.
+        if let Ok(scene) = loader.load(&source, &|_| {}) {
+            scene.check(&choices)?;
+            claim(&scene, &self.output)?;
+        }
         let gpu = self.open(gpu)?;
         let mut photographer = Photographer::new(&gpu, &self.picture, choices.clone())?;
         let (sender, updates) = mpsc::channel();
@@ -157,9 +169,9 @@ impl Arguments {
                 }
             }
             let Some(built) = newest else { continue };
-            match photographer
-                .take(&built, moment)
-                .and_then(|picture| self.write(&self.output, picture))
+            // Any save may make the scene read the output.
+            match claim(&built.scene, &self.output)
+                .and_then(|output| self.write(&output, photographer.take(&built, moment)?))
                 .and_then(|()| announce(&self.output))
             {
                 Err(error) if is_device_trouble(&error) => return Err(error),
@@ -177,9 +189,9 @@ impl Arguments {
         })
     }
 
-    fn write(&self, path: &Path, picture: Texels) -> Result<()> {
+    fn write(&self, output: &Output, picture: Texels) -> Result<()> {
         export::picture(
-            path,
+            output,
             picture,
             if self.transparent {
                 Alpha::Premultiplied
@@ -188,6 +200,10 @@ impl Arguments {
             },
         )
     }
+}
+
+fn claim(scene: &Scene, path: &Path) -> Result<Output> {
+    Outputs::sparing(&scene.files).claim(path, PNG)
 }
 
 fn announce(path: &Path) -> Result<()> {

@@ -8,7 +8,9 @@ use image::codecs::png::PngEncoder;
 use image::{ExtendedColorType, ImageEncoder};
 
 use crate::output::Writer;
-use crate::texels::{Texels, encode_srgba, srgb_to_linear};
+use crate::texels::{
+    Content, ImageDesc, Texels, encode_srgba, linear_to_srgb, sixteen_bits, srgb_to_linear,
+};
 
 /// What the fourth channel of a picture means.
 #[derive(Clone, Copy, PartialEq)]
@@ -22,7 +24,7 @@ pub enum Alpha {
 }
 
 pub fn color_png(file: &mut Writer, texels: Texels, alpha: Alpha) -> Result<()> {
-    let [width, height, _] = texels.desc.size;
+    let size = texels.desc.size;
     let mut bytes = texels.into_srgba();
     let (pixels, _) = bytes.as_chunks_mut::<4>();
     match alpha {
@@ -39,21 +41,38 @@ pub fn color_png(file: &mut Writer, texels: Texels, alpha: Alpha) -> Result<()> 
             }
         }
     }
-    Ok(PngEncoder::new(file).write_image(&bytes, width, height, ExtendedColorType::Rgba8)?)
+    png(file, size, &bytes, ExtendedColorType::Rgba8)
 }
 
-pub fn grey_png(file: &mut Writer, texels: &Texels) -> Result<()> {
-    let ([width, height, _], levels) = (texels.desc.size, sixteen_bits(texels).collect::<Vec<_>>());
-    Ok(PngEncoder::new(file).write_image(
+pub fn grey_png(file: &mut Writer, texels: &Texels, content: Content) -> Result<()> {
+    let levels: Vec<u16> = grey_levels(texels, content).collect();
+    png(
+        file,
+        texels.desc.size,
         bytemuck::cast_slice(&levels),
-        width,
-        height,
         ExtendedColorType::L16,
-    )?)
+    )
 }
 
-pub fn r16(file: &mut Writer, texels: &Texels) -> Result<()> {
-    Ok(sixteen_bits(texels).try_for_each(|level| file.write_all(&level.to_le_bytes()))?)
+/// RGBA with no curve. It has no gamma chunk, since some engines would apply that to the data.
+pub fn data_png(file: &mut Writer, texels: &Texels) -> Result<()> {
+    let ImageDesc { size, format, .. } = texels.desc;
+    let values = texels.values().flatten();
+    if format.texel_bytes() == format.channels() {
+        let levels: Vec<u8> = values.map(|value| (value * 255.0).round() as u8).collect();
+        return png(file, size, &levels, ExtendedColorType::Rgba8);
+    }
+    let levels: Vec<u16> = values.map(sixteen_bits).collect();
+    png(
+        file,
+        size,
+        bytemuck::cast_slice(&levels),
+        ExtendedColorType::Rgba16,
+    )
+}
+
+pub fn r16(file: &mut Writer, texels: &Texels, content: Content) -> Result<()> {
+    Ok(grey_levels(texels, content).try_for_each(|level| file.write_all(&level.to_le_bytes()))?)
 }
 
 /// Linear 32-bit floats, unclamped.
@@ -80,9 +99,18 @@ pub fn exr(file: &mut Writer, texels: &Texels) -> Result<()> {
     Ok(image.write().to_buffered(file)?)
 }
 
-/// 0..1 as 0..65535. The cast clamps.
-fn sixteen_bits(texels: &Texels) -> impl Iterator<Item = u16> {
-    texels
-        .values()
-        .map(|[value, ..]| (value * 65535.0).round() as u16)
+fn png(
+    file: &mut Writer,
+    [width, height, _]: [u32; 3],
+    bytes: &[u8],
+    color: ExtendedColorType,
+) -> Result<()> {
+    Ok(PngEncoder::new(file).write_image(bytes, width, height, color)?)
+}
+
+fn grey_levels(texels: &Texels, content: Content) -> impl Iterator<Item = u16> {
+    texels.values().map(move |[value, ..]| match content {
+        Content::Color => sixteen_bits(linear_to_srgb(value)),
+        Content::Data => sixteen_bits(value),
+    })
 }

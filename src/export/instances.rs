@@ -1,21 +1,19 @@
 //! Instances as CSV.
 
-use std::path::Path;
-
 use anyhow::Result;
 
 use crate::mesh::Instance;
-use crate::output;
+use crate::output::{self, Output};
 
 /// Writes a row for each instance. `meshes` has the name of each one's mesh.
-pub fn instances(path: &Path, instances: &[Instance], meshes: &[String]) -> Result<()> {
+pub fn instances(output: &Output, instances: &[Instance], meshes: &[String]) -> Result<()> {
     // A spreadsheet runs a cell that starts like a formula.
     let as_text = |name: &String| match name.starts_with(['=', '+', '-', '@', '\t', '\r']) {
         true => format!("'{name}"),
         false => name.clone(),
     };
     let names: Vec<String> = meshes.iter().map(as_text).collect();
-    output::replace(path, |file| {
+    output::write(output, |file| {
         let mut writer = output::csv_writer(file, &names);
         writer.write_record(["i", "j", "k", "x", "y", "z", "mesh"])?;
         for instance in instances {

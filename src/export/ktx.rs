@@ -3,11 +3,14 @@
 use anyhow::{Context, Result};
 use ktx2::{Header, Index, LevelIndex, dfd};
 
-use crate::texels::{Format, ImageDesc, Shape, TexelFormat};
+use crate::texels::{ImageDesc, Shape};
 
 /// Everything that comes before the texels.
 pub fn header(desc: ImageDesc) -> Result<Vec<u8>> {
-    let format = format_of(desc.format).context("KTX2 is not written in this format")?;
+    let format = desc
+        .format
+        .in_ktx2()
+        .context("KTX2 is not written in this format")?;
     let (description, type_size) = dfd::Basic::from_format(format)?;
     let description = dfd::Block::Basic(description).to_vec();
     let description_at = Header::LENGTH + LevelIndex::LENGTH;
@@ -50,28 +53,4 @@ pub fn header(desc: ImageDesc) -> Result<Vec<u8>> {
     .concat();
     bytes.resize(texels_at, 0);
     Ok(bytes)
-}
-
-fn format_of(format: Format) -> Option<ktx2::Format> {
-    let Format::Linear(format) = format else {
-        return None;
-    };
-    Some(match format {
-        TexelFormat::R8 => ktx2::Format::R8_UNORM,
-        TexelFormat::Rg8 => ktx2::Format::R8G8_UNORM,
-        TexelFormat::Rgba8 => ktx2::Format::R8G8B8A8_UNORM,
-        TexelFormat::R16 => ktx2::Format::R16_UNORM,
-        TexelFormat::Rg16 => ktx2::Format::R16G16_UNORM,
-        TexelFormat::Rgba16 => ktx2::Format::R16G16B16A16_UNORM,
-        TexelFormat::R16f => ktx2::Format::R16_SFLOAT,
-        TexelFormat::Rg16f => ktx2::Format::R16G16_SFLOAT,
-        TexelFormat::Rgba16f => ktx2::Format::R16G16B16A16_SFLOAT,
-        TexelFormat::R32f => ktx2::Format::R32_SFLOAT,
-        TexelFormat::Rg32f => ktx2::Format::R32G32_SFLOAT,
-        TexelFormat::Rgba32f => ktx2::Format::R32G32B32A32_SFLOAT,
-        TexelFormat::R32ui => ktx2::Format::R32_UINT,
-        TexelFormat::R32i => ktx2::Format::R32_SINT,
-        TexelFormat::Rgba32ui => ktx2::Format::R32G32B32A32_UINT,
-        TexelFormat::Rgba32i => ktx2::Format::R32G32B32A32_SINT,
-    })
 }

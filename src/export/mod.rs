@@ -2,131 +2,75 @@
 //!
 //! ```no_run
 //! use vkmarble::mesh::{Primitive, Torus};
-//! use vkmarble::{export, noise::Volume};
+//! use vkmarble::export::{self, FileKind, Outputs};
+//! use vkmarble::noise::Volume;
 //!
-//! export::mesh("torus.glb".as_ref(), &Primitive::Torus(Torus::default()).mesh()?)?;
-//! export::volume("noise.ktx2".as_ref(), &Volume::default(), |_| {})?;
+//! let mut outputs = Outputs::default();
+//! let torus = outputs.claim("torus.glb".as_ref(), FileKind::FOR_MESH)?;
+//! let noise = outputs.claim("noise.ktx2".as_ref(), FileKind::FOR_VOLUME)?;
+//! export::mesh(&torus, &Primitive::Torus(Torus::default()).mesh()?)?;
+//! export::volume(&noise, &Volume::default(), |_| {})?;
 //! # Ok::<(), anyhow::Error>(())
 //! ```
 
+mod displacement;
 mod flat;
 mod instances;
 mod ktx;
+mod range;
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
+pub use displacement::Displacement;
 pub use flat::Alpha;
 pub use instances::instances;
+use range::Range;
+
+pub use crate::output::{Clash, FileKind, Output, Outputs, WrongExtension};
 
 use crate::mesh::Mesh;
 use crate::noise::Volume;
 use crate::output::{self, Writer};
-use crate::texels::{Format, ImageDesc, Shape, TexelFormat, Texels};
+use crate::texels::{Content, Format, ImageDesc, Shape, TexelFormat, Texels};
 
 /// A bake is written this much at a time, so that any size needs little memory.
 const BAKE_CHUNK_BYTES: usize = 8 << 20;
 
-/// A kind of file.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum FileKind {
-    Png,
-    R16,
-    Exr,
-    Ktx2,
-    Raw,
-    Csv,
-    Glb,
-    Obj,
-    Stl,
-}
-
-/// An extension that does not suit what is being written.
-#[derive(Debug, thiserror::Error)]
-#[error("cannot write {} in that format: give it the extension {offered}", .path.display())]
-pub struct WrongExtension {
-    path: PathBuf,
-    offered: String,
-}
-
-impl FileKind {
-    /// The kinds that can hold a mesh.
-    pub const FOR_MESH: &[Self] = &[Self::Glb, Self::Obj, Self::Stl];
-
-    /// The kinds that can hold an image.
-    pub fn for_image(desc: ImageDesc) -> &'static [Self] {
-        match (desc.shape, desc.format.channels()) {
-            (Shape::D2, 1) => &[Self::Png, Self::R16, Self::Exr],
-            (Shape::D2, _) => &[Self::Png, Self::Exr],
-            (Shape::D3 | Shape::Cube, _) => &[Self::Ktx2, Self::Raw],
+/// Writes one of a scene's images, and describes it, since some formats record neither the size
+/// nor the range.
+pub fn image(output: &Output, texels: Texels, content: Content) -> Result<String> {
+    let (desc, range) = (texels.desc, Range::of(&texels));
+    let kind = FileKind::of(output.path(), FileKind::for_image(desc))?;
+    let is_grey = desc.format.channels() == 1;
+    output::write(output, |file| match kind {
+        FileKind::Png if !is_grey && content == Content::Color => {
+            range.check_fits(kind, u8::MAX.into())?;
+            flat::color_png(file, texels, Alpha::Straight)
         }
-    }
-
-    /// The one of `offered` that `path` names, in any letter case.
-    pub fn of(path: &Path, offered: &[Self]) -> Result<Self, WrongExtension> {
-        let extension = path.extension().unwrap_or_default();
-        offered
-            .iter()
-            .copied()
-            .find(|kind| extension.eq_ignore_ascii_case(kind.extension()))
-            .ok_or_else(|| {
-                let offered: Vec<String> = offered
-                    .iter()
-                    .map(|kind| format!(".{}", kind.extension()))
-                    .collect();
-                WrongExtension {
-                    path: path.to_owned(),
-                    offered: offered.join(" or "),
-                }
-            })
-    }
-
-    /// Without the dot.
-    pub fn extension(self) -> &'static str {
-        match self {
-            Self::Png => "png",
-            Self::R16 => "r16",
-            Self::Exr => "exr",
-            Self::Ktx2 => "ktx2",
-            Self::Raw => "raw",
-            Self::Csv => "csv",
-            Self::Glb => "glb",
-            Self::Obj => "obj",
-            Self::Stl => "stl",
+        FileKind::Png | FileKind::R16 => {
+            range.check_fits(kind, u16::MAX)?;
+            match kind {
+                FileKind::R16 => flat::r16(file, &texels, content),
+                _ if is_grey => flat::grey_png(file, &texels, content),
+                _ => flat::data_png(file, &texels),
+            }
         }
-    }
-}
-
-/// Writes one of a scene's images.
-pub fn image(path: &Path, texels: Texels) -> Result<()> {
-    let kind = FileKind::of(path, FileKind::for_image(texels.desc))?;
-    if matches!(kind, FileKind::Png | FileKind::R16) && texels.desc.format.channels() == 1 {
-        // A height map that is cut flat looks like a valid one.
-        let ([low, high], level) = (texels.range(), 1.0 / 65535.0);
-        ensure!(
-            low > -level && high < 1.0 + level,
-            "its values run from {low} to {high}, and a .{} holds only 0 to 1: write an .exr, or scale them in the shader",
-            kind.extension()
-        );
-    }
-    output::replace(path, |file| match kind {
-        FileKind::Png if texels.desc.format.channels() == 1 => flat::grey_png(file, &texels),
-        FileKind::Png => flat::color_png(file, texels, Alpha::Straight),
-        FileKind::R16 => flat::r16(file, &texels),
         FileKind::Exr => flat::exr(file, &texels),
         _ => {
-            begin_volume(file, kind, texels.desc)?;
+            begin_volume(file, kind, desc)?;
             Ok(file.write_all(&texels.bytes)?)
         }
-    })
+    })?;
+    Ok(format!("{}, {range}", desc.sides()))
 }
 
 /// Writes a mesh with its normals, and with its materials if it has any.
-pub fn mesh(path: &Path, mesh: &Mesh) -> Result<()> {
-    let kind = FileKind::of(path, FileKind::FOR_MESH)?;
-    output::replace(path, |file| {
+pub fn mesh(output: &Output, mesh: &Mesh) -> Result<()> {
+    let kind = FileKind::of(output.path(), FileKind::FOR_MESH)?;
+    output::write(output, |file| {
         ensure!(!mesh.triangles.is_empty(), "the mesh has no triangles");
         match kind {
             FileKind::Glb => crate::mesh::write::glb(file, mesh),
@@ -137,8 +81,8 @@ pub fn mesh(path: &Path, mesh: &Mesh) -> Result<()> {
 }
 
 /// Writes a rendered picture as a PNG.
-pub fn picture(path: &Path, texels: Texels, alpha: Alpha) -> Result<()> {
-    output::replace(path, |file| flat::color_png(file, texels, alpha))
+pub fn picture(output: &Output, texels: Texels, alpha: Alpha) -> Result<()> {
+    output::write(output, |file| flat::color_png(file, texels, alpha))
 }
 
 /// Writes a picture in the current folder, under a name that starts with `stem` and is not taken.
@@ -149,19 +93,19 @@ pub fn new_picture(stem: &str, texels: Texels) -> Result<PathBuf> {
 }
 
 /// Bakes a Perlin volume straight to a file. `on_written` hears the length of each piece.
-pub fn volume(path: &Path, volume: &Volume, on_written: impl Fn(usize)) -> Result<()> {
+pub fn volume(output: &Output, volume: &Volume, on_written: impl Fn(usize)) -> Result<()> {
     let desc = ImageDesc {
         shape: Shape::D3,
         size: volume.size,
         format: Format::Linear(TexelFormat::R8),
     };
     let (kind, mut left) = (
-        FileKind::of(path, FileKind::for_image(desc))?,
+        FileKind::of(output.path(), FileKind::for_image(desc))?,
         volume.byte_len()?,
     );
     let slice_bytes = desc.slice().byte_len();
     let slices_a_chunk = (BAKE_CHUNK_BYTES / slice_bytes).max(1);
-    output::replace(path, |file| {
+    output::write(output, |file| {
         begin_volume(file, kind, desc)?;
         let mut chunk = vec![0; left.min(slices_a_chunk * slice_bytes)];
         for first in (0..volume.size[2]).step_by(slices_a_chunk) {

@@ -48,7 +48,8 @@ impl Device {
             extensions.push(khr::swapchain::NAME.as_ptr());
         }
         // A driver that offers this one, as MoltenVK does, requires it.
-        if adapter.has_extension(khr::portability_subset::NAME) {
+        let is_subset = adapter.has_extension(khr::portability_subset::NAME);
+        if is_subset {
             extensions.push(khr::portability_subset::NAME.as_ptr());
         }
 
@@ -78,12 +79,24 @@ impl Device {
             .shader_demote_to_helper_invocation(true)
             .shader_terminate_invocation(true)
             .shader_zero_initialize_workgroup_memory(true);
+        let mut subset = vk::PhysicalDevicePortabilitySubsetFeaturesKHR::default();
 
-        let info = vk::DeviceCreateInfo::default()
+        let mut info = vk::DeviceCreateInfo::default()
             .queue_create_infos(&queues)
             .enabled_extension_names(&extensions)
             .enabled_features(&features)
             .push_next(&mut features13);
+        if is_subset {
+            // All that it offers, of which a grey image needs the swizzle.
+            let mut query = vk::PhysicalDeviceFeatures2::default().push_next(&mut subset);
+            // SAFETY: a query on a device of this instance, which has the extension.
+            unsafe {
+                instance
+                    .raw
+                    .get_physical_device_features2(adapter.raw, &mut query)
+            };
+            info = info.push_next(&mut subset);
+        }
         // SAFETY: the adapter has all that `info` asks for, and `info` lives through the call.
         let raw = unsafe { instance.raw.create_device(adapter.raw, &info, None) }
             .with_context(|| format!("opening {}", adapter.name))?;

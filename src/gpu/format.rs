@@ -16,11 +16,20 @@ pub(super) fn on_device(format: Format, adapter: &Adapter) -> vk::Format {
 
 pub(super) fn preferred(format: Format) -> vk::Format {
     match format {
-        Format::Linear(format) => linear(format),
+        Format::Linear(format) | Format::Grey(format) => linear(format),
         Format::LinearBgra => vk::Format::B8G8R8A8_UNORM,
         Format::SrgbRgba => vk::Format::R8G8B8A8_SRGB,
         Format::SrgbBgra => vk::Format::B8G8R8A8_SRGB,
         Format::Depth => vk::Format::D32_SFLOAT,
+    }
+}
+
+/// What a shader finds in each channel.
+pub(super) fn swizzle(format: Format) -> vk::ComponentMapping {
+    let (plain, red) = (vk::ComponentMapping::default(), vk::ComponentSwizzle::R);
+    match format {
+        Format::Grey(_) => plain.g(red).b(red),
+        _ => plain,
     }
 }
 

@@ -17,7 +17,7 @@ use crate::texels::{Format, ImageDesc, Shape, Wrap};
 pub enum ImageUse {
     /// The host fills it, and shaders sample it.
     Uploaded(Wrap),
-    /// The same with a chain of smaller copies, so that it does not shimmer from afar.
+    /// The same with a chain of smaller copies if it is 2D, so that it does not shimmer from afar.
     Mipmapped(Wrap),
     /// A compute shader fills it, and other shaders sample it.
     Computed(Wrap),
@@ -52,7 +52,9 @@ impl Image {
             adapter.supports(format, vk::FormatFeatureFlags::SAMPLED_IMAGE_FILTER_LINEAR);
         let [width, height, slices] = desc.size;
         let mip_levels = match purpose {
-            ImageUse::Mipmapped(_) if can_filter => width.max(height).max(1).ilog2() + 1,
+            ImageUse::Mipmapped(_) if can_filter && desc.shape == Shape::D2 => {
+                width.max(height).max(1).ilog2() + 1
+            }
             _ => 1,
         };
         let samples = match purpose {
@@ -147,6 +149,7 @@ impl Image {
                 Shape::Cube => vk::ImageViewType::CUBE,
             })
             .format(format::on_device(desc.format, &device.adapter))
+            .components(format::swizzle(desc.format))
             .subresource_range(everything(desc.format));
         // SAFETY: the image has memory, and the view has its shape and format.
         let view = Owned::new(device, name, unsafe {

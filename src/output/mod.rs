@@ -1,6 +1,8 @@
-//! Writing files so that a failure never costs the old one.
+//! Writing files so that neither a failure nor a wrong name costs an old one.
 
+mod claims;
 mod interrupt;
+mod kind;
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
@@ -10,18 +12,26 @@ use anyhow::{Context, Result, ensure};
 use csv::QuoteStyle;
 use tempfile::NamedTempFile;
 
+pub use claims::{Clash, Output, Outputs, target_of};
 pub use interrupt::catch_interrupts;
 use interrupt::{Interruptible, Writing};
+pub use kind::{FileKind, WrongExtension};
 
 /// What `replace` and `create_numbered` give their caller to write to.
 pub type Writer<'a> = BufWriter<Interruptible<'a>>;
 
-/// Writes a file beside `path`, and then renames it into place.
+/// Writes a command's result, in the way of [`replace`].
+pub fn write(output: &Output, write: impl FnOnce(&mut Writer) -> Result<()>) -> Result<()> {
+    replace(output.path(), write)
+}
+
+/// Writes a file beside `path`, and then renames it into place. It is for saving a scene's own
+/// files: anything else goes through [`write()`].
 pub fn replace(path: &Path, write: impl FnOnce(&mut Writer) -> Result<()>) -> Result<()> {
     let _writing = Writing::begin();
     let attempt = || {
         // A link stays a link: it is its target that is replaced.
-        let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        let target = target_of(path);
         let old = fs::metadata(&target).ok();
         ensure!(
             old.as_ref().is_none_or(fs::Metadata::is_file),

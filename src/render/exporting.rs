@@ -5,9 +5,8 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::{BuildRequest, Builder};
-use crate::export::{self, FileKind};
+use crate::export::{self, Displacement, FileKind, Output, Outputs};
 use crate::scene::{Scene, WrongChoice, unknown};
-use crate::texels::Shape;
 
 /// Something that can be exported.
 #[derive(Clone, Debug, PartialEq)]
@@ -49,8 +48,23 @@ impl Item {
         images.chain(meshes).chain(lists)
     }
 
+    /// The item `name`, and `path` as its output, if the one may be written to the other.
+    pub fn claim(scene: &Scene, name: &str, path: &Path) -> Result<(Self, Output)> {
+        let item = Self::find(scene, name, path)?;
+        let output = Outputs::sparing(&scene.files).claim(path, item.kinds)?;
+        if let Some(displacement) = item.displacement(scene) {
+            displacement.check()?;
+        }
+        Ok((item, output))
+    }
+
+    /// What the scene's shaders do to it, if it is a mesh, that a file will not show.
+    pub fn displacement<'a>(&'a self, scene: &'a Scene) -> Option<Displacement<'a>> {
+        Displacement::of(scene, &self.name).filter(|_| self.sort == Sort::Mesh)
+    }
+
     /// Among namesakes, the extension of `path` decides.
-    pub fn find(scene: &Scene, name: &str, path: &Path) -> Result<Self> {
+    fn find(scene: &Scene, name: &str, path: &Path) -> Result<Self> {
         let named = || Self::all(scene).filter(|item| item.name == name);
         let kinds: Vec<FileKind> = named().flat_map(|item| item.kinds).copied().collect();
         let known = Self::all(scene).map(|item| item.name);
@@ -67,26 +81,20 @@ impl Builder {
     /// Writes the item `name` to `path`, and gives a line that describes the file.
     pub fn export(&mut self, order: &BuildRequest, name: &str, path: &Path) -> Result<String> {
         let scene = order.scene;
-        let description = match Item::find(scene, name, path)?.sort {
+        let (item, output) = Item::claim(scene, name, path)?;
+        let description = match item.sort {
             Sort::Image => {
                 let texels = self.read_image(order, name, 0..u32::MAX)?;
-                // Some formats record neither the size nor the range.
-                let ([width, height, slices], [low, high]) = (texels.desc.size, texels.range());
-                let depth = if texels.desc.shape == Shape::D2 {
-                    String::new()
-                } else {
-                    format!("x{slices}")
-                };
-                export::image(path, texels)?;
-                format!("{width}x{height}{depth}, values from {low} to {high}")
+                export::image(&output, texels, scene.images[name].content)?
             }
             Sort::Mesh => self.with_materials(order, scene.meshes[name].image(), |materials| {
                 let mesh = materials.mesh(name)?;
-                export::mesh(path, &mesh)?;
+                export::mesh(&output, &mesh)?;
                 Ok(format!(
-                    "{} triangles, {} vertices",
+                    "{} triangles, {} vertices{}",
                     mesh.triangles.len(),
-                    mesh.vertices.len()
+                    mesh.vertices.len(),
+                    item.displacement(scene).map_or("", |_| ", undisplaced")
                 ))
             })?,
             Sort::Instances => {
@@ -94,7 +102,7 @@ impl Builder {
                 let instances = self.with_materials(order, Some(&list.image), |materials| {
                     materials.instances(name)
                 })?;
-                export::instances(path, &instances, &list.meshes)?;
+                export::instances(&output, &instances, &list.meshes)?;
                 format!("{} instances", instances.len())
             }
         };

@@ -22,6 +22,8 @@ pub struct Draw {
     pub instances: Option<String>,
     /// The vertex shader gets the direction in place of the normal, so that it opens no cracks.
     pub is_welded: bool,
+    /// The vertex shader is the scene's, and not a stock one.
+    pub has_own_vertex_shader: bool,
     /// The vertex shader and the fragment shader.
     pub shaders: [Arc<Shader>; 2],
     pub cull: Cull,
@@ -143,6 +145,7 @@ pub fn load(
             .collect(),
         instances: is_instanced.then(|| subject.get_ref().clone()),
         is_welded: !is_instanced && vertex.interface.displaces_along_normal,
+        has_own_vertex_shader: entry.vertex.is_some(),
         shaders: [vertex, fragment],
         cull: entry.cull.unwrap_or(if recipes().any(is_sheet) {
             Cull::None

@@ -1,9 +1,11 @@
 //! Reading a scene's files, from disk or from the program itself.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 use std::{fs, io};
 
+use parking_lot::Mutex;
 use vkmarble_glsl::Files;
 
 use super::builtin::{self, EMBEDDED, LIBRARY};
@@ -28,6 +30,7 @@ pub struct SceneFiles<'a> {
     /// Where to look for the library's files, in order.
     libraries: [PathBuf; 2],
     before_read: BeforeRead<'a>,
+    read: Mutex<BTreeSet<PathBuf>>,
 }
 
 impl<'a> SceneFiles<'a> {
@@ -35,7 +38,18 @@ impl<'a> SceneFiles<'a> {
         Self {
             libraries: [folder.join(LIBRARY_COPY), builtin_root.join(LIBRARY)],
             before_read,
+            read: Mutex::default(),
         }
+    }
+
+    /// Every file on disk that has been asked for.
+    pub fn into_read(self) -> BTreeSet<PathBuf> {
+        self.read.into_inner()
+    }
+
+    fn announce(&self, path: &Path) {
+        self.read.lock().insert(path.to_owned());
+        (self.before_read)(path);
     }
 
     /// `None` if a later change to the file might leave its stamp the same.
@@ -43,7 +57,7 @@ impl<'a> SceneFiles<'a> {
         if path.starts_with(EMBEDDED) {
             return None;
         }
-        (self.before_read)(path);
+        self.announce(path);
         let metadata = fs::metadata(path).ok()?;
         let changed = metadata.modified().ok()?;
         (changed.elapsed().ok()? > FILE_CLOCK_TICK).then_some(Stamp(metadata.len(), changed))
@@ -60,7 +74,7 @@ impl<'a> SceneFiles<'a> {
                 .map(<[u8]>::to_vec)
                 .ok_or(io::ErrorKind::NotFound.into());
         }
-        (self.before_read)(path);
+        self.announce(path);
         // Reading a pipe or a device might never end.
         let metadata = fs::metadata(path)?;
         if !metadata.is_file() {
@@ -85,7 +99,7 @@ impl Files for SceneFiles<'_> {
         let [copy, builtin] = self.libraries.each_ref().map(|library| library.join(name));
         // A copy may be made later, but only in a folder that is the user's.
         if !copy.starts_with(EMBEDDED) {
-            (self.before_read)(&copy);
+            self.announce(&copy);
         }
         if copy.is_file() { copy } else { builtin }
     }

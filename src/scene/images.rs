@@ -8,19 +8,23 @@ use vkmarble_glsl::{Diagnostic, Place, Shader, Stage};
 
 use super::assets::Asset;
 use super::loader::Reading;
-use super::manifest::{ImageEntry, Named, Numbers, PerlinEntry};
+use super::manifest::{Document, ImageEntry, Named, Numbers, PerlinEntry};
+use super::picture::{self, Declared};
 use super::{Loaded, VolumeChoices, refuse, sampled_by, unknown};
 use crate::noise::Volume;
-use crate::texels::{Format, ImageDesc, Shape, TexelFormat, Texels, Wrap};
+use crate::output::FileKind;
+use crate::texels::{
+    Content, Format, ImageDesc, Shape, TEXEL_FORMATS, TexelFormat, Texels, Wrap, glsl_name,
+    texel_format,
+};
 
-pub const MAX_SIDE: u32 = 16_384;
-pub const MAX_IMAGE_BYTES: usize = 2 << 30;
 const MAX_IMAGES: usize = 64;
 
 /// An image that shaders may sample.
 #[derive(Clone, Debug)]
 pub struct Image {
     pub desc: ImageDesc,
+    pub content: Content,
     pub wrap: Wrap,
     pub recipe: Recipe,
     /// What to divide its sides by, for a quick first look.
@@ -138,11 +142,20 @@ fn load_one(name: &str, spanned: &Spanned<ImageEntry>, reading: &mut Reading) ->
         .as_ref()
         .map_or(place.clone(), |size| document.place(size));
     let size = entry.size.as_ref().map(Spanned::get_ref);
-    if let (Some(linear), None) = (&entry.linear, &entry.file) {
-        return refuse(
-            &document.place(linear),
-            "`linear` is for an image that comes from a file",
-        );
+    let headerless = entry
+        .file
+        .as_ref()
+        .and_then(|path| picture::headerless_kind(path.get_ref()));
+    if headerless != Some(FileKind::Raw) {
+        if let Some(format) = &entry.format {
+            return refuse(
+                &document.place(format),
+                "`format` is for a .raw file: other files, and compute shaders, name their own",
+            );
+        }
+        if let Some(cube) = &entry.cube {
+            return refuse(&document.place(cube), "`cube` is for a .raw file");
+        }
     }
     if let Some(draft) = entry
         .draft
@@ -156,12 +169,12 @@ fn load_one(name: &str, spanned: &Spanned<ImageEntry>, reading: &mut Reading) ->
     }
     let (desc, wrap, recipe) = match (&entry.perlin, &entry.compute, &entry.file) {
         (Some(perlin), None, None) => {
-            let shape = if matches!(size, Some(Numbers::Each(sides)) if sides.len() == 2) {
-                Shape::D2
-            } else {
-                Shape::D3
-            };
-            let desc = desc(shape, size, TexelFormat::R8, &size_place)?;
+            let desc = desc(
+                shape_of(size),
+                size,
+                Format::Linear(TexelFormat::R8),
+                &size_place,
+            )?;
             // The noise does not tile, and a mirror hides that.
             (
                 desc,
@@ -191,24 +204,39 @@ fn load_one(name: &str, spanned: &Spanned<ImageEntry>, reading: &mut Reading) ->
                 );
             };
             (
-                desc(target.shape, size, target.format, &size_place)?,
+                desc(
+                    target.shape,
+                    size,
+                    Format::Linear(target.format),
+                    &size_place,
+                )?,
                 Wrap::Clamp,
                 Recipe::Compute(shader.clone()),
             )
         }
-        (None, None, Some(_)) if size.is_some() => {
-            return refuse(
-                &size_place,
-                "an image from a file has the file's size: remove `size`",
-            );
-        }
         (None, None, Some(path)) => {
+            let desc = match (headerless, size) {
+                (Some(FileKind::Raw), _) => Some(raw_desc(spanned, &size_place, document)?),
+                (_, None) => None,
+                (Some(_), Some(_)) => Some(desc(
+                    Shape::D2,
+                    size,
+                    Format::Grey(TexelFormat::R16),
+                    &size_place,
+                )?),
+                (None, Some(_)) => {
+                    return refuse(
+                        &size_place,
+                        "an image from a file has the file's size: remove `size`",
+                    );
+                }
+            };
             let picture = reading.picture(
                 path,
-                entry
-                    .linear
-                    .as_ref()
-                    .is_some_and(|linear| *linear.get_ref()),
+                Declared {
+                    linear: entry.linear,
+                    desc,
+                },
             )?;
             (picture.contents.desc, Wrap::Repeat, Recipe::File(picture))
         }
@@ -219,8 +247,14 @@ fn load_one(name: &str, spanned: &Spanned<ImageEntry>, reading: &mut Reading) ->
             );
         }
     };
+    let is_data = entry.linear.unwrap_or(desc.format.channels() < 4);
     Ok(Image {
         desc,
+        content: if is_data {
+            Content::Data
+        } else {
+            Content::Color
+        },
         wrap: entry.wrap.unwrap_or(wrap),
         recipe,
         draft: entry.draft.as_ref().map(|draft| *draft.get_ref()),
@@ -228,10 +262,42 @@ fn load_one(name: &str, spanned: &Spanned<ImageEntry>, reading: &mut Reading) ->
     })
 }
 
+/// For an image whose shape nothing but its size tells.
+fn shape_of(size: Option<&Numbers<u32>>) -> Shape {
+    match size {
+        Some(Numbers::Each(sides)) if sides.len() == 2 => Shape::D2,
+        _ => Shape::D3,
+    }
+}
+
+fn raw_desc(
+    spanned: &Spanned<ImageEntry>,
+    size_place: &Place,
+    document: &Document,
+) -> Loaded<ImageDesc> {
+    let entry = spanned.get_ref();
+    let (Some(size), Some(name)) = (&entry.size, &entry.format) else {
+        return refuse(
+            &document.place(spanned),
+            "a .raw file needs its `size` and its `format`, as in `size = [64, 64, 64]` and `format = \"r8\"`",
+        );
+    };
+    let Some(format) = texel_format(name.get_ref()) else {
+        return refuse(
+            &document.place(name),
+            unknown("format", name.get_ref(), TEXEL_FORMATS.map(glsl_name)),
+        );
+    };
+    let size = Some(size.get_ref());
+    let is_cube = entry.cube.as_ref().is_some_and(|cube| *cube.get_ref());
+    let shape = if is_cube { Shape::Cube } else { shape_of(size) };
+    desc(shape, size, Format::Linear(format), size_place)
+}
+
 fn desc(
     shape: Shape,
     sides: Option<&Numbers<u32>>,
-    format: TexelFormat,
+    format: Format,
     place: &Place,
 ) -> Loaded<ImageDesc> {
     let sides = match sides {
@@ -255,17 +321,10 @@ fn desc(
     let desc = ImageDesc {
         shape,
         size,
-        format: Format::Linear(format),
+        format,
     };
-    if !size.iter().all(|side| (1..=MAX_SIDE).contains(side)) || desc.byte_len() > MAX_IMAGE_BYTES {
-        return refuse(
-            place,
-            format!(
-                "an image's sides must be from 1 to {MAX_SIDE}, and it may take at most {} MiB",
-                MAX_IMAGE_BYTES >> 20
-            ),
-        );
-    }
+    desc.check_limits()
+        .or_else(|error| refuse(place, error.to_string()))?;
     Ok(desc)
 }
 

@@ -1,5 +1,6 @@
 //! From a scene's files to a [`Scene`].
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
@@ -12,6 +13,7 @@ use super::assets::{Asset, Assets};
 use super::draws::{self, MAX_DRAWS};
 use super::files::{BeforeRead, SceneFiles};
 use super::manifest::{Document, Manifest};
+use super::picture::Declared;
 use super::{
     Camera, Image, Loaded, MeshRecipe, Scene, Source, builtin, frame, images, meshes, parameters,
     picture, refuse, unknown,
@@ -26,8 +28,7 @@ const DEFAULT_BACKGROUND: [f32; 3] = [0.16, 0.17, 0.19];
 pub struct Loader {
     compiler: Compiler,
     builtin_root: PathBuf,
-    /// By the path, and by whether the file is taken as linear.
-    pictures: Assets<(PathBuf, bool), Texels>,
+    pictures: Assets<(PathBuf, Declared), Texels>,
     models: Assets<PathBuf, Model>,
     /// What the last load compiled and imported.
     pub costs: Vec<Cost>,
@@ -67,13 +68,14 @@ impl Loader {
             .unwrap_or(source.base());
         let files = SceneFiles::new(own_folder, &self.builtin_root, before_read);
         let document = Document::read(&source.manifest, &files)?;
-        let scene = Reading {
+        let mut scene = Reading {
             loader: self,
             files: &files,
             document: &document,
             source,
         }
         .scene(&document.parse()?)?;
+        scene.files.extend(files.into_read());
         self.pictures.forget_unused();
         self.models.forget_unused();
         Ok(scene)
@@ -112,6 +114,7 @@ impl Reading<'_> {
             parameters: Vec::new(),
             presets: IndexMap::new(),
             warnings: Vec::new(),
+            files: BTreeSet::new(),
         };
         if let Some(written) = &manifest.background {
             scene.background = parameters::background(written.get_ref(), &document.place(written))?;
@@ -135,6 +138,11 @@ impl Reading<'_> {
                 .filter(|_| replaced == Some(name));
             let recipe = match model {
                 Some(model) => {
+                    // Set aside for now, it is still the scene's.
+                    let own = entry.get_ref().file.as_ref();
+                    scene
+                        .files
+                        .extend(own.map(|own| self.source.base().join(own.get_ref())));
                     MeshRecipe::File(self.model(&model.path).map_err(Diagnostic::unplaced)?)
                 }
                 None => meshes::load(entry, &scene.images, self)?,
@@ -301,14 +309,14 @@ impl Reading<'_> {
     pub fn picture(
         &mut self,
         written: &Spanned<PathBuf>,
-        is_linear: bool,
+        declared: Declared,
     ) -> Loaded<Arc<Asset<Texels>>> {
         let path = self.source.base().join(written.get_ref());
         let picture = self
             .loader
             .pictures
-            .get((path.clone(), is_linear), self.files, |read| {
-                picture::decode(&read(&path)?, is_linear)
+            .get((path.clone(), declared), self.files, |read| {
+                picture::decode(&path, read(&path)?, declared)
             });
         picture.or_else(|error| {
             refuse(

@@ -55,8 +55,12 @@ pub struct ImageEntry {
     pub wrap: Option<Wrap>,
     /// What to divide the sides by, for a quick first look.
     pub draft: Option<Spanned<u32>>,
-    /// The file holds data, such as heights, and not sRGB colours.
-    pub linear: Option<Spanned<bool>>,
+    /// It holds data, such as heights, and not colours.
+    pub linear: Option<bool>,
+    /// Of a `.raw` file's texels, as GLSL spells it.
+    pub format: Option<Spanned<String>>,
+    /// A `.raw` file holds six faces.
+    pub cube: Option<Spanned<bool>>,
 }
 
 #[derive(Deserialize)]

@@ -30,6 +30,8 @@ mod save;
 mod scaffold;
 mod source;
 
+use std::collections::BTreeSet;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
@@ -68,6 +70,8 @@ pub struct Scene {
     pub parameters: Vec<Parameter>,
     pub presets: IndexMap<String, Assignments>,
     pub warnings: Vec<Diagnostic>,
+    /// Every file on disk that it is made from.
+    pub files: BTreeSet<PathBuf>,
 }
 
 impl Scene {
