@@ -2,7 +2,7 @@
 layout(binding = 0) uniform Frame {
     vec2 resolution;     // The picture's size in pixels.
     float pixel_aspect;  // Always 1.
-    float time;          // The clock, in seconds. It wraps to 0 every hour.
+    float time;          // The clock, in seconds.
     vec4 mouse;          // As Shadertoy's iMouse: pixels from the bottom left.
     int index;           // Frames drawn since the clock started.
     float time_delta;    // Seconds since the previous frame.

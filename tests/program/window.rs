@@ -100,6 +100,22 @@ fn space_pauses_the_clock() {
 }
 
 #[test]
+fn the_clock_does_not_wrap_within_a_day() {
+    let clock = "#include <vkmarble/frame.glsl>\nlayout(push_constant) uniform P { float time; };";
+    let sandbox = Sandbox::painting(&paint(
+        clock,
+        "floor(vec3(time, frame.time, 0) / 4000.0) * 10.0",
+    ));
+    for (time, level) in [(4000, 10), (100_000, 250)] {
+        let options = format!("s --size 64x64 --time {time}");
+        assert_eq!(sandbox.render(&options).middle(), [level, level, 0]);
+        let window = Window::open(&sandbox, &format!("{options} --no-overlay"));
+        window.turns([level, level, 0]);
+        window.quit();
+    }
+}
+
+#[test]
 fn f11_fills_the_screen_and_leaves_it() {
     let sandbox = Sandbox::painting(&flat([0, 0, 200]));
     let window = Window::open(&sandbox, &format!("s {SMALL} --no-overlay"));
