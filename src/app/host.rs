@@ -27,6 +27,11 @@ pub(super) trait Activity {
 
     fn hear(&mut self, event: &WindowEvent) -> Result<Next>;
 
+    /// The user has asked to close the window.
+    fn close(&mut self) -> Next {
+        Next::Quit
+    }
+
     fn update(&mut self, _update: Update) -> Result<Next> {
         Ok(Next::Wait)
     }
@@ -129,7 +134,8 @@ impl<A: Activity, Start: FnOnce(Arc<Window>) -> Result<A>> ApplicationHandler<Up
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         self.step(event_loop, |activity| match event {
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => Ok(Next::Quit),
+            WindowEvent::CloseRequested => Ok(activity.close()),
+            WindowEvent::Destroyed => Ok(Next::Quit),
             WindowEvent::RedrawRequested => activity.draw(),
             event => activity.hear(&event),
         });

@@ -71,6 +71,7 @@ impl Arguments {
                 choices: self.values.choices(),
                 camera,
                 time,
+                keeps_choices: self.frames.is_none(),
             },
             window,
             self.frames,

@@ -1,5 +1,6 @@
 //! Watching a scene's files, and building it again on a thread of its own.
 
+mod stamps;
 mod watcher;
 mod worker;
 
@@ -14,6 +15,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use vkmarble_glsl::Diagnostics;
 
+use crate::export::FileKind;
 use crate::gpu::Device;
 use crate::profile::{Cost, CostKind};
 use crate::render::{Builder, GpuScene};
@@ -64,9 +66,11 @@ pub enum Errand {
         size: [u32; 2],
         pixel: [u32; 2],
     },
+    /// Writes the item `name` to a new file in the current folder.
     Export {
         name: String,
-        path: PathBuf,
+        stem: String,
+        kind: FileKind,
         choices: Choices,
         moment: Moment,
     },

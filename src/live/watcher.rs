@@ -76,6 +76,11 @@ impl Watcher {
         })
     }
 
+    /// A change gave no event, so a watch may be on a folder that has been moved away.
+    pub fn renew(&mut self) {
+        self.interest.lock().folders_changed = true;
+    }
+
     /// Starts a new list of files, for one load.
     pub fn begin(&mut self) {
         self.added.clear();
@@ -102,7 +107,11 @@ impl Watcher {
         } else {
             2
         };
-        let file = trail.follow(&std::path::absolute(file)?);
+        // The working folder may be gone for now.
+        let Ok(file) = std::path::absolute(file) else {
+            return Ok(());
+        };
+        let file = trail.follow(&file);
         self.interest.lock().paths.extend(trail.steps);
         let nearest = file
             .ancestors()

@@ -1,20 +1,22 @@
 //! The building thread: it reads all its messages, then does the newest thing that they ask for.
 
 use std::collections::VecDeque;
-use std::fs;
+use std::env;
 use std::mem;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::Ordering;
 use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use parking_lot::Mutex;
 
+use super::stamps::Stamps;
 use super::watcher::{Change, Watcher};
 use super::{Errand, Halt, Mailbox, Message, Reload, Request, Restoration, Update};
 use crate::gpu::is_device_trouble;
+use crate::output;
 use crate::render::{self, BuildRequest, Builder, Cancelled, FrameInputs, GpuScene, Quality};
 use crate::scene::{Loader, Scene, Source};
 
@@ -28,6 +30,9 @@ const LONG_PATIENCE: Duration = Duration::from_secs(10);
 /// The longest that this thread waits for the window's frames without looking at its messages.
 const POLL: Duration = Duration::from_millis(50);
 
+/// How often the files are checked for a change that gave no event.
+const RECHECK: Duration = Duration::from_secs(1);
+
 const THUMBNAIL_SIDE: u32 = 512;
 
 pub struct Worker {
@@ -36,6 +41,11 @@ pub struct Worker {
     builder: Builder,
     request: Request,
     watcher: Mutex<Watcher>,
+    /// Of the last load, and of the last load of the scene on screen.
+    stamps: Arc<Stamps>,
+    shown_stamps: Arc<Stamps>,
+    /// Where the program was started.
+    working_folder: PathBuf,
     mailbox: Mailbox,
     tell: Box<dyn Fn(Update) + Send>,
     /// The last scene that built.
@@ -88,6 +98,9 @@ impl Worker {
             builder,
             request,
             watcher,
+            stamps: Arc::default(),
+            shown_stamps: Arc::default(),
+            working_folder: env::current_dir().unwrap_or_default(),
             mailbox,
             tell,
             scene: None,
@@ -117,14 +130,17 @@ impl Worker {
                         is_warm = true;
                     })
                     .ok(),
-                None => inbox.recv().ok(),
+                None => inbox
+                    .recv_timeout(RECHECK)
+                    .inspect_err(|_| self.recheck())
+                    .ok(),
             };
             for message in first.into_iter().chain(inbox.try_iter()) {
                 self.mailbox
                     .urgent
                     .fetch_sub(message.is_urgent().into(), Ordering::Relaxed);
                 match message {
-                    Message::Quit => return self.run_errands(),
+                    Message::Quit => return,
                     Message::Changed(change, at) => self.changed(change, at),
                     Message::Open(source) => self.open(source),
                     Message::Dropped(path, view) => match self.source.with_dropped(&path, view) {
@@ -147,6 +163,20 @@ impl Worker {
     fn open(&mut self, source: Source) {
         self.source = source;
         self.changed(Change::Saved, Instant::now());
+    }
+
+    fn recheck(&mut self) {
+        self.enter_working_folder();
+        if self.stamps.are_stale() {
+            self.watcher.lock().renew();
+            self.changed(Change::Partial, Instant::now());
+        }
+    }
+
+    /// If the working folder has been replaced, relative paths must lead into the new one.
+    fn enter_working_folder(&self) {
+        // While there is none, the old one is the best there is.
+        let _ = env::set_current_dir(&self.working_folder);
     }
 
     fn changed(&mut self, change: Change, at: Instant) {
@@ -248,8 +278,8 @@ impl Worker {
     }
 
     fn reload(&mut self, load: PendingLoad) {
-        let (loaded, has_empty_file) = self.read_files();
-        if !load.is_settled && (loaded.is_err() || has_empty_file) {
+        let loaded = self.read_files();
+        if !load.is_settled && (loaded.is_err() || self.stamps.has_empty_file()) {
             self.load = Some(PendingLoad {
                 due: Instant::now() + PATIENCE,
                 is_settled: true,
@@ -273,7 +303,7 @@ impl Worker {
                     self.return_to_shown_source();
                 }
             }
-            Ok(()) => {}
+            Ok(()) => self.shown_stamps = self.stamps.clone(),
         }
     }
 
@@ -286,6 +316,10 @@ impl Worker {
         {
             self.source = scene.source.clone();
             drop(self.read_files());
+            // Nobody was watching its files in between.
+            if self.shown_stamps.are_stale() {
+                self.changed(Change::Saved, Instant::now());
+            }
         }
     }
 
@@ -325,10 +359,13 @@ impl Worker {
             }
             Errand::Export {
                 name,
-                path,
+                stem,
+                kind,
                 choices,
                 moment,
             } => {
+                // Named only now, when the export before it has its file.
+                let path = output::unused_name(&stem, kind.extension());
                 let scene = self
                     .scene
                     .as_ref()
@@ -337,6 +374,9 @@ impl Worker {
                     self.builder
                         .export(&BuildRequest::new(scene, &choices, moment), &name, &path)
                 });
+                if exported.as_ref().is_err_and(is_device_trouble) {
+                    (self.tell)(Update::Exported(Err(anyhow!("cannot export `{name}`"))));
+                }
                 self.end_errand(exported, Update::Exported);
             }
         }
@@ -349,29 +389,26 @@ impl Worker {
         }
     }
 
-    /// Loads the scene, and watches every file that it reads. Says too whether any was empty.
-    fn read_files(&mut self) -> (Result<Arc<Scene>>, bool) {
-        let (has_empty_file, unwatched) = (AtomicBool::new(false), Mutex::new(Ok(())));
+    /// Loads the scene, and watches every file that it reads.
+    fn read_files(&mut self) -> Result<Arc<Scene>> {
+        self.enter_working_folder();
+        let stamps = Mutex::new(Stamps::default());
+        let unwatched = Mutex::new(Ok(()));
         let watcher = &self.watcher;
         let before_read = |file: &Path| {
             if let Err(error) = watcher.lock().add(file) {
                 *unwatched.lock() = Err(error);
             }
-            has_empty_file.fetch_or(
-                fs::metadata(file).is_ok_and(|file| file.len() == 0),
-                Ordering::Relaxed,
-            );
+            stamps.lock().add(file);
         };
         self.watcher.lock().begin();
         let loaded = self.loader.load(&self.source, &before_read);
         self.watcher.lock().end();
+        self.stamps = Arc::new(stamps.into_inner());
         if let Err(error) = unwatched.into_inner() {
-            say!("warning: {error:#}. Saves there will not show");
+            say!("warning: {error:#}. Saves there will take a second to show");
         }
-        (
-            loaded.map(Arc::new).map_err(Into::into),
-            has_empty_file.into_inner(),
-        )
+        Ok(Arc::new(loaded?))
     }
 
     fn build(

@@ -12,6 +12,7 @@ use signal_hook::{flag, low_level};
 /// The signal that is waiting for the writes to end, or 0.
 static CAUGHT: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
 static IS_IDLE: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| Arc::new(true.into()));
+static IS_CANCELLED: AtomicBool = AtomicBool::new(false);
 static WRITES: Mutex<usize> = Mutex::new(0);
 
 /// For a program to call once. A library must leave signals alone.
@@ -21,6 +22,20 @@ pub fn catch_interrupts() -> io::Result<()> {
         flag::register_conditional_default(signal, IS_IDLE.clone())?;
     }
     Ok(())
+}
+
+/// For a program that is ending: fails the writes under way, and waits until their files are gone.
+/// No write begins after it.
+pub fn cancel_writes() {
+    IS_CANCELLED.store(true, SeqCst);
+    loop {
+        let writes = WRITES.lock();
+        if *writes == 0 {
+            return std::mem::forget(writes);
+        }
+        drop(writes);
+        std::thread::sleep(std::time::Duration::from_millis(1));
+    }
 }
 
 /// Holds back the end of the program while it lives.
@@ -53,7 +68,7 @@ pub struct Interruptible<'a>(pub &'a File);
 impl Write for Interruptible<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         match CAUGHT.load(SeqCst) {
-            0 => self.0.write(bytes),
+            0 if !IS_CANCELLED.load(SeqCst) => self.0.write(bytes),
             _ => Err(io::Error::other("interrupted")),
         }
     }

@@ -3,6 +3,7 @@
 mod claims;
 mod interrupt;
 mod kind;
+mod rewrite;
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
@@ -13,9 +14,10 @@ use csv::QuoteStyle;
 use tempfile::NamedTempFile;
 
 pub use claims::{Clash, Output, Outputs, target_of};
-pub use interrupt::catch_interrupts;
 use interrupt::{Interruptible, Writing};
+pub use interrupt::{cancel_writes, catch_interrupts};
 pub use kind::{FileKind, WrongExtension};
+pub use rewrite::rewrite;
 
 /// What `replace` and `create_numbered` give their caller to write to.
 pub type Writer<'a> = BufWriter<Interruptible<'a>>;
@@ -25,7 +27,7 @@ pub fn write(output: &Output, write: impl FnOnce(&mut Writer) -> Result<()>) -> 
     replace(output.path(), write)
 }
 
-/// Writes a file beside `path`, and then renames it into place. It is for saving a scene's own
+/// Writes a file beside `path`, and then renames it into place. It is for the program's own
 /// files: anything else goes through [`write()`].
 pub fn replace(path: &Path, write: impl FnOnce(&mut Writer) -> Result<()>) -> Result<()> {
     let _writing = Writing::begin();

@@ -51,7 +51,7 @@ pub fn plan<'a>(
     let (scene, mut jobs) = (order.scene, Vec::<Job>::new());
     let values = scene.values(order.choices);
     for (name, image) in scene.images_behind(wanted) {
-        let mut image = image.with_volume(order.choices.volumes.get(name));
+        let mut image = image.with_volume(Some(&scene.volume(name, order.choices)));
         if drafts.contains(&name) {
             image.make_draft();
         }

@@ -4,14 +4,15 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
 use vkmarble_glsl::Shader;
 
-use super::{Literal, Moment, Scene, Value, unknown};
+use super::{Literal, Moment, Preset, Scene, Value, unknown};
 use crate::noise::Volume;
 
 /// Choices from the command line and the overlay. They refer to the scene by names alone, so they
 /// survive its reloads, and one that stops fitting waits until it fits again.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Choices {
     pub preset: Option<String>,
     pub view: Option<String>,
@@ -21,11 +22,49 @@ pub struct Choices {
 }
 
 /// The settings of a Perlin image that the user has changed.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct VolumeChoices {
     pub size: Option<[u32; 3]>,
     pub scale: Option<[f64; 3]>,
     pub octaves: Option<u32>,
+}
+
+impl Choices {
+    /// Takes up each choice in which `new` differs from `old`, and leaves the others.
+    pub fn follow(&mut self, old: &Self, new: &Self) {
+        if new.preset != old.preset {
+            self.preset = new.preset.clone();
+        }
+        if new.view != old.view {
+            self.view = new.view.clone();
+        }
+        follow_entries(&mut self.values, &old.values, &new.values);
+        follow_entries(&mut self.volumes, &old.volumes, &new.volumes);
+    }
+
+    /// Drops each choice that is the same in `other`.
+    pub fn forget(&mut self, other: &Self) {
+        self.preset
+            .take_if(|name| other.preset.as_ref() == Some(name));
+        self.view.take_if(|name| other.view.as_ref() == Some(name));
+        self.values
+            .retain(|name, literal| other.values.get(name) != Some(literal));
+        self.volumes
+            .retain(|name, volume| other.volumes.get(name) != Some(volume));
+    }
+}
+
+fn follow_entries<T: Clone + PartialEq>(
+    own: &mut IndexMap<String, T>,
+    old: &IndexMap<String, T>,
+    new: &IndexMap<String, T>,
+) {
+    own.retain(|name, _| new.contains_key(name) || !old.contains_key(name));
+    for (name, value) in new {
+        if old.get(name) != Some(value) {
+            own.insert(name.clone(), value.clone());
+        }
+    }
 }
 
 impl VolumeChoices {
@@ -97,18 +136,33 @@ impl Scene {
         Ok(())
     }
 
+    /// The chosen preset, if the scene has it.
+    pub fn preset(&self, choices: &Choices) -> Option<&Preset> {
+        self.presets.get(choices.preset.as_ref()?)
+    }
+
+    /// What the preset, and over it the user, say about the Perlin image `name`.
+    pub fn volume(&self, name: &str, choices: &Choices) -> VolumeChoices {
+        let preset = self.preset(choices);
+        let weak = preset.and_then(|preset| preset.volumes.get(name));
+        let weak = weak.copied().unwrap_or_default();
+        let own = choices.volumes.get(name).copied().unwrap_or_default();
+        VolumeChoices {
+            size: own.size.or(weak.size),
+            scale: own.scale.or(weak.scale),
+            octaves: own.octaves.or(weak.octaves),
+        }
+    }
+
     /// Weakest first: `@default`, `[values]`, the preset, and the user's own value.
     pub fn values(&self, choices: &Choices) -> Values {
-        let preset = choices
-            .preset
-            .as_ref()
-            .and_then(|name| self.presets.get(name));
+        let preset = self.preset(choices);
         let values = self.parameters.iter().map(|parameter| {
             let own = choices
                 .values
                 .get(&parameter.name)
                 .and_then(|literal| parameter.parse(literal).ok());
-            own.or_else(|| preset?.get(&parameter.name).copied())
+            own.or_else(|| preset?.values.get(&parameter.name).copied())
                 .unwrap_or(parameter.base())
         });
         Values(values.collect())

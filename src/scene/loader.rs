@@ -251,13 +251,8 @@ impl Reading<'_> {
             parameter.saved = saved.get(&parameter.name).copied();
         }
         for (name, table) in &manifest.preset {
-            match parameters::assignments(
-                table,
-                &scene.parameters,
-                self.document,
-                Some(&mut leftovers),
-            ) {
-                Ok(preset) if is_borrowed && preset.is_empty() => {}
+            match super::preset::load(table, scene, self.document, &mut leftovers) {
+                Ok(preset) if is_borrowed && preset.values.is_empty() => {}
                 Err(_) if is_borrowed => {}
                 preset => drop(scene.presets.insert(name.clone(), preset?)),
             }

@@ -15,6 +15,7 @@ mod builtin;
 mod camera;
 mod choices;
 mod draws;
+mod editing;
 mod files;
 mod frame;
 mod hints;
@@ -26,6 +27,7 @@ mod names;
 mod parameter;
 mod parameters;
 mod picture;
+mod preset;
 mod save;
 mod scaffold;
 mod source;
@@ -50,6 +52,7 @@ pub use meshes::{Instances, MeshRecipe};
 pub use names::unknown;
 pub use parameter::{CLOCK, Literal, Parameter, Value};
 pub use parameters::Assignments;
+pub use preset::Preset;
 pub use save::{SaveAs, save};
 pub use scaffold::make_folder;
 pub use source::{Source, StandIn, is_model};
@@ -68,7 +71,7 @@ pub struct Scene {
     /// The first is the default. A scene may have none.
     pub views: IndexMap<String, Camera>,
     pub parameters: Vec<Parameter>,
-    pub presets: IndexMap<String, Assignments>,
+    pub presets: IndexMap<String, Preset>,
     pub warnings: Vec<Diagnostic>,
     /// Every file on disk that it is made from.
     pub files: BTreeSet<PathBuf>,

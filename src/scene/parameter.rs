@@ -31,7 +31,7 @@ pub struct Value(pub [f64; 4]);
 
 /// A value as a user writes it, such as `4`, `1,2,3`, `#ff8800` or `power`. It means something
 /// only to a parameter, so it outlives edits that change the parameter.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Literal(pub String);
 
 impl Parameter {

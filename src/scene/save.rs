@@ -1,158 +1,194 @@
-//! Writing the user's values into `scene.toml`, with its comments and layout kept.
+//! Writing the user's choices into `scene.toml`.
 
 use std::fs;
-use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use toml_edit::{DocumentMut, Item, Table, TableLike};
+use toml_edit::{DocumentMut, InlineTable, Item, Table, TableLike};
 use vkmarble_glsl::Scalar;
 
-use super::{Choices, Parameter, Recipe, Scene, Value, VolumeChoices};
-
-use crate::output;
+use super::editing::{edit, set, table_in};
+use super::manifest::Manifest;
+use super::preset::IMAGES;
+use super::{Choices, Parameter, Recipe, Scene, Source, StandIn, Value, VolumeChoices};
+use crate::noise::Volume;
 use crate::texels::Shape;
 
 /// Where in the manifest the values go.
 #[derive(Clone, Debug)]
 pub enum SaveAs {
+    /// The scene's own look, with its model. Every preset keeps the look that it had.
     Values,
+    /// A whole look, which no later change to the scene's own alters.
     Preset(String),
 }
 
-/// Changes `manifest` so that it gives what `scene` shows with `choices`.
-pub fn save(manifest: &Path, scene: &Scene, choices: &Choices, target: &SaveAs) -> Result<()> {
-    edit(manifest, |root| {
-        // A preset has no place for these, so they go to their images either way.
-        for (name, volume) in &choices.volumes {
-            write_volume(root, scene, name, volume)?;
+/// Changes the manifest of `source` so that it gives what `scene` shows with `choices`.
+pub fn save(source: &Source, scene: &Scene, choices: &Choices, target: &SaveAs) -> Result<()> {
+    edit(&source.manifest, |root| match target {
+        SaveAs::Preset(name) => save_preset(root, name, scene, choices),
+        SaveAs::Values => {
+            save_values(root, scene, choices)?;
+            save_volumes(root, scene, choices)?;
+            let model = source.model.as_ref();
+            model.map_or(Ok(()), |model| save_model(root, model, source.base()))
         }
-        let table = match target {
-            SaveAs::Values => table_in(root, "values")?,
-            SaveAs::Preset(name) => {
-                let presets = table_in(root, "preset")?;
-                // A preset gets its header even if it sets nothing.
-                presets.entry(name).or_insert_with(toml_edit::table);
-                table_in(presets, name)?
-            }
-        };
-        let preset = choices
-            .preset
-            .as_ref()
-            .and_then(|name| scene.presets.get(name));
-        for (parameter, value) in scene.parameters.iter().zip(scene.values(choices).iter()) {
-            // The file may have newer edits than `scene`, so only what the user chose is written.
-            let is_chosen = choices.values.contains_key(&parameter.name)
-                || preset.is_some_and(|preset| preset.contains_key(&parameter.name));
-            if !is_chosen && matches!(target, SaveAs::Values) {
-                continue;
-            }
-            let written = table
-                .get(&parameter.name)
-                .and_then(|item| parse_item(parameter, item));
-            let unwritten = match target {
-                SaveAs::Values => parameter.default,
-                SaveAs::Preset(_) => parameter.base(),
-            };
-            if !parameter.is_clock() && *value != written.unwrap_or(unwritten) {
-                set(table, &parameter.name, to_toml(parameter, value)?);
-            }
-        }
-        Ok(())
     })
 }
 
-/// Applies `change` to the file as it is now, and keeps its byte-order mark and line ends.
-pub fn edit(manifest: &Path, change: impl FnOnce(&mut Table) -> Result<()>) -> Result<()> {
-    let edited = || {
-        let text = String::from_utf8(fs::read(manifest)?)
-            .context("it is not UTF-8, and rewriting it would damage it. Save it as UTF-8 first")?;
-        let body = text.trim_start_matches('\u{feff}');
-        let mut document: DocumentMut = body.replace("\r\n", "\n").parse()?;
-        change(&mut document)?;
-        let line_end = if body.contains("\r\n") { "\r\n" } else { "\n" };
-        anyhow::Ok(
-            text[..text.len() - body.len()].to_owned()
-                + &document.to_string().replace('\n', line_end),
-        )
-    };
-    let text = edited().with_context(|| format!("cannot save to {}", manifest.display()))?;
-    output::replace(manifest, |file| {
-        file.write_all(text.as_bytes())?;
-        file.flush()?;
-        // Unlike a picture, this cannot be made again after a power cut.
-        Ok(file.get_ref().0.sync_all()?)
-    })
-}
-
-/// The table under `key`. A new one gets no header until it has a key of its own.
-pub fn table_in<'a>(parent: &'a mut dyn TableLike, key: &str) -> Result<&'a mut dyn TableLike> {
-    let mut implicit = Table::new();
-    implicit.set_implicit(true);
-    let item = parent.entry(key).or_insert(Item::Table(implicit));
-    item.as_table_like_mut()
-        .with_context(|| format!("`{key}` is not a table"))
-}
-
-/// Sets a key, and keeps the spaces and the comment around its old value.
-pub fn set(table: &mut dyn TableLike, key: &str, mut value: toml_edit::Value) {
-    match table.get_mut(key).and_then(Item::as_value_mut) {
-        Some(old) => {
-            *value.decor_mut() = old.decor().clone();
-            *old = value;
+fn save_preset(root: &mut Table, name: &str, scene: &Scene, choices: &Choices) -> Result<()> {
+    let presets = table_in(root, "preset")?;
+    // A preset gets its header even if it sets nothing.
+    presets.entry(name).or_insert_with(toml_edit::table);
+    let preset = table_in(presets, name)?;
+    for (parameter, value) in scene.parameters.iter().zip(scene.values(choices).iter()) {
+        if !parameter.is_clock() && read(preset, parameter) != Some(*value) {
+            set(preset, &parameter.name, to_toml(parameter, value)?);
         }
-        None => drop(table.insert(key, Item::Value(value))),
     }
-}
-
-fn write_volume(root: &mut Table, scene: &Scene, name: &str, volume: &VolumeChoices) -> Result<()> {
-    let Some(image) = scene.images.get(name) else {
-        return Ok(());
-    };
-    if !matches!(image.recipe, Recipe::Perlin(_)) {
-        return Ok(());
-    }
-    let axes = if image.desc.shape == Shape::D2 { 2 } else { 3 };
-    let table = table_in(table_in(root, "image")?, name)?;
-    ensure!(
-        table.contains_key("perlin"),
-        "the file no longer has the Perlin image `{name}`"
-    );
-    if let Some(size) = volume.size {
-        set(
-            table,
-            "size",
-            size[..axes].iter().map(|&side| i64::from(side)).collect(),
-        );
-    }
-    let perlin = table_in(table, "perlin")?;
-    if let Some(scales) = volume.scale {
-        let scales = &scales[..axes];
-        let is_uniform = scales.iter().all(|&scale| scale == scales[0]);
-        set(
-            perlin,
-            "scale",
-            if is_uniform {
-                scales[0].into()
-            } else {
-                scales.iter().copied().collect()
-            },
-        );
-    }
-    if let Some(octaves) = volume.octaves {
-        set(perlin, "octaves", i64::from(octaves).into());
+    for (name, own, axes) in volumes(scene) {
+        let volume = scene.volume(name, choices).over(own);
+        for (key, value) in settings(&volume, axes) {
+            set(volume_in(preset, name)?, key, value);
+        }
     }
     Ok(())
 }
 
-fn parse_item(parameter: &Parameter, item: &Item) -> Option<Value> {
-    let value: toml::Value = item
-        .as_value()?
-        .clone()
-        .decorated("", "")
-        .to_string()
-        .parse()
-        .ok()?;
+fn save_values(root: &mut Table, scene: &Scene, choices: &Choices) -> Result<()> {
+    for (parameter, value) in scene.parameters.iter().zip(scene.values(choices).iter()) {
+        let name = &parameter.name;
+        // The file may have newer edits than `scene`, so only what the user chose is written.
+        let is_chosen = choices.values.contains_key(name)
+            || scene
+                .preset(choices)
+                .is_some_and(|preset| preset.values.contains_key(name));
+        let table = table_in(root, "values")?;
+        let old = read(table, parameter).unwrap_or(parameter.default);
+        if !is_chosen || parameter.is_clock() || *value == old {
+            continue;
+        }
+        set(table, name, to_toml(parameter, value)?);
+        for preset in presets_in(root).filter(|preset| !preset.contains_key(name)) {
+            set(preset, name, to_toml(parameter, &old)?);
+        }
+    }
+    Ok(())
+}
+
+fn save_volumes(root: &mut Table, scene: &Scene, choices: &Choices) -> Result<()> {
+    for (name, own, axes) in volumes(scene) {
+        let chosen = scene.volume(name, choices);
+        if chosen == VolumeChoices::default() {
+            continue;
+        }
+        let new_settings = settings(&chosen.over(own), axes);
+        for ((key, old), (_, new)) in settings(&own, axes).into_iter().zip(new_settings) {
+            if old.to_string() == new.to_string() {
+                continue;
+            }
+            let image = table_in(table_in(root, "image")?, name)?;
+            ensure!(
+                image.contains_key("perlin"),
+                "the file no longer has the Perlin image `{name}`"
+            );
+            match key {
+                "size" => set(image, key, new),
+                _ => set(table_in(image, "perlin")?, key, new),
+            }
+            for preset in presets_in(root) {
+                let volume = volume_in(preset, name)?;
+                volume.entry(key).or_insert(Item::Value(old.clone()));
+            }
+        }
+    }
+    Ok(())
+}
+
+fn save_model(root: &mut Table, model: &StandIn, base: &Path) -> Result<()> {
+    let manifest: Manifest = toml::from_str(&DocumentMut::from(root.clone()).to_string())?;
+    let name = manifest
+        .first_shape(model.view.as_ref())
+        .context("the file no longer has a mesh for the model to replace")?;
+    // The model's own name may be a link, whose extension is the one that tells its format.
+    let real = |folder: &Path| fs::canonicalize(folder.join("."));
+    let folder = real(model.path.parent().unwrap_or(Path::new("")))?;
+    let folder = pathdiff::diff_paths(&folder, real(base)?).unwrap_or(folder);
+    let path = folder.join(model.path.file_name().unwrap_or_default());
+    let path = path.to_str().context("the model's path is not UTF-8")?;
+
+    let meshes = table_in(root, "mesh")?;
+    let mesh = table_in(meshes, name)?;
+    if mesh.contains_key("file") {
+        set(mesh, "file", path.into());
+        return Ok(());
+    }
+    let old = meshes.get(name).and_then(Item::as_table);
+    let old = old.map(|old| DocumentMut::from(old.clone()).to_string());
+    let mesh = table_in(meshes, name)?;
+    mesh.clear();
+    set(mesh, "file", path.into());
+    // The old shape stays as a comment, where TOML has room for one.
+    if let (Some(old), Some(mut key)) = (old, mesh.key_mut("file")) {
+        let lines = old.lines().skip_while(|line| !line.contains('='));
+        let notes = old.lines().take_while(|line| !line.contains('='));
+        let notes = notes.filter(|line| line.trim_start().starts_with('#'));
+        let mut comment: String = notes.map(|line| format!("{line}\n")).collect();
+        comment.extend(lines.map(|line| format!("# {line}\n")));
+        key.leaf_decor_mut().set_prefix(comment);
+    }
+    Ok(())
+}
+
+fn presets_in(root: &mut Table) -> impl Iterator<Item = &mut dyn TableLike> {
+    let presets = root.get_mut("preset").and_then(Item::as_table_like_mut);
+    presets
+        .into_iter()
+        .flat_map(|presets| presets.iter_mut())
+        .filter_map(|(_, preset)| preset.as_table_like_mut())
+}
+
+/// A preset's settings for the Perlin image `name`.
+fn volume_in<'a>(preset: &'a mut dyn TableLike, name: &str) -> Result<&'a mut dyn TableLike> {
+    let mut dotted = InlineTable::new();
+    dotted.set_dotted(true);
+    preset.entry(IMAGES).or_insert(Item::Value(dotted.into()));
+    let images = table_in(preset, IMAGES)?;
+    images
+        .entry(name)
+        .or_insert(Item::Value(InlineTable::new().into()));
+    table_in(images, name)
+}
+
+/// Each Perlin image's name, settings and number of axes.
+fn volumes(scene: &Scene) -> impl Iterator<Item = (&String, Volume, usize)> {
+    scene.images.iter().filter_map(|(name, image)| {
+        let Recipe::Perlin(volume) = image.recipe else {
+            return None;
+        };
+        let axes = if image.desc.shape == Shape::D2 { 2 } else { 3 };
+        Some((name, volume, axes))
+    })
+}
+
+fn settings(volume: &Volume, axes: usize) -> [(&'static str, toml_edit::Value); 3] {
+    let size = volume.size[..axes].iter().map(|&side| i64::from(side));
+    let scales = &volume.scale[..axes];
+    let scale = match scales.iter().all(|&scale| scale == scales[0]) {
+        true => scales[0].into(),
+        false => scales.iter().copied().collect(),
+    };
+    let octaves = i64::from(volume.octaves).into();
+    [
+        ("size", size.collect()),
+        ("scale", scale),
+        ("octaves", octaves),
+    ]
+}
+
+fn read(table: &dyn TableLike, parameter: &Parameter) -> Option<Value> {
+    let written = table.get(&parameter.name)?.as_value()?.clone();
+    let value: toml::Value = written.decorated("", "").to_string().parse().ok()?;
     parameter.parse(&(&value).into()).ok()
 }
 

@@ -10,8 +10,8 @@ use anyhow::{Context, Result, bail, ensure};
 use toml_edit::{Item, Table};
 
 use super::builtin::{self, LIBRARY};
+use super::editing::{edit, set, table_in};
 use super::files::LIBRARY_COPY;
-use super::save::{edit, set, table_in};
 use super::{DEFAULT_SCENE, Scene, Source, unknown};
 
 /// How the names start of what a new repository or a file manager leaves in a folder.
@@ -142,7 +142,7 @@ impl Scene {
                 else {
                     return false;
                 };
-                table.retain(|key, _| preset.contains_key(key));
+                table.retain(|key, _| preset.values.contains_key(key));
                 true
             });
         }

@@ -4,6 +4,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
+use serde::{Deserialize, Serialize};
 
 use super::builtin::{self, DEFAULT_SCENE, EMBEDDED};
 use super::manifest::MANIFEST;
@@ -20,7 +21,7 @@ pub struct Source {
 }
 
 /// A model that takes the place of the first mesh in a view.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct StandIn {
     pub path: PathBuf,
     /// `None` is the default view.

@@ -32,6 +32,7 @@ fn is_asked_once(file: &str) -> bool {
 
 fn get_stuck_if_asked(file: &str) {
     if Path::new(file).exists() {
+        let _ = std::fs::write("is-stuck", "");
         STUCK_DEVICES.lock().unwrap().push(NEWEST_DEVICE.load(SeqCst));
     }
 }
@@ -73,7 +74,8 @@ intercept! {
     vkCmdDrawIndexed(buffer: usize, count: u32, instances: u32, first: u32, offset: i32, first_instance: u32) -> () = |real| {
         let _ = std::fs::rename("busy-at-the-next-draw", "busy");
         get_stuck_if_asked("endless-draws");
-        if count > 6 {
+        // More than a screen or the overlay has.
+        if count > 20_000 {
             get_stuck_if_asked("endless-meshes");
         }
         real(buffer, count, instances, first, offset, first_instance)

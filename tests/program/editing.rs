@@ -210,6 +210,59 @@ fn the_folder_may_be_replaced() {
 }
 
 #[test]
+fn the_working_folder_and_those_above_it_may_be_replaced() {
+    let sandbox = Sandbox::new();
+    let write = |color| {
+        sandbox.write("a/b/c/s/scene.toml", SCREEN_SCENE);
+        sandbox.write("a/b/c/s/paint.frag", flat(color));
+    };
+    write(RED);
+    for (folder, scene) in [("a/b/c/s", ".".into()), ("", sandbox.path("a/b/c/s"))] {
+        let mut command = sandbox.command("--size 64x64 --no-overlay --validate");
+        let mut window = Desktop::new().open(command.arg(scene).current_dir(sandbox.path(folder)));
+        window.turns(RED);
+        fs::remove_dir_all(sandbox.path("a")).unwrap();
+        window.program.hear("cannot read");
+        for color in [GREEN, BLUE] {
+            write(color);
+            window.turns(color);
+        }
+        sandbox.rename("a", &format!("old{}", folder.len()));
+        for color in [GREEN, RED] {
+            write(color);
+            window.turns(color);
+        }
+        window.quit();
+    }
+}
+
+/// As on a network folder, the watched folder has no event.
+#[test]
+fn a_save_through_another_name_of_the_file_shows() {
+    let (sandbox, window) = red();
+    fs::create_dir_all(sandbox.path("far/away")).unwrap();
+    fs::hard_link(sandbox.path(SHADER), sandbox.path("far/away/a.frag")).unwrap();
+    window.settled();
+    sandbox.write("far/away/a.frag", flat(GREEN));
+    window.turns(GREEN);
+    window.quit();
+}
+
+#[test]
+fn a_save_just_after_dropping_a_broken_scene_shows() {
+    let (sandbox, mut window) = red();
+    sandbox.write("t/scene.toml", "broken");
+    for (gap, color) in [(0, GREEN), (60, BLUE), (120, RED)] {
+        window.drop_file(&sandbox.path("t"));
+        sleep(Duration::from_millis(gap));
+        sandbox.write(SHADER, flat(color));
+        window.program.hear("t/scene.toml:1:");
+        window.turns(color);
+    }
+    window.quit();
+}
+
+#[test]
 fn when_nothing_happens_there_is_no_reload_and_no_work() {
     let sandbox = Sandbox::painting(&flat(RED));
     let window = Window::open(&sandbox, "s --size 400x300");

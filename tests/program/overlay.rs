@@ -15,11 +15,11 @@ const RESET: [u32; 2] = [287, 104];
 pub const TICK_BOX: [u32; 2] = [138, 126];
 pub const CHOICE: [u32; 2] = [180, 148];
 const THIRD_CHOICE: [u32; 2] = [160, 218];
-const SAVE_HEADING: [u32; 2] = [50, 172];
-const PRESET_NAME: [u32; 2] = [60, 220];
-const SAVE_PRESET: [u32; 2] = [190, 220];
+pub const SAVE_HEADING: [u32; 2] = [50, 172];
+pub const PRESET_NAME: [u32; 2] = [60, 220];
+pub const SAVE_PRESET: [u32; 2] = [190, 220];
 
-fn open(sandbox: &Sandbox) -> Window {
+pub fn open(sandbox: &Sandbox) -> Window {
     let window = Window::open(sandbox, "s --size 480x360");
     window.turns([50, 0, 0]);
     window.settled();
@@ -27,7 +27,7 @@ fn open(sandbox: &Sandbox) -> Window {
 }
 
 /// Clicks, and waits for the layout to follow.
-fn choose(window: &Window, at: [u32; 2]) {
+pub fn choose(window: &Window, at: [u32; 2]) {
     window.click(at);
     window.settled();
 }
@@ -98,7 +98,9 @@ fn saving_keeps_the_comments_and_the_layout() {
     window.program.hear("saved");
     assert_eq!(
         sandbox.text("s/scene.toml"),
-        manifest("level   = 90  # Dim.\n\n[preset.fresh]\nis_green = true\n")
+        manifest(
+            "level   = 90  # Dim.\n\n[preset.fresh]\nlevel = 90.0\nis_green = true\nblue = \"none\"\n"
+        )
     );
     window.settled();
     window.quit();
@@ -258,5 +260,26 @@ fn a_press_and_a_release_a_second_apart_are_a_click() {
     window.point(TICK_BOX);
     window.xdotool("mousedown 1 sleep 1.1 mouseup 1");
     window.turns([50, 200, 0]);
+    window.quit();
+}
+
+#[test]
+fn a_slow_still_scene_comes_to_rest_with_its_time_and_the_time_before_a_save() {
+    let slow = "float slow(float x) { for (int i = 0; i < 3000; i++) x = sin(x) + 1.0; return x; }";
+    let sandbox = Sandbox::painting(&paint(slow, "vec3(50, 0, step(9.0, slow(gl_FragCoord.x)))"));
+    let window = open(&sandbox);
+    let first_row = |window: &Window| {
+        window.settled();
+        let at_rest = window.look_at([10, 48], [280, 18]).unwrap();
+        // This lays the overlay out again, with all that is known by now.
+        window.press("Tab Tab");
+        window.settled();
+        assert!(window.look_at([10, 48], [280, 18]).unwrap() == at_rest);
+        at_rest.count(|[red, _, blue, _]| red.saturating_sub(blue) > 50)
+    };
+    let ink = first_row(&window);
+    sandbox.edit("s/paint.frag", "vec3(50", "vec3(90");
+    window.turns([90, 0, 0]);
+    assert!(first_row(&window) > ink * 3 / 2);
     window.quit();
 }

@@ -95,7 +95,7 @@ fn a_view_whose_draw_or_bake_never_ends_is_left_for_the_last_good_one() {
         sandbox.write(
             "s/scene.toml",
             "
-            mesh = { canvas.screen = {}, ball.sphere = {} }
+            mesh = { canvas.screen = {}, ball.sphere.divisions = 64 }
             image.baked = { size = 8, compute = 'bake.comp' }
             view = { first = {}, second = {} }
             draw = [

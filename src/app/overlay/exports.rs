@@ -3,11 +3,10 @@
 use egui::{Grid, Ui};
 
 use crate::app::session::Session;
-use crate::output;
 use crate::render::Item;
 use crate::scene::Scene;
 
-pub fn show(ui: &mut Ui, scene: &Scene, session: &Session) {
+pub fn show(ui: &mut Ui, scene: &Scene, session: &mut Session) {
     Grid::new("exports").show(ui, |ui| {
         for item in Item::all(scene) {
             ui.label(&item.name);
@@ -17,15 +16,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, session: &Session) {
                     .on_hover_text("Write a new file in the current folder")
                     .clicked()
                 {
-                    let stem = format!(
-                        "{}-{}",
-                        session.source.name(),
-                        item.name.replace(|c: char| !c.is_alphanumeric(), "_")
-                    );
-                    session.export(
-                        item.name.clone(),
-                        output::unused_name(&stem, kind.extension()),
-                    );
+                    session.export(item.name.clone(), *kind);
                 }
             }
             ui.end_row();

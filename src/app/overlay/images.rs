@@ -32,7 +32,7 @@ impl Images {
         else {
             return;
         };
-        let image = in_file.with_volume(session.choices.volumes.get(name));
+        let image = in_file.with_volume(Some(&scene.volume(name, &session.choices)));
         let ([width, height, slices], shape) = (image.desc.size, image.desc.shape);
         ui.horizontal(|ui| {
             ComboBox::from_id_salt("image")

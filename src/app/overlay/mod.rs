@@ -7,6 +7,7 @@ mod messages;
 mod panels;
 mod parameters;
 mod saving;
+mod status;
 mod surface;
 mod wipe;
 

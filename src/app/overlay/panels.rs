@@ -10,7 +10,7 @@ use egui::{
 use super::images::Images;
 use super::messages::{self, Notice};
 use super::saving::Saving;
-use super::{exports, graphs, parameters, wipe};
+use super::{exports, graphs, parameters, status, wipe};
 use crate::app::clock::Clock;
 use crate::app::controls::KEYS;
 use crate::app::session::Session;
@@ -58,6 +58,7 @@ impl Panels {
                 self.sections(ui, session, &built.scene, recorder)
             });
         }
+        status::show(ui, session);
         if let Some(problem) = &session.problem {
             messages::problem(ui, &problem.text);
         }
@@ -137,10 +138,14 @@ fn presets_and_views(ui: &mut Ui, scene: &Scene, choices: &mut Choices) {
                         .clicked()
                     {
                         // The user's own values are stronger, and would hide the preset's.
-                        let preset = name.map(|name| &scene.presets[name]);
-                        choices.values.retain(|parameter, _| {
-                            preset.is_none_or(|preset| !preset.contains_key(parameter))
-                        });
+                        if let Some(preset) = name.map(|name| &scene.presets[name]) {
+                            choices
+                                .values
+                                .retain(|name, _| !preset.values.contains_key(name));
+                            choices
+                                .volumes
+                                .retain(|name, _| !preset.volumes.contains_key(name));
+                        }
                         choices.preset = name.cloned();
                     }
                 }

@@ -60,13 +60,13 @@ impl Session {
                 .is_some_and(|proven| proven.values == *values);
             !is_proven || !self.record.excuse(&self.device)
         });
-        let Some(Version { built, .. }) = culprit else {
+        let Some(Version { built, choices, .. }) = culprit else {
             return self.fall_back(&error, None, builder);
         };
         self.record.blocked = Arc::downgrade(&self.device);
         self.fall_back(
             &error.context(built.failure()),
-            Some(built.scene.clone()),
+            Some((built.scene.clone(), choices)),
             builder,
         );
     }
@@ -88,10 +88,7 @@ impl Session {
         }
         let is_innocent =
             was_held_up || (is_proven && (was_excused || self.record.excuse(&halt.device)));
-        let culprit = halt
-            .rebuilding
-            .filter(|_| !is_innocent)
-            .map(|(scene, _)| scene);
+        let culprit = halt.rebuilding.filter(|_| !is_innocent);
         self.fall_back(&halt.error, culprit, builder);
         self.live.resume(was_held_up);
     }
@@ -99,9 +96,10 @@ impl Session {
     fn fall_back(
         &mut self,
         error: &anyhow::Error,
-        culprit: Option<Arc<Scene>>,
+        culprit: Option<(Arc<Scene>, Choices)>,
         builder: Option<Builder>,
     ) {
+        let (culprit, blamed) = culprit.unzip();
         let is_culprit = |version: &Version| {
             culprit
                 .as_ref()
@@ -119,8 +117,9 @@ impl Session {
 
         let proven = self.record.proven.clone();
         if let Some(proven) = proven.as_ref().filter(|proven| is_culprit(proven)) {
-            // The files are the same, so a choice did it.
-            self.choices = proven.built.choices.clone();
+            // The files are the same, so a choice did it. Those made since then are innocent.
+            self.choices
+                .follow(&blamed.unwrap_or_default(), &proven.built.choices);
             self.requested.choices = self.choices.clone();
             self.live.request(self.requested.clone());
         }

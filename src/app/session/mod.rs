@@ -2,20 +2,24 @@
 
 mod fallback;
 mod saving;
+mod unsaved;
 
-use std::path::{Path, PathBuf};
+use std::collections::VecDeque;
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Result;
 
 use super::clock::Clock;
 use super::stopwatch::Stopwatch;
+use crate::export::FileKind;
 use crate::gpu::Device;
 use crate::live::{Errand, Explained, Live, Request, Update};
 use crate::render::{Builder, GpuScene};
 use crate::scene::{Camera, CameraChoices, Choices, Loader, SaveAs, Source, Values};
 use crate::texels::Texels;
 use fallback::Record;
+use unsaved::{Unsaved, UnsavedFile};
 
 /// What the command line says about the scene.
 pub struct Opening {
@@ -24,6 +28,8 @@ pub struct Opening {
     pub choices: Choices,
     pub camera: CameraChoices,
     pub time: f64,
+    /// Restore the choices that were not saved last time, and keep this time's.
+    pub keeps_choices: bool,
 }
 
 /// A built scene, with the values to draw it with.
@@ -31,6 +37,8 @@ pub struct Opening {
 pub struct Version {
     pub built: Arc<GpuScene>,
     pub values: Values,
+    /// What the values come from.
+    pub choices: Choices,
     /// Differs between versions that would give different pictures.
     pub revision: u64,
 }
@@ -73,6 +81,15 @@ pub struct Session {
     camera_origin: Option<(Option<String>, Camera)>,
     /// Choices that are in the file now, and can be dropped once the file is back.
     saved: Option<(Choices, SaveAs)>,
+    unsaved: UnsavedFile,
+    /// The choices as `unsaved` last heard of them.
+    kept: Choices,
+    /// What came back from the last launch, until it is saved or discarded.
+    pub restored: Option<Unsaved>,
+    /// The exports that are not done, oldest first.
+    pub exports: VecDeque<String>,
+    /// The window closes once they are.
+    pub is_quitting: bool,
 }
 
 impl Session {
@@ -82,12 +99,19 @@ impl Session {
         tell: impl Fn(Update) + Send + 'static,
     ) -> Result<Self> {
         let Opening {
-            source,
+            mut source,
             loader,
-            choices,
+            mut choices,
             camera,
             time,
+            keeps_choices,
         } = opening;
+        let unsaved = match keeps_choices {
+            true => UnsavedFile::open(&source),
+            false => UnsavedFile::none(),
+        };
+        let allowed = unsaved.contents.under(&choices, &source);
+        let restored = saving::restore(allowed, &mut choices, &mut source);
         let clock = Clock::starting_at(time);
         let requested = Request {
             choices: choices.clone(),
@@ -104,6 +128,11 @@ impl Session {
             shown: None,
             revision: 0,
             opening_camera: (choices.view.clone(), camera),
+            kept: choices.clone(),
+            unsaved,
+            restored,
+            exports: VecDeque::new(),
+            is_quitting: false,
             choices,
             viewed: None,
             camera: Camera::default(),
@@ -133,8 +162,8 @@ impl Session {
             Update::Loaded(built, reload) => {
                 reload.report(&built);
                 (self.problem, self.record.has_had_second_chance) = (None, false);
-                self.source = built.scene.source.clone();
                 self.forget_saved_choices();
+                self.follow_source(built.scene.source.clone());
                 if !self
                     .shown
                     .as_ref()
@@ -154,7 +183,10 @@ impl Session {
             Update::Slice(texels) => self.slice = Some(texels),
             Update::Picked(Ok(values)) => self.choices.values.extend(values),
             Update::Picked(Err(error)) => return Some(Err(error)),
-            Update::Exported(outcome) => return Some(outcome),
+            Update::Exported(outcome) => {
+                self.exports.pop_front();
+                return Some(outcome);
+            }
         }
         None
     }
@@ -181,10 +213,14 @@ impl Session {
         }
     }
 
-    pub fn export(&self, name: String, path: PathBuf) {
+    pub fn export(&mut self, name: String, kind: FileKind) {
+        let plain_name = name.replace(|c: char| !c.is_alphanumeric(), "_");
+        self.exports
+            .push_back(format!("{name} as .{}", kind.extension()));
         self.live.send(Errand::Export {
+            stem: format!("{}-{plain_name}", self.source.name()),
             name,
-            path,
+            kind,
             choices: self.choices.clone(),
             moment: self.clock.moment,
         });
@@ -208,10 +244,12 @@ impl Session {
 
     /// Acts on whatever has changed since the last call.
     pub fn commit(&mut self) {
+        self.keep_choices();
         let Some(shown) = &mut self.shown else { return };
         let has_new_choices = self.choices != self.requested.choices;
         if has_new_choices {
             shown.values = shown.built.scene.values(&self.choices);
+            shown.choices = self.choices.clone();
             self.revision += 1;
             shown.revision = self.revision;
         }
@@ -284,6 +322,7 @@ impl Session {
         let same = old.filter(|old| {
             old.built.draws_like(&built) && Arc::ptr_eq(&old.built.scene, &built.scene)
         });
+        let same = same.filter(|old| old.values == built.scene.values(&self.choices));
         let revision = same.map(|old| old.revision).unwrap_or_else(|| {
             self.wants_preview = built.has_new_pipelines;
             self.revision += 1;
@@ -291,6 +330,7 @@ impl Session {
         });
         self.shown = Some(Version {
             values: built.scene.values(&self.choices),
+            choices: self.choices.clone(),
             built,
             revision,
         });
@@ -324,6 +364,19 @@ impl Session {
                 .is_none_or(|problem| !problem.is_in_files)
         {
             self.problem = Some(Problem { text, is_in_files });
+        }
+    }
+}
+
+impl Drop for Session {
+    fn drop(&mut self) {
+        self.keep_choices();
+        if !self.exports.is_empty() {
+            crate::output::cancel_writes();
+            say!(
+                "cancelled the export of {}",
+                self.exports.make_contiguous().join(", ")
+            );
         }
     }
 }

@@ -1,54 +1,115 @@
-//! Moving the user's choices into the manifest.
+//! Moving the user's choices into the manifest, and keeping those that are not there yet.
 
-use std::path::Path;
+use std::path::{self, Path};
 
 use anyhow::{Context, Result};
 
 use super::Session;
-use crate::scene::{self, SaveAs};
+use super::unsaved::{self, Unsaved, UnsavedFile};
+use crate::scene::{self, Choices, SaveAs, Source, StandIn};
 
 impl Session {
     /// Writes the choices to the scene's manifest. With a `folder`, the scene moves there first.
     pub fn save(&mut self, target: SaveAs, folder: Option<&Path>) -> Result<()> {
-        let scene = &self
-            .shown
-            .as_ref()
-            .context("there is no scene to save yet")?
-            .built
-            .scene;
-        let moved = folder
-            .map(|folder| scene.move_to_folder(folder))
-            .transpose()?;
-        scene::save(
-            &moved.as_ref().unwrap_or(&self.source).manifest,
-            scene,
-            &self.choices,
-            &target,
-        )?;
-        if let Some(source) = moved {
-            self.live.open(source.clone());
-            self.source = source;
+        let shown = self.shown.as_ref();
+        let scene = &shown.context("there is no scene to save yet")?.built.scene;
+        let mut source = match folder {
+            Some(folder) => scene.move_to_folder(folder)?,
+            None => self.source.clone(),
+        };
+        scene::save(&source, scene, &self.choices, &target)?;
+        if let SaveAs::Values = target {
+            source.model = None;
         }
+        self.unsaved.edit(|unsaved| {
+            unsaved.choices.forget(&self.choices);
+            unsaved.model.take_if(|_| source.model.is_none());
+        });
+        if source != self.source {
+            self.live.open(source.clone());
+            self.follow_source(source);
+        }
+        self.restored = None;
         self.saved = Some((self.choices.clone(), target));
         Ok(())
     }
 
     /// Lets the file speak for what was saved to it, so that later edits of the file show.
     pub(super) fn forget_saved_choices(&mut self) {
-        let Some((saved, target)) = self.saved.take() else {
+        let Some((mut saved, target)) = self.saved.take() else {
             return;
         };
-        self.choices
-            .values
-            .retain(|name, literal| saved.values.get(name) != Some(literal));
-        self.choices
-            .volumes
-            .retain(|name, volume| saved.volumes.get(name) != Some(volume));
-        if self.choices.preset == saved.preset {
-            self.choices.preset = match target {
-                SaveAs::Preset(name) => Some(name),
-                SaveAs::Values => None,
-            };
+        let has_same_preset = self.choices.preset == saved.preset;
+        saved.view = None;
+        self.choices.forget(&saved);
+        if let (SaveAs::Preset(name), true) = (target, has_same_preset) {
+            self.choices.preset = Some(name);
         }
     }
+
+    /// Keeps each choice that has changed since the last call, for the next launch.
+    pub fn keep_choices(&mut self) {
+        if self.choices != self.kept {
+            self.unsaved
+                .edit(|unsaved| unsaved.choices.follow(&self.kept, &self.choices));
+            self.kept = self.choices.clone();
+        }
+    }
+
+    /// The window now shows `source`: another model, or another scene with unsaved choices of its own.
+    pub(super) fn follow_source(&mut self, source: Source) {
+        if source == self.source {
+            return;
+        }
+        if self.unsaved.is_kept() && unsaved::file_name(&source) != unsaved::file_name(&self.source)
+        {
+            self.keep_choices();
+            self.unsaved = UnsavedFile::open(&source);
+            let unsaved = self.unsaved.contents.under(&Choices::default(), &source);
+            let mut with_model = source.clone();
+            self.restored = restore(unsaved, &mut self.choices, &mut with_model);
+            self.kept = self.choices.clone();
+            if with_model != source {
+                self.live.open(with_model);
+            }
+        }
+        if let Some(model) = &source.model {
+            let model = path::absolute(&model.path).map(|path| StandIn {
+                path,
+                ..model.clone()
+            });
+            self.unsaved.edit(|unsaved| unsaved.model = model.ok());
+        }
+        self.source = source;
+    }
+
+    /// Undoes what was restored from the last launch.
+    pub fn discard_restored(&mut self) {
+        let Some(restored) = self.restored.take() else {
+            return;
+        };
+        self.choices.forget(&restored.choices);
+        if self.source.model == restored.model {
+            self.unsaved.edit(|unsaved| unsaved.model = None);
+            self.source.model = None;
+        }
+        // With these choices the scene may never have built.
+        self.requested.choices = self.choices.clone();
+        self.live.request(self.requested.clone());
+        self.live.open(self.source.clone());
+    }
+}
+
+/// Puts `unsaved` over `choices` and `source`, and says so. Gives it back unless it is empty.
+pub fn restore(unsaved: Unsaved, choices: &mut Choices, source: &mut Source) -> Option<Unsaved> {
+    if unsaved.is_empty() {
+        return None;
+    }
+    choices.follow(&Choices::default(), &unsaved.choices);
+    source.model = unsaved.model.clone().or(source.model.take());
+    say!(
+        "restored what was not saved last time: {}. Ctrl+S saves it, and the overlay can discard it",
+        unsaved.names().join(", ")
+    );
+    Some(unsaved)
 }

@@ -202,7 +202,10 @@ impl Studio {
     fn end_frame(&mut self, screen: &mut Screen) -> Result<Next> {
         let is_preview = self.is_preview();
         if let Some(time) = screen.renderer.take_gpu_time().filter(|_| !is_preview) {
+            // The overlay was laid out before this time was known, so the last one takes another frame.
             self.session.stopwatch.record(time);
+            self.is_frame_owed |=
+                self.overlay.is_visible && !self.is_timing() && !self.is_animated();
         }
         let wipe = self.session.held.as_ref().map(|_| self.session.wipe);
         let overlay = self.overlay.layer(&mut screen.presenter.painter)?;
@@ -245,7 +248,7 @@ impl Studio {
         if self.is_frame_owed {
             return Ok(Next::Draw);
         }
-        if self.is_timing() || (self.session.follows_clock() && !self.session.clock.is_paused) {
+        if self.is_timing() || self.is_animated() {
             return Ok(Next::DrawAt(started + screen.frame_interval()));
         }
         self.timer.rest();
@@ -268,6 +271,10 @@ impl Studio {
             picture.and_then(|picture| export::new_picture(&self.session.source.name(), picture));
         self.panels
             .announce(saved.map(|path| format!("saved {}", path.display())));
+    }
+
+    fn is_animated(&self) -> bool {
+        self.session.follows_clock() && !self.session.clock.is_paused
     }
 
     fn is_preview(&self) -> bool {

@@ -141,9 +141,21 @@ impl Activity for Studio {
             Action::ToggleOverlay => self.overlay.is_visible ^= true,
             Action::Screenshot => self.wants_screenshot = true,
             Action::FullScreen => self.screen.iter().for_each(Screen::toggle_full_screen),
-            Action::Quit => return Ok(Next::Quit),
+            Action::Quit => return Ok(self.close()),
         }
+        self.session.keep_choices();
         Ok(self.owe_frame())
+    }
+
+    /// The first request waits for the exports, and a second cancels them.
+    fn close(&mut self) -> Next {
+        if self.session.exports.is_empty() || self.session.is_quitting {
+            return Next::Quit;
+        }
+        say!("the window closes when the export is done. Escape cancels it");
+        self.session.is_quitting = true;
+        self.overlay.is_visible = true;
+        self.owe_frame()
     }
 
     fn update(&mut self, update: Update) -> Result<Next> {
@@ -166,6 +178,9 @@ impl Activity for Studio {
                 .update(update)
                 .into_iter()
                 .for_each(|outcome| self.panels.announce(outcome)),
+        }
+        if self.session.is_quitting && self.session.exports.is_empty() {
+            return Ok(Next::Quit);
         }
         self.update_title();
         Ok(self.owe_frame())

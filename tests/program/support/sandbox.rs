@@ -20,6 +20,8 @@ const WITHOUT_TIMEOUT: [&str; 7] = [
 
 pub struct Sandbox {
     folder: TempDir,
+    /// Where the window keeps what was not saved.
+    pub state: TempDir,
     program: PathBuf,
 }
 
@@ -27,6 +29,7 @@ impl Sandbox {
     pub fn new() -> Self {
         Self {
             folder: TempDir::new().unwrap(),
+            state: TempDir::new().unwrap(),
             program: env!("CARGO_BIN_EXE_vkmarble").into(),
         }
     }
@@ -90,6 +93,7 @@ impl Sandbox {
             command.arg("--timeout=60");
         }
         command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+        command.env("XDG_STATE_HOME", self.state.path());
         command
     }
 
@@ -102,6 +106,7 @@ impl Sandbox {
             format!("{}:{}", folder.display(), std::env::var("PATH").unwrap()),
         );
         command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+        command.env("XDG_STATE_HOME", self.state.path());
         command
     }
 

@@ -1,0 +1,140 @@
+//! Keeping what was chosen in the window, and not saved, for the next launch of its scene.
+//!
+//! Each change is written at once, so it does not matter how the program ends.
+
+use std::path::{Path, PathBuf};
+use std::{env, fs, io};
+
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
+
+use crate::output;
+use crate::scene::{Choices, Source, StandIn};
+
+/// The file's contents.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Unsaved {
+    pub choices: Choices,
+    pub model: Option<StandIn>,
+}
+
+/// One scene's file in the user's state folder.
+pub struct UnsavedFile {
+    /// `None` where nothing is to be kept.
+    path: Option<PathBuf>,
+    pub contents: Unsaved,
+}
+
+impl UnsavedFile {
+    /// A file that is neither read nor written.
+    pub fn none() -> Self {
+        Self {
+            path: None,
+            contents: Unsaved::default(),
+        }
+    }
+
+    /// A file that is missing or damaged counts as empty.
+    pub fn open(source: &Source) -> Self {
+        let path = state_folder().map(|folder| folder.join(file_name(source)));
+        let bytes = path.as_ref().and_then(|path| fs::read(path).ok());
+        let mut contents: Unsaved = bytes
+            .and_then(|bytes| serde_json::from_slice(&bytes).ok())
+            .unwrap_or_default();
+        contents.model.take_if(|model| !model.path.exists());
+        Self { path, contents }
+    }
+
+    pub fn is_kept(&self) -> bool {
+        self.path.is_some()
+    }
+
+    /// Changes the contents, on disk too.
+    pub fn edit(&mut self, change: impl FnOnce(&mut Unsaved)) {
+        let old = self.contents.clone();
+        change(&mut self.contents);
+        let Some(path) = self.path.as_ref().filter(|_| self.contents != old) else {
+            return;
+        };
+        if let Err(error) = self.write(path) {
+            say!("warning: {error:#}. What you do not save will be lost when the window closes");
+            self.path = None;
+        }
+    }
+
+    fn write(&self, path: &Path) -> Result<()> {
+        if self.contents.is_empty() {
+            return match fs::remove_file(path) {
+                Err(error) if error.kind() != io::ErrorKind::NotFound => {
+                    Err(error).with_context(|| format!("cannot remove {}", path.display()))
+                }
+                _ => Ok(()),
+            };
+        }
+        let folder = path.parent().unwrap_or(path);
+        fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
+        output::replace(path, |file| {
+            Ok(serde_json::to_writer_pretty(file, &self.contents)?)
+        })
+    }
+}
+
+impl Unsaved {
+    /// A view alone is only where the user was looking.
+    pub fn is_empty(&self) -> bool {
+        self.names().is_empty()
+    }
+
+    /// What it holds, for the user to read.
+    pub fn names(&self) -> Vec<String> {
+        let Choices {
+            preset,
+            values,
+            volumes,
+            ..
+        } = &self.choices;
+        let mut names: Vec<String> = values.keys().chain(volumes.keys()).cloned().collect();
+        names.extend(preset.iter().map(|name| format!("the preset {name}")));
+        names.extend(
+            self.model
+                .iter()
+                .map(|model| model.path.display().to_string()),
+        );
+        names
+    }
+
+    /// The part that the command line's `choices` and `source` do not overrule.
+    pub fn under(&self, choices: &Choices, source: &Source) -> Self {
+        let mut rest = self.clone();
+        // A preset is a whole look, which any of these would alter.
+        if choices.preset.is_some() {
+            rest.choices = Choices::default();
+        }
+        let values = &mut rest.choices.values;
+        values.retain(|name, _| !choices.values.contains_key(name));
+        rest.choices.view.take_if(|_| choices.view.is_some());
+        rest.model.take_if(|_| source.model.is_some());
+        rest
+    }
+}
+
+fn state_folder() -> Option<PathBuf> {
+    let named = ["XDG_STATE_HOME", "LOCALAPPDATA"]
+        .into_iter()
+        .filter_map(|name| env::var_os(name).map(PathBuf::from))
+        .find(|folder| folder.is_absolute());
+    let folder = named.or_else(|| Some(env::home_dir()?.join(".local/state")))?;
+    Some(folder.join("vkmarble"))
+}
+
+/// The same for every path that leads to one scene.
+pub fn file_name(source: &Source) -> String {
+    let path = source.fragment.as_ref().unwrap_or(&source.manifest);
+    let path = fs::canonicalize(path).unwrap_or_else(|_| path.clone());
+    // Fowler, Noll and Vo's FNV-1a. The standard hasher may change with the compiler.
+    let bytes = path.as_os_str().as_encoded_bytes().iter();
+    let hash = bytes.fold(0xcbf2_9ce4_8422_2325_u64, |hash, &byte| {
+        (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
+    });
+    format!("unsaved-{hash:016x}.json")
+}

@@ -1,0 +1,154 @@
+//! Ctrl+S and presets: what they write, and all that they leave alone.
+
+use std::fs;
+
+use crate::overlay::{
+    self, BLOCK, COLOR, PRESET_NAME, SAVE_HEADING, SAVE_PRESET, SLIDER, SLIDER_END, choose,
+};
+use crate::support::*;
+
+const MANIFEST: &str = "s/scene.toml";
+
+/// Opens `s` with `options`, and presses Ctrl+S.
+fn save(sandbox: &Sandbox, options: &str) {
+    let mut window = Window::open(sandbox, &format!("s --size 64x64 --no-overlay {options}"));
+    window.shows(&sandbox.render(&format!("s --size 64x64 {options}")));
+    window.press("ctrl+s");
+    window.program.hear("saved s/scene.toml");
+    window.program.hear("reloaded");
+    window.quit();
+}
+
+#[test]
+fn a_saved_preset_keeps_its_look_through_later_saves_and_edits() {
+    let sandbox = Sandbox::painting(&paint(BLOCK, COLOR));
+    let mut window = overlay::open(&sandbox);
+    choose(&window, SAVE_HEADING);
+    choose(&window, PRESET_NAME);
+    window.xdotool("type dim");
+    window.settled();
+    window.click(SAVE_PRESET);
+    window.program.hear("reloaded");
+    window.settled();
+    // The list of presets has pushed the parameters down a row.
+    let lower = |[x, y]: [u32; 2]| [x, y + 22];
+    window.drag(lower(SLIDER), lower(SLIDER_END));
+    window.turns([250, 0, 0]);
+    window.press("ctrl+s");
+    window.program.hear("reloaded");
+    window.quit();
+    sandbox.edit(
+        "s/paint.frag",
+        "bool is_green;",
+        "bool is_green; // @default(1)",
+    );
+    assert_eq!(sandbox.render("s --size 8x8").middle(), [250, 200, 0]);
+    assert_eq!(
+        sandbox.render("s --size 8x8 --preset dim").middle(),
+        [50, 0, 0]
+    );
+}
+
+#[test]
+fn presets_in_the_file_keep_their_values_and_their_noise() {
+    let declarations = format!("{BLOCK}\nlayout(binding = 1) uniform sampler3D noise;");
+    let color = format!("{COLOR} * texture(noise, gl_FragCoord.xyz / 64.0).r");
+    let sandbox = Sandbox::painting(&paint(&declarations, &color));
+    let presets = "preset.inline = { blue = 'much' }\npreset.dotted.is_green = true\n";
+    let rest = "[image.noise]\nsize = 8\nperlin = { scale = 0.45, octaves = 6 }\n\
+        [preset.empty]\n[preset.smooth]\nlevel = 9\nimage.noise = { octaves = 1, size = 5 }\n";
+    sandbox.write(MANIFEST, format!("{presets}{SCREEN_SCENE}{rest}"));
+    let looks = || {
+        ["inline", "dotted", "empty", "smooth"]
+            .map(|name| sandbox.render(&format!("s --size 64x64 --preset {name}")))
+    };
+    let before = looks();
+    assert!(before[3] != sandbox.render("s --size 64x64 --set level=9"));
+
+    let options = "--preset smooth --set level=240 --set is_green=true";
+    let wanted = sandbox.render(&format!("s --size 64x64 {options}"));
+    save(&sandbox, options);
+    assert!(sandbox.render("s --size 64x64") == wanted);
+    assert!(looks() == before, "{}", sandbox.text(MANIFEST));
+}
+
+#[test]
+fn a_presets_wrong_noise_is_refused_at_its_line() {
+    let sandbox = Sandbox::painting(&flat(RED));
+    for (settings, words) in [
+        ("octaves = 99", "32"),
+        ("size = [1]", "axis"),
+        ("sise = 1", "sise"),
+    ] {
+        let preset = format!("preset.p.image.noise = {{ {settings} }}");
+        let image = "image.noise = { size = 8, perlin = {} }";
+        sandbox.write(MANIFEST, format!("{image}\n{preset}\n{SCREEN_SCENE}"));
+        sandbox
+            .run("check s")
+            .failed(1, "scene.toml:2:")
+            .said(words);
+    }
+}
+
+#[test]
+fn a_model_from_the_command_line_or_a_drop_is_saved() {
+    let sandbox = Sandbox::new();
+    sandbox.run("new s").succeeded();
+    sandbox.write("models/a.obj", TRIANGLE);
+    sandbox.write("s/b.obj", TRIANGLE.replace("v 0 1 0", "v 1 1 0"));
+    let [a, b] = ["models/a.obj", "s/b.obj"]
+        .map(|model| sandbox.render(&format!("s --size 64x64 --mesh {model}")));
+    let old = sandbox.text(MANIFEST);
+    save(&sandbox, "--mesh models/a.obj");
+    let torus = "torus = { inner = 0.4, outer = 1.0 }\n";
+    let model = format!("# {torus}file = \"../models/a.obj\"\n");
+    assert_eq!(sandbox.text(MANIFEST), old.replace(torus, &model));
+
+    let mut window = Window::open(&sandbox, "s --size 64x64 --no-overlay");
+    window.shows(&a);
+    window.drop_file(&sandbox.path("s/b.obj"));
+    window.shows(&b);
+    window.press("ctrl+s");
+    window.program.hear("saved");
+    // The model is the file's now, so an edit there shows.
+    sandbox.edit(MANIFEST, "\"b.obj\"", "\"../models/a.obj\"");
+    window.shows(&a);
+    window.quit();
+}
+
+#[test]
+fn a_save_changes_only_the_numbers_in_any_encoding_and_under_every_name() {
+    let block = "layout(push_constant) uniform P { vec3 tint; };";
+    let sandbox = Sandbox::painting(&paint(block, "tint"));
+    fs::hard_link(sandbox.path(MANIFEST), sandbox.path("linked.toml")).unwrap();
+    type Encode = fn(&str) -> Vec<u8>;
+    let cases: [(&[&str], Encode); 4] = [
+        (&["\r"], |text| text.into()),
+        (&["\n", "\r\n", "\r", "\r\n"], |text| text.into()),
+        (&["\r\n"], |text| {
+            let marked = format!("\u{feff}{text}");
+            marked.encode_utf16().flat_map(u16::to_le_bytes).collect()
+        }),
+        (&["\n"], |text| {
+            let marked = format!("\u{feff}{text}");
+            marked.encode_utf16().flat_map(u16::to_be_bytes).collect()
+        }),
+    ];
+    for (ends, encode) in cases {
+        let manifest = |red: &str| {
+            let text = format!(
+                "{SCREEN_SCENE}[values]\ntint = [ # Été.\n  {red}, # Red.\n  # Green:\n  2.0,\n  3.0, # Blue.\n]\n"
+            );
+            let lines = text.lines().zip(ends.iter().cycle());
+            encode(
+                &lines
+                    .flat_map(|(line, end)| [line, end])
+                    .collect::<String>(),
+            )
+        };
+        sandbox.write(MANIFEST, manifest("1.0"));
+        save(&sandbox, "--set tint=200,2,3");
+        assert_eq!(sandbox.read(MANIFEST), manifest("200.0"), "{ends:?}");
+        assert_eq!(sandbox.read("linked.toml"), manifest("200.0"));
+    }
+}
