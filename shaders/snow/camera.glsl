@@ -1,11 +1,9 @@
-// The camera always looks at the origin, so to look elsewhere the land is moved.
+// Where this frame's camera is.
 #include <vkmarble/frame.glsl>
-#include "params.glsl"
-#include "space.glsl"
+#include "pivot.glsl"
 
-// The point that is moved to the origin. It slides over to `focus` as the camera closes in.
 vec3 pivot() {
-    return focus * fade_out(0.6, 1.2, length(frame.eye));
+    return pivot_for(frame.eye);
 }
 
 // The camera's position in model space.

@@ -4,12 +4,11 @@ use glam::{Quat, Vec2, Vec3, Vec4, vec2};
 use winit::event::{ElementState, KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
 use winit::keyboard::{Key, ModifiersState, NamedKey};
 
-use crate::scene::Camera;
+use super::navigation::Turn;
 
 const ARROW_DEGREES: f32 = 5.0;
 /// A hand that clicks moves the pointer a little too.
 const CLICK_PIXELS: f32 = 4.0;
-const ZOOM_A_NOTCH: f32 = 0.9;
 const TOUCHPAD_PIXELS_A_NOTCH: f32 = 40.0;
 
 /// The list that the overlay shows.
@@ -30,7 +29,7 @@ pub const KEYS: [(&str, &str); 11] = [
 /// What the user asks for.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Action {
-    Turn(Quat),
+    Turn(Turn),
     /// Notches toward the model.
     Zoom(f32),
     /// Only Shadertoy's `iMouse` has changed.
@@ -88,9 +87,8 @@ impl Controls {
                         }
                         _ => from = self.pressed_at.take().unwrap_or(from),
                     }
-                    let [from, to] = [from, self.pointer]
-                        .map(|pointer| on_trackball(from_bottom(pointer), size));
-                    return Some(Action::Turn(Quat::from_rotation_arc(from, to)));
+                    let turn = drag(from_bottom(from), from_bottom(self.pointer), size);
+                    return Some(Action::Turn(turn));
                 }
             }
             WindowEvent::MouseInput {
@@ -146,8 +144,13 @@ impl Controls {
         if event.state != ElementState::Pressed || self.modifiers.alt_key() {
             return None;
         }
-        let turn =
-            |axis: Vec3| Action::Turn(Quat::from_axis_angle(axis, ARROW_DEGREES.to_radians()));
+        let angle = ARROW_DEGREES.to_radians();
+        let turn = |axis: Vec3| {
+            Action::Turn(Turn {
+                trackball: Quat::from_axis_angle(axis, angle),
+                turntable: angle * vec2(axis.y, axis.x),
+            })
+        };
         let is_command = self.modifiers.control_key() || self.modifiers.super_key();
         Some(match event.logical_key.as_ref() {
             Key::Named(NamedKey::ArrowLeft) => turn(Vec3::NEG_Y),
@@ -172,14 +175,14 @@ impl Controls {
     }
 }
 
-/// Turns the model about the camera's axes.
-pub fn turn(camera: &mut Camera, by: Quat) {
-    camera.rotation = (by * camera.rotation).normalize();
-}
-
-pub fn zoom(camera: &mut Camera, notches: f32) {
-    let (nearest, farthest) = Camera::DISTANCES.into_inner();
-    camera.distance = (camera.distance * ZOOM_A_NOTCH.powf(notches)).clamp(nearest, farthest);
+/// The turn of a drag. The pointer's places are from the bottom left.
+fn drag(from: Vec2, to: Vec2, size: Vec2) -> Turn {
+    // As fast as the middle of the trackball.
+    let angles = 2.0 * (to - from) / size.min_element();
+    Turn {
+        trackball: Quat::from_rotation_arc(on_trackball(from, size), on_trackball(to, size)),
+        turntable: vec2(angles.x, -angles.y),
+    }
 }
 
 /// Gavin Bell's trackball: a sphere in the middle of the window, which runs out into a hyperbola

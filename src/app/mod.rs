@@ -3,6 +3,7 @@
 mod clock;
 mod controls;
 mod host;
+mod navigation;
 mod overlay;
 mod profiling;
 mod screen;

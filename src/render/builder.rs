@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use vkmarble_glsl::Shader;
 
-use super::bakery::{Bakery, Job, plan};
+use super::bakery::{BakedImages, Bakery, Job, plan};
 use super::built::{GpuDraw, GpuScene, Pipelines};
 use super::cache::{Cache, Key};
 use super::modeller::{Materials, Modeller};
@@ -15,7 +15,7 @@ use super::pipelines::spec_of;
 use super::{BuildRequest, Gpu};
 use crate::gpu::{Bindings, Buffer, BufferUse, GraphicsSpec, Label, Pipeline, Resource};
 use crate::profile::{Cost, CostKind};
-use crate::scene::{Camera, Draw, FrameUniforms, sampled_by};
+use crate::scene::{Camera, Draw, FrameUniforms, Ground, HeightMap, sampled_by};
 use crate::texels::Texels;
 
 /// A draft before a build quicker than this would only flicker.
@@ -27,10 +27,12 @@ pub struct Builder {
     bakery: Bakery,
     pub gpu: Gpu,
     makes_previews: bool,
+    reads_ground: bool,
     drafts_pay: bool,
     frame_uniforms: Arc<Buffer>,
     modeller: Modeller,
     pipelines: Cache<Pipelines>,
+    height_maps: Cache<Arc<HeightMap>>,
 }
 
 impl Builder {
@@ -46,10 +48,12 @@ impl Builder {
             bakery: Bakery::new(gpu)?,
             gpu: gpu.clone(),
             makes_previews: false,
+            reads_ground: false,
             drafts_pay: gpu.device.driver.shades_on_cpu,
             frame_uniforms: Arc::new(frame_uniforms),
             modeller: Modeller::new(),
             pipelines: Cache::new(),
+            height_maps: Cache::new(),
         })
     }
 
@@ -58,6 +62,7 @@ impl Builder {
     pub fn with_previews(gpu: &Gpu) -> Result<Self> {
         Ok(Self {
             makes_previews: gpu.device.driver.compiles_at_first_draw,
+            reads_ground: true,
             ..Self::new(gpu)?
         })
     }
@@ -71,7 +76,7 @@ impl Builder {
 
     /// Builds what the chosen view shows.
     pub fn build(&mut self, order: &BuildRequest) -> Result<GpuScene> {
-        let (start, jobs) = (Instant::now(), jobs_of(order, &[]));
+        let (start, jobs) = (Instant::now(), self.jobs_of(order, &[]));
         let could_draft = !self.bakery.draftable(&jobs).is_empty();
         let built = self.assemble(order, &jobs);
         if could_draft {
@@ -82,11 +87,11 @@ impl Builder {
 
     /// Builds it with coarse images, if the scene allows that and the full build would be slow.
     pub fn draft(&mut self, order: &BuildRequest) -> Result<Option<GpuScene>> {
-        let drafts = self.bakery.draftable(&jobs_of(order, &[]));
+        let drafts = self.bakery.draftable(&self.jobs_of(order, &[]));
         if drafts.is_empty() || !self.drafts_pay {
             return Ok(None);
         }
-        let built = self.assemble(order, &jobs_of(order, &drafts))?;
+        let built = self.assemble(order, &self.jobs_of(order, &drafts))?;
         Ok(Some(GpuScene {
             is_draft: true,
             ..built
@@ -172,7 +177,8 @@ impl Builder {
             scene: scene.clone(),
             choices: order.choices.clone(),
             view: view.map(|(name, _)| name.clone()),
-            camera: view.map_or_else(Camera::default, |(_, camera)| *camera),
+            camera: view.map_or_else(Camera::default, |(_, view)| view.camera),
+            ground: self.height_map(order, &images)?,
             draws_follow_clock: shown
                 .iter()
                 .flat_map(|(_, draw)| &draw.shaders)
@@ -192,6 +198,39 @@ impl Builder {
             device: self.gpu.device.clone(),
             key: Key::of(keys),
         })
+    }
+
+    fn jobs_of<'a>(&self, order: &BuildRequest<'a>, drafts: &[&str]) -> Vec<Job<'a>> {
+        let drawn = order
+            .scene
+            .draws_in(order.choices)
+            .flat_map(|(_, draw)| order.scene.images_of(draw));
+        let ground = self.ground_of(order).map(|ground| ground.image.as_str());
+        plan(order, drawn.chain(ground), drafts)
+    }
+
+    fn ground_of<'a>(&self, order: &BuildRequest<'a>) -> Option<&'a Ground> {
+        let (_, view) = order.scene.view(order.choices)?;
+        view.ground.as_ref().filter(|_| self.reads_ground)
+    }
+
+    fn height_map(
+        &mut self,
+        order: &BuildRequest,
+        images: &BakedImages,
+    ) -> Result<Option<Arc<HeightMap>>> {
+        let Some(ground) = self.ground_of(order) else {
+            return Ok(None);
+        };
+        let baked = &images[ground.image.as_str()];
+        let settings = [ground.size, ground.scale, ground.clearance].map(f32::to_bits);
+        let map = self
+            .height_maps
+            .get_or_make("ground", Key::of((baked.key, settings)), || {
+                let texels = self.bakery.read(&baked.image, 0..1)?;
+                Ok(Arc::new(HeightMap::new(ground, &texels)))
+            });
+        map.map(Some)
     }
 
     fn has_preview(&self, samples: u32) -> bool {
@@ -228,12 +267,4 @@ impl Builder {
         })?;
         Ok((pipelines, key))
     }
-}
-
-fn jobs_of<'a>(order: &BuildRequest<'a>, drafts: &[&str]) -> Vec<Job<'a>> {
-    let wanted = order
-        .scene
-        .draws_in(order.choices)
-        .flat_map(|(_, draw)| order.scene.images_of(draw));
-    plan(order, wanted, drafts)
 }

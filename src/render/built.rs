@@ -9,7 +9,7 @@ use super::Quality;
 use super::cache::Key;
 use crate::gpu::{Bindings, Buffer, Device, Label, Pass, Pipeline};
 use crate::profile::Cost;
-use crate::scene::{Camera, Choices, Scene};
+use crate::scene::{Camera, Choices, HeightMap, Scene};
 
 /// One view of a scene, ready to draw. It never changes: an edit makes a new one, which shares
 /// whatever the edit left alone.
@@ -21,6 +21,8 @@ pub struct GpuScene {
     pub view: Option<String>,
     /// Where the view starts from.
     pub camera: Camera,
+    /// What the camera must stay above. Only a window's builder reads it back.
+    pub ground: Option<Arc<HeightMap>>,
     /// What making it took.
     pub costs: Vec<Cost>,
     /// A draw changes with the clock.

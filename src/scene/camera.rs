@@ -6,6 +6,21 @@ use serde::Deserialize;
 
 const FIELD_OF_VIEW_DEGREES: f32 = 45.0;
 
+/// The camera's distance over the near plane's. Depth is then as fine at any zoom.
+const DISTANCE_OVER_NEAR: f32 = 100.0;
+
+/// What a drag does.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Turning {
+    /// It turns the model any way at all.
+    Trackball,
+    /// It turns the model about its Y axis, and tilts it. The horizon stays level.
+    Turntable,
+    /// Nothing.
+    Fixed,
+}
+
 /// How the model is seen.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Camera {
@@ -14,11 +29,13 @@ pub struct Camera {
     pub distance: f32,
     /// Degrees a second about the model's own Y axis.
     pub spin: f32,
+    pub turning: Turning,
+    /// Where zooming in stops.
+    pub min_distance: f32,
 }
 
 /// What a view or the command line says about the camera.
-#[derive(Clone, Copy, Debug, Default, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct CameraChoices {
     /// Degrees about the fixed X, then Y, then Z axis.
     pub rotate: Option<[f32; 3]>,
@@ -48,14 +65,19 @@ impl Camera {
 
     /// Eye space to Vulkan's clip space. `aspect` is the width over the height.
     pub fn projection(&self, aspect: f32) -> Mat4 {
-        // The planes follow the camera, so that depth is as fine at any zoom.
-        let (near, far) = (self.distance / 100.0, self.distance * 10.0 + 100.0);
+        let near = self.distance / DISTANCE_OVER_NEAR;
+        let far = self.distance * 10.0 + 100.0;
         glam::camera::rh::proj::vulkan::perspective(
             FIELD_OF_VIEW_DEGREES.to_radians(),
             aspect,
             near,
             far,
         )
+    }
+
+    /// How far the near plane's corners are from the eye, at most, in a picture up to 4:1.
+    pub fn near_reach(&self) -> f32 {
+        2.0 * self.distance / DISTANCE_OVER_NEAR
     }
 }
 
@@ -65,6 +87,8 @@ impl Default for Camera {
             rotation: Quat::from_rotation_x(50f32.to_radians()),
             distance: 2.8,
             spin: 0.0,
+            turning: Turning::Trackball,
+            min_distance: *Self::DISTANCES.start(),
         }
     }
 }
@@ -98,6 +122,7 @@ impl CameraChoices {
             rotation: rotation.unwrap_or(camera.rotation),
             distance: self.distance.unwrap_or(camera.distance),
             spin: self.spin.unwrap_or(camera.spin),
+            ..camera
         }
     }
 }

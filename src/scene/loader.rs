@@ -15,8 +15,8 @@ use super::files::{BeforeRead, SceneFiles};
 use super::manifest::{Document, Manifest};
 use super::picture::Declared;
 use super::{
-    Camera, Image, Loaded, MeshRecipe, Scene, Source, builtin, frame, images, meshes, parameters,
-    picture, refuse, unknown,
+    Image, Loaded, MeshRecipe, Scene, Source, builtin, frame, images, meshes, parameters, picture,
+    refuse, unknown, views,
 };
 use crate::mesh::{self, Model, Primitive};
 use crate::profile::{Cost, CostKind};
@@ -154,13 +154,8 @@ impl Reading<'_> {
             scene.instances.insert(name.clone(), instances);
         }
         for (name, entry) in &manifest.view {
-            entry
-                .get_ref()
-                .check()
-                .map_err(|error| Diagnostic::error(&document.place(entry), error.to_string()))?;
-            scene
-                .views
-                .insert(name.clone(), entry.get_ref().over(Camera::default()));
+            let view = views::load(entry, &scene.images, document)?;
+            scene.views.insert(name.clone(), view);
         }
         self.add_draws(manifest, &mut scene)?;
         self.add_parameters(manifest, &mut scene)?;

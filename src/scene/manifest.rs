@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 use toml::Spanned;
 use vkmarble_glsl::{Diagnostic, Diagnostics, Files, Place};
 
-use super::{Blend, CameraChoices, Cull, Loaded, refuse, unknown};
+use super::{Blend, Cull, Loaded, Turning, refuse, unknown};
 use crate::mesh::{Grid, Sphere, Torus};
 use crate::texels::Wrap;
 
@@ -38,7 +38,7 @@ pub struct Manifest {
     #[serde(default)]
     pub draw: Vec<Spanned<DrawEntry>>,
     #[serde(default)]
-    pub view: Named<CameraChoices>,
+    pub view: Named<ViewEntry>,
     #[serde(default)]
     pub values: Named<toml::Value>,
     #[serde(default)]
@@ -109,6 +109,26 @@ pub struct DrawEntry {
     pub cull: Option<Cull>,
     #[serde(default)]
     pub blend: Blend,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ViewEntry {
+    pub rotate: Option<[f32; 3]>,
+    pub distance: Option<f32>,
+    pub spin: Option<f32>,
+    pub turn: Option<Turning>,
+    pub min_distance: Option<f32>,
+    pub ground: Option<GroundEntry>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct GroundEntry {
+    pub image: Spanned<String>,
+    pub size: Option<f32>,
+    pub scale: Option<f32>,
+    pub clearance: Option<f32>,
 }
 
 /// One number for all axes, or one for each.

@@ -18,6 +18,7 @@ mod draws;
 mod editing;
 mod files;
 mod frame;
+mod ground;
 mod hints;
 mod images;
 mod loader;
@@ -31,6 +32,7 @@ mod preset;
 mod save;
 mod scaffold;
 mod source;
+mod views;
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -42,10 +44,11 @@ use vkmarble_glsl::{Diagnostic, Place, Shader};
 
 pub use assets::hash_of;
 pub use builtin::DEFAULT_SCENE;
-pub use camera::{Camera, CameraChoices};
+pub use camera::{Camera, CameraChoices, Turning};
 pub use choices::{Choices, Values, VolumeChoices, WrongChoice};
 pub use draws::{Blend, Cull, Draw};
 pub use frame::{FrameUniforms, Moment};
+pub use ground::{Ground, HeightMap};
 pub use images::{Image, Recipe};
 pub use loader::Loader;
 pub use meshes::{Instances, MeshRecipe};
@@ -56,6 +59,7 @@ pub use preset::Preset;
 pub use save::{SaveAs, save};
 pub use scaffold::make_folder;
 pub use source::{Source, StandIn, is_model};
+pub use views::View;
 
 /// A scene whose parts are known to fit each other, so that Vulkan may be given any of them.
 #[derive(Clone, Debug)]
@@ -69,7 +73,7 @@ pub struct Scene {
     pub instances: IndexMap<String, Instances>,
     pub draws: Vec<Draw>,
     /// The first is the default. A scene may have none.
-    pub views: IndexMap<String, Camera>,
+    pub views: IndexMap<String, View>,
     pub parameters: Vec<Parameter>,
     pub presets: IndexMap<String, Preset>,
     pub warnings: Vec<Diagnostic>,
@@ -88,7 +92,7 @@ impl Scene {
     }
 
     /// The chosen view, or else the first.
-    pub fn view(&self, choices: &Choices) -> Option<(&String, &Camera)> {
+    pub fn view(&self, choices: &Choices) -> Option<(&String, &View)> {
         let chosen = choices
             .view
             .as_ref()

@@ -1,6 +1,7 @@
 //! Tests through the commands, with real Vulkan and the validation layer on.
 
 mod bake;
+mod camera;
 mod commands;
 mod editing;
 mod endings;

@@ -11,12 +11,13 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::clock::Clock;
+use super::navigation::{self, Turn};
 use super::stopwatch::Stopwatch;
 use crate::export::FileKind;
 use crate::gpu::Device;
 use crate::live::{Errand, Explained, Live, Request, Update};
 use crate::render::{Builder, GpuScene};
-use crate::scene::{Camera, CameraChoices, Choices, Loader, SaveAs, Source, Values};
+use crate::scene::{Camera, CameraChoices, Choices, HeightMap, Loader, SaveAs, Source, Values};
 use crate::texels::Texels;
 use fallback::Record;
 use unsaved::{Unsaved, UnsavedFile};
@@ -284,9 +285,21 @@ impl Session {
             .is_some_and(|shown| shown.built.is_draft)
     }
 
+    pub fn turn(&mut self, by: Turn) {
+        self.camera = navigation::turn(self.camera, by, self.ground());
+    }
+
+    pub fn zoom(&mut self, notches: f32) {
+        self.camera = navigation::zoom(self.camera, notches, self.ground());
+    }
+
+    fn ground(&self) -> Option<&HeightMap> {
+        self.shown.as_ref()?.built.ground.as_deref()
+    }
+
     pub fn reset_view(&mut self) {
         if let Some(shown) = &self.shown {
-            self.camera = self.home(&shown.built);
+            self.camera = navigation::lift(self.home(&shown.built), self.ground());
         }
     }
 
@@ -315,6 +328,7 @@ impl Session {
             }
             (self.camera, self.camera_origin) = (self.home(&built), origin);
         }
+        self.camera = navigation::lift(self.camera, built.ground.as_deref());
         let old = self.shown.as_ref();
         if old.is_some_and(|old| old.built.is_draft || old.built.view != built.view) {
             self.stopwatch.restart();

@@ -9,7 +9,7 @@ use anyhow::Result;
 use winit::event::WindowEvent;
 use winit::window::Window;
 
-use super::controls::{self, Action, Controls};
+use super::controls::{Action, Controls};
 use super::host::{Activity, Display, Next};
 use super::overlay::{Heard, Overlay, Panels};
 use super::screen::{Screen, WindowChoices};
@@ -127,8 +127,8 @@ impl Activity for Studio {
             });
         };
         match action {
-            Action::Turn(by) => controls::turn(&mut self.session.camera, by),
-            Action::Zoom(notches) => controls::zoom(&mut self.session.camera, notches),
+            Action::Turn(by) => self.session.turn(by),
+            Action::Zoom(notches) => self.session.zoom(notches),
             Action::Point => {}
             Action::Click(pixel) => self.session.pick(self.size, pixel),
             Action::View(index) => self.session.choose_view(index),
