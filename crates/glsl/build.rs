@@ -1,44 +1,73 @@
-//! Links shaderc statically where the system's shared library is broken.
-//!
-//! Debian 12's `libshaderc.so` leaves glslang's symbols undefined. Trying to link it is more
-//! reliable than recognising the distribution.
+//! Builds `child/`, the only program that links shaderc, for the library to embed.
 
+use std::env;
 use std::path::PathBuf;
-use std::process::Command;
-use std::{env, fs};
+use std::process::{Command, ExitCode};
 
-/// In link order.
-const STATIC_SHADERC: &str = "shaderc_combined glslang MachineIndependent OSDependent OGLCompiler \
-    GenericCodeGen SPIRV SPIRV-Tools-opt SPIRV-Tools stdc++ m";
+/// The ways in which systems ship shaderc and SPIRV-Tools, each in link order. Trying them is more
+/// reliable than recognising the system. The static ones come first: they need no search at run
+/// time, where macOS would miss the SDK's library.
+const LINK_SETS: [&str; 4] = [
+    // The Vulkan SDK and Homebrew.
+    "shaderc_combined",
+    // Debian 12, whose shared library leaves glslang's symbols undefined.
+    "shaderc_combined glslang MachineIndependent OSDependent OGLCompiler GenericCodeGen SPIRV \
+     SPIRV-Tools-opt SPIRV-Tools",
+    // Ubuntu and later Debians.
+    "shaderc SPIRV-Tools",
+    // Fedora and Arch.
+    "shaderc_shared SPIRV-Tools",
+];
 
-/// With either of these set, shaderc-sys links the library that the user chose.
-const OVERRIDES: [&str; 2] = ["SHADERC_LIB_DIR", "VULKAN_SDK"];
-
-const PROBE: &str = "void *shaderc_compiler_initialize(void);
-int main(void) { return !shaderc_compiler_initialize(); }
-";
-
-fn main() {
-    println!("cargo::rerun-if-changed=build.rs");
-    for variable in OVERRIDES {
-        println!("cargo::rerun-if-env-changed={variable}");
-    }
-    let overridden = OVERRIDES.iter().any(|name| env::var_os(name).is_some());
-    if !overridden && !links("shaderc") && links(STATIC_SHADERC) {
-        for library in STATIC_SHADERC.split_whitespace() {
-            println!("cargo::rustc-link-lib={library}");
+fn main() -> ExitCode {
+    println!("cargo::rerun-if-changed=child");
+    println!("cargo::rerun-if-changed=src/backend/protocol.rs");
+    let folders = library_folders();
+    let mut logs = String::new();
+    for libraries in LINK_SETS {
+        let output = rustc(libraries, &folders).output().expect("rustc runs");
+        if output.status.success() {
+            return ExitCode::SUCCESS;
         }
+        logs += &String::from_utf8_lossy(&output.stderr);
     }
+    eprintln!("{logs}\ncannot link shaderc and SPIRV-Tools; docs/install.md names the packages");
+    ExitCode::FAILURE
 }
 
-/// Whether a program that calls shaderc links against `libraries`.
-fn links(libraries: &str) -> bool {
-    let folder = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
-    fs::write(folder.join("probe.c"), PROBE).expect("OUT_DIR is writable");
-    Command::new(env::var_os("RUSTC_LINKER").unwrap_or_else(|| "cc".into()))
-        .current_dir(folder)
-        .args(["probe.c", "-o", "probe"])
-        .args(libraries.split_whitespace().map(|name| format!("-l{name}")))
-        .output()
-        .is_ok_and(|output| output.status.success())
+/// Besides the linker's own.
+fn library_folders() -> Vec<PathBuf> {
+    let variables = [
+        ("SHADERC_LIB_DIR", ""),
+        ("VULKAN_SDK", "lib"),
+        ("HOMEBREW_PREFIX", "lib"),
+    ];
+    let mut folders = Vec::new();
+    for (variable, below) in variables {
+        println!("cargo::rerun-if-env-changed={variable}");
+        folders.extend(env::var_os(variable).map(|root| PathBuf::from(root).join(below)));
+    }
+    folders
+}
+
+fn rustc(libraries: &str, folders: &[PathBuf]) -> Command {
+    let from_cargo = |name| env::var(name).expect("cargo sets it");
+    let target = from_cargo("TARGET");
+    let mut rustc = Command::new(from_cargo("RUSTC"));
+    rustc.args(["child/main.rs", "--edition=2024", "--target", &target]);
+    rustc.args(["-Copt-level=1", "-Cpanic=abort", "-Cstrip=symbols", "-o"]);
+    rustc.arg(PathBuf::from(from_cargo("OUT_DIR")).join("child.exe"));
+    rustc.args(env::var("RUSTC_LINKER").map(|linker| format!("-Clinker={linker}")));
+    for folder in folders {
+        rustc.arg("-L").arg(folder);
+    }
+    let cpp_runtime = match &target {
+        target if target.contains("msvc") => None,
+        target if target.contains("apple") => Some("c++"),
+        _ => Some("stdc++"),
+    };
+    for library in libraries.split_whitespace().chain(cpp_runtime) {
+        rustc.args(["-l", library]);
+    }
+    rustc
 }

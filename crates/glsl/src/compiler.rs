@@ -4,10 +4,10 @@ use std::collections::VecDeque;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::backend::{Backend, Compiled};
+use crate::backend::{self, Compiled};
 use crate::source::Unit;
 use crate::transcript::Transcript;
-use crate::{Diagnostics, Files, Shader, Stage, limits, log};
+use crate::{Diagnostics, Files, Shader, Stage, blame, limits, log};
 
 /// shaderc's answer for one text, recorded at build time by [`Compiler::prebuild`].
 #[derive(Clone, Debug, PartialEq)]
@@ -28,7 +28,6 @@ struct Remembered {
 }
 
 pub struct Compiler {
-    backend: Backend,
     prebuilt: &'static [Prebuilt],
     /// The most recent first.
     remembered: VecDeque<Remembered>,
@@ -36,23 +35,21 @@ pub struct Compiler {
 }
 
 impl Compiler {
-    /// Costs nothing: shaderc starts when it is first needed.
+    /// Costs nothing: the child process starts when it is first needed.
     pub fn new(prebuilt: &'static [Prebuilt]) -> Self {
         Self {
-            backend: Backend::default(),
             prebuilt,
             remembered: VecDeque::new(),
             compilations: 0,
         }
     }
 
-    /// Has shaderc build its tables of built-in functions now, and not at the first edit.
+    /// Starts the child process, and has shaderc build its tables of built-in functions now,
+    /// and not at the first edit.
     pub fn warm_up(&mut self) {
         for stage in [Stage::Fragment, Stage::Vertex, Stage::Compute] {
             // A failure will recur in a real compile, which can report it.
-            let _ = self
-                .backend
-                .compile("#version 450\nvoid main() {}\n", stage);
+            let _ = backend::compile("#version 450\nvoid main() {}\n", stage);
         }
     }
 
@@ -72,16 +69,23 @@ impl Compiler {
         }
         let (unit, transcript) = Transcript::record(files, |files| Unit::load(path, stage, files));
         let unit = unit?;
-        let compiled = match self.recall(&unit.glsl, stage) {
+        let failed = |failure| blame::failure(&failure, &unit, stage);
+        let recalled = self.recall(&unit.glsl, stage);
+        let is_new = recalled.is_none();
+        self.compilations += u64::from(is_new);
+        let compiled = match recalled {
             Some(compiled) => compiled,
-            None => {
-                self.compilations += 1;
-                let result = self.backend.compile(&unit.glsl, stage);
-                result.map_err(|log| log::errors(&log, &unit))?
-            }
+            None => backend::compile(&unit.glsl, stage).map_err(failed)?,
         };
+        if compiled.spirv.is_empty() {
+            return Err(log::errors(&compiled.log, &unit));
+        }
         let warnings = log::warnings(&compiled.log, &unit);
         let shader = Shader::new(path, stage, &unit, &compiled.spirv, warnings)?;
+        // The same text gives the same words, so what is recalled has been validated.
+        if is_new && let Some(invalid) = backend::validate(&shader.spirv).map_err(failed)? {
+            return Err(blame::invalid(&invalid, &compiled.spirv, &unit).into());
+        }
         Ok(self.remember(shader, transcript, unit.glsl, compiled))
     }
 

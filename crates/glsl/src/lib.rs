@@ -3,13 +3,16 @@
 //! A shader makes one trip through four modules:
 //!
 //! 1. `source` expands includes and macros, and remembers where each token was written.
-//! 2. `backend` has shaderc compile the expanded text.
+//! 2. `backend` has shaderc compile the expanded text, in a child process.
 //! 3. `spirv` indexes the result.
 //! 4. `check` reflects its [`Interface`], and refuses what a driver could not be given.
+//!
+//! Last, `backend` has the validator read the SPIR-V that the driver will get.
 //!
 //! Start at [`Compiler::compile`].
 
 mod backend;
+mod blame;
 mod check;
 mod compiler;
 mod diagnostic;

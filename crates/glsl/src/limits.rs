@@ -22,9 +22,8 @@ pub const ELEMENTS: u64 = 65_536;
 /// Elements that shaderc copies as it folds constant arrays and structs.
 pub const FOLDED_ELEMENTS: u64 = 4 << 20;
 pub const FUNCTIONS: usize = 2048;
-/// A level of expression takes about 3 kB, so this is several times what the limits allow.
-pub const SHADERC_STACK_BYTES: usize = 128 << 20;
-pub const SHADERC_TIME: Duration = Duration::from_secs(30);
+/// For one request to the child process. `backend/protocol.rs` limits its memory.
+pub const COMPILE_TIME: Duration = Duration::from_secs(15);
 
 // These are what every Vulkan 1.3 device offers, or what the host sets aside.
 

@@ -31,7 +31,7 @@ fn entries(log: &str, unit: &Unit, severity: Severity) -> Vec<Diagnostic> {
             continue;
         };
         let line = position
-            .trim_start_matches(UNIT_NAME)
+            .trim_start_matches(&*UNIT_NAME.to_string_lossy())
             .trim_matches(':')
             .parse();
         let place = match line {
