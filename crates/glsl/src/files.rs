@@ -15,11 +15,7 @@ pub trait Files: Sync {
     fn identity(&self, path: &Path) -> PathBuf;
 }
 
-/// Text in the encoding that its BOM names, else in UTF-8 if it can be, else in Latin-1.
+/// UTF-8, or the encoding that a BOM names. A byte that fits neither becomes U+FFFD.
 pub fn decode(bytes: &[u8]) -> String {
-    let without_bom = match str::from_utf8(bytes) {
-        Ok(_) => encoding_rs::UTF_8,
-        Err(_) => encoding_rs::WINDOWS_1252,
-    };
-    without_bom.decode(bytes).0.into_owned()
+    encoding_rs::UTF_8.decode(bytes).0.into_owned()
 }

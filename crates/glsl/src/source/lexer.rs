@@ -142,6 +142,7 @@ fn name_of(character: char) -> String {
         '\u{ad}' => "a soft hyphen".into(),
         '\u{200b}'..='\u{200d}' | '\u{2060}' => "a zero-width character".into(),
         '\u{feff}' => "a byte order mark".into(),
+        '\u{fffd}' => "a byte that is not UTF-8".into(),
         '\u{2010}'..='\u{2015}' | '\u{2212}' => format!("the typographic dash `{character}`"),
         _ if character.is_whitespace() => "an unusual space".into(),
         _ if character.is_control() => "a control character".into(),

@@ -47,16 +47,18 @@ fn every_encoding_gives_the_true_path_and_line() {
 }
 
 #[test]
-fn decoding_honours_a_bom_and_falls_back_to_latin1() {
+fn decoding_honours_a_bom_and_guesses_nothing() {
     for bytes in [
         &b"\xef\xbb\xbf\xc3\xa9"[..],
         b"\xc3\xa9",
-        b"\xe9",
         b"\xff\xfe\xe9\0",
         b"\xfe\xff\0\xe9",
     ] {
         assert_eq!(decode(bytes), "é");
     }
+    assert_eq!(decode(b"\xc3\xa9\xe9"), "é\u{fffd}");
+    let error = first_error(folder("a.frag", b"// \xe9\nfloat \xe9;").compile("a.frag"));
+    assert_error(&error, "a.frag:2", "not UTF-8");
 }
 
 #[test]
