@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-// These keep the preprocessor and shaderc within their stack, memory and time.
+// These keep this crate within its stack, memory and time.
 
 pub const SOURCE_BYTES: usize = 2 << 20;
 pub const INCLUDE_DEPTH: usize = 32;
@@ -11,17 +11,13 @@ pub const INCLUDE_DEPTH: usize = 32;
 pub const INCLUDED_TOKENS: usize = 4_000_000;
 /// Bytes of tokens that macro expansion may copy, intermediate results included.
 pub const MACRO_BYTES: usize = 4 << 20;
+pub const MACRO_PARAMETERS: usize = 255;
 pub const TOKENS: usize = 250_000;
 /// Of brackets, of macro calls in macro arguments, and of `#if` expressions.
 pub const NESTING: usize = 128;
-/// Operators and commas on one path through an expression. shaderc recurses for each.
-pub const EXPRESSION_DEPTH: usize = 10_000;
 pub const STRUCT_DEPTH: usize = 16;
-/// Array elements and struct fields in one variable, however they nest.
+/// Array elements and struct fields in one struct or constant, however they nest.
 pub const ELEMENTS: u64 = 65_536;
-/// Elements that shaderc copies as it folds constant arrays and structs.
-pub const FOLDED_ELEMENTS: u64 = 4 << 20;
-pub const FUNCTIONS: usize = 2048;
 /// For one request to the child process. `backend/protocol.rs` limits its memory.
 pub const COMPILE_TIME: Duration = Duration::from_secs(15);
 
@@ -37,8 +33,6 @@ pub const FRAGMENT_OUTPUTS: u32 = 4;
 pub const PUSH_CONSTANT_BYTES: usize = 128;
 pub const LOCATIONS: u64 = 16;
 pub const TEXEL_OFFSETS: RangeInclusive<i32> = -8..=7;
-pub const FUNCTION_PARAMETERS: usize = 255;
-pub const SWITCH_CASES: usize = 16_383;
 
 // These spare the driver, which inlines every call and keeps variables on a thread's stack.
 

@@ -6,7 +6,6 @@ mod cost;
 mod features;
 mod images;
 mod loops;
-mod qualifiers;
 mod validity;
 mod varyings;
 mod workgroup;
@@ -31,6 +30,7 @@ pub fn interface(module: &Module, unit: &Unit, stage: Stage) -> Result<Interface
         unit,
         stage,
     };
+    validity::check_types(&subject)?;
     let mut interface = Interface {
         inputs: Vec::new(),
         outputs: Vec::new(),
@@ -57,7 +57,6 @@ pub fn interface(module: &Module, unit: &Unit, stage: Stage) -> Result<Interface
 
     // These errors are vaguer than those above, and often have the same cause.
     features::check(&subject)?;
-    qualifiers::check(&subject)?;
     validity::check(&subject)?;
     cost::check(&subject)?;
     loops::check(&subject)?;

@@ -1,15 +1,72 @@
-//! Code that shaderc accepts and Vulkan does not.
+//! What passes both shaderc and the validator, and would still harm a driver or this crate.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use rspirv::dr::{Instruction, Operand};
-use rspirv::spirv::{
-    BuiltIn, ExecutionMode, ImageOperands, LoopControl, Op, SelectionControl, StorageClass, Word,
-};
+use rspirv::spirv::{Decoration, ImageOperands, Op, Word};
 
 use super::Subject;
 use crate::spirv::{Module, ids};
 use crate::{Diagnostic, Stage, limits};
+
+#[derive(Clone, Copy, Default)]
+struct Extent {
+    elements: u64,
+    depth: usize,
+}
+
+/// We and the driver walk types and constants recursively, and each level may double the work.
+pub fn check_types(subject: &Subject) -> Result<(), Diagnostic> {
+    let Subject { module, unit, .. } = subject;
+    let mut extents: HashMap<Word, Extent> = HashMap::new();
+    for instruction in &module.instructions {
+        let id = instruction.result_id.unwrap_or_default();
+        let op = instruction.class.opcode;
+        let copies = match op {
+            Op::TypeStruct | Op::TypeRuntimeArray => 1,
+            // A vector or a matrix is one element.
+            Op::ConstantComposite
+                if instruction
+                    .result_type
+                    .is_some_and(|ty| extents.contains_key(&ty)) =>
+            {
+                1
+            }
+            Op::TypeArray => module.elements(id).map_or(1, |(_, length)| length),
+            _ => continue,
+        };
+        let mut extent = Extent::default();
+        for part in ids(instruction).take(if op == Op::TypeArray { 1 } else { usize::MAX }) {
+            let part = extents.get(&part).copied().unwrap_or_default();
+            extent.elements = extent.elements.saturating_add(part.elements.max(1));
+            extent.depth = extent.depth.max(part.depth + 1);
+        }
+        extent.elements = extent.elements.saturating_mul(copies.into());
+        extents.insert(id, extent);
+
+        // A buffer may hold a long array, and `cost` limits the other variables.
+        let may_be_long = module.elements(id).is_some() || module.has(id, None, Decoration::Block);
+        let message = if extent.depth > limits::STRUCT_DEPTH {
+            format!(
+                "structs and arrays nest more than {} deep",
+                limits::STRUCT_DEPTH
+            )
+        } else if extent.elements > limits::ELEMENTS && !may_be_long {
+            format!(
+                "a struct or a constant has more than {} elements; use a buffer or an image",
+                limits::ELEMENTS
+            )
+        } else {
+            continue;
+        };
+        let place = unit.global_place(module.name(id, None));
+        return Err(Diagnostic::error(
+            &place.unwrap_or_else(|| unit.main_place()),
+            message,
+        ));
+    }
+    Ok(())
+}
 
 pub fn check(subject: &Subject) -> Result<(), Diagnostic> {
     for (index, instruction) in subject.module.instructions.iter().enumerate() {
@@ -20,71 +77,18 @@ pub fn check(subject: &Subject) -> Result<(), Diagnostic> {
             ));
         }
     }
-    check_scopes(subject)?;
-    check_depth_is_written(subject)
-}
-
-/// shaderc takes a global with a qualifier such as `precise` for a local of `main`.
-fn check_scopes(subject: &Subject) -> Result<(), Diagnostic> {
-    let module = subject.module;
-    for function in &module.functions {
-        let code = &module.instructions[function.clone()];
-        let own: HashSet<_> = code
-            .iter()
-            .filter_map(|instruction| instruction.result_id)
-            .collect();
-        let is_foreign = |id: &Word| {
-            !own.contains(id)
-                && module.op(*id) == Op::Variable
-                && module.storage_class(*id) == Some(StorageClass::Function)
-        };
-        if let Some(id) = code.iter().flat_map(ids).find(is_foreign) {
-            let variable = module.variable(module.definition(id));
-            return Err(subject.error(
-                variable,
-                "has a qualifier that shaderc mishandles on a global variable; remove it",
-            ));
-        }
-    }
     Ok(())
-}
-
-fn check_depth_is_written(subject: &Subject) -> Result<(), Diagnostic> {
-    let replacing = Operand::ExecutionMode(ExecutionMode::DepthReplacing);
-    let is_written = subject
-        .module
-        .all(Op::ExecutionMode)
-        .any(|mode| mode.operands.contains(&replacing));
-    if is_written || !subject.module.uses_built_in(BuiltIn::FragDepth) {
-        return Ok(());
-    }
-    let place = subject.unit.place_of_word(|word| word == "gl_FragDepth");
-    Err(Diagnostic::error(
-        &place,
-        "`gl_FragDepth` is read but never written; read `gl_FragCoord.z`",
-    ))
 }
 
 fn misuse(subject: &Subject, instruction: &Instruction) -> Option<String> {
     let module = subject.module;
-    let count = instruction.operands.len();
     match instruction.class.opcode {
-        Op::FunctionCall if count - 1 > limits::FUNCTION_PARAMETERS => Some(format!(
-            "this call has more than {} arguments; pass a struct",
-            limits::FUNCTION_PARAMETERS
-        )),
-        Op::Switch if count / 2 - 1 > limits::SWITCH_CASES => Some(format!(
-            "this `switch` has more than {} cases; split it up",
-            limits::SWITCH_CASES
-        )),
+        // This one crashes the validator.
         Op::ImageQueryLod if subject.stage != Stage::Fragment => {
             Some("only a fragment shader has the derivatives that `textureQueryLod` needs".into())
         }
         Op::ExtInst if is_printf_without_format(module, instruction) => {
             Some("`debugPrintfEXT` needs a format string as its first argument".into())
-        }
-        _ if instruction.operands.iter().any(is_contradictory) => {
-            Some("these attributes contradict each other; keep one".into())
         }
         _ if !texel_offsets_fit(module, instruction) => {
             let (least, most) = limits::TEXEL_OFFSETS.into_inner();
@@ -119,16 +123,4 @@ fn is_printf_without_format(module: &Module, instruction: &Instruction) -> bool 
         && operands
             .next()
             .is_none_or(|format| format.class.opcode != Op::String)
-}
-
-fn is_contradictory(operand: &Operand) -> bool {
-    match operand {
-        Operand::LoopControl(hints) => {
-            hints.contains(LoopControl::UNROLL | LoopControl::DONT_UNROLL)
-        }
-        Operand::SelectionControl(hints) => {
-            hints.contains(SelectionControl::FLATTEN | SelectionControl::DONT_FLATTEN)
-        }
-        _ => false,
-    }
 }

@@ -1,4 +1,4 @@
-//! Integer expressions, for `#if` and for the lengths of arrays.
+//! Integer expressions, for `#if` and `#line`.
 
 use super::token::{Kind, Token};
 use crate::limits;
@@ -17,21 +17,15 @@ const BINARY_OPERATORS: [&[&str]; 10] = [
     &["*", "/", "%"],
 ];
 
-/// The value, or `None` for a malformed expression, an unknown name or a division by zero.
-pub fn evaluate(tokens: &[Token], value_of: &dyn Fn(&str) -> Option<i32>) -> Option<i32> {
-    let (value, rest) = evaluate_first(tokens, value_of)?;
+/// The value, or `None` for a malformed expression or a division by zero. A name counts as 0.
+pub fn evaluate(tokens: &[Token]) -> Option<i32> {
+    let (value, rest) = evaluate_first(tokens)?;
     rest.is_empty().then_some(value)
 }
 
 /// The value of the expression that starts `tokens`, and what follows it.
-pub fn evaluate_first<'a>(
-    tokens: &'a [Token],
-    value_of: &'a dyn Fn(&str) -> Option<i32>,
-) -> Option<(i32, &'a [Token])> {
-    let mut parser = Parser {
-        rest: tokens,
-        value_of,
-    };
+pub fn evaluate_first(tokens: &[Token]) -> Option<(i32, &[Token])> {
+    let mut parser = Parser { rest: tokens };
     let value = parser.binary(0, 0).ok()??;
     Some((value, parser.rest))
 }
@@ -43,7 +37,6 @@ type Parsed = Result<Option<i32>, Malformed>;
 
 struct Parser<'a> {
     rest: &'a [Token],
-    value_of: &'a dyn Fn(&str) -> Option<i32>,
 }
 
 impl Parser<'_> {
@@ -82,7 +75,7 @@ impl Parser<'_> {
                 value
             }
             text if token.kind == Kind::Number => Some(integer(text).ok_or(Malformed)?),
-            name if token.kind == Kind::Word => (self.value_of)(name),
+            _ if token.kind == Kind::Word => Some(0),
             _ => return Err(Malformed),
         })
     }

@@ -316,7 +316,7 @@ fn parameter_names(list: &[Token]) -> Option<Vec<Name>> {
             [name]
                 if name.kind == Kind::Word
                     && !names.contains(&name.text)
-                    && names.len() < limits::FUNCTION_PARAMETERS =>
+                    && names.len() < limits::MACRO_PARAMETERS =>
             {
                 names.push(Rc::clone(&name.text));
             }

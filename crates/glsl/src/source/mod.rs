@@ -1,19 +1,16 @@
 //! From files to one plain text for shaderc.
 //!
-//! shaderc has a preprocessor, but it cannot be stopped when a macro explodes, it follows an
-//! include cycle for ever, and it forgets comments. With ours, shaderc sees only ASCII of a known
-//! size and depth, and each token knows the line on which it was written.
+//! shaderc has a preprocessor, but it forgets comments, ignores `#pragma once`, and would have to
+//! start before a prebuilt shader could be recognised. With ours, each token knows the line on
+//! which it was written.
 
-mod aggregates;
 mod comments;
 mod declarations;
-mod depth;
 mod expression;
 mod extensions;
 mod lexer;
 mod macros;
 mod output;
-mod pitfalls;
 mod preprocessor;
 mod shadertoy;
 mod sources;
@@ -51,7 +48,6 @@ impl Unit {
     pub fn load(path: &Path, stage: Stage, files: &dyn Files) -> Result<Self, Diagnostic> {
         let mut sources = Sources::default();
         let mut program = Preprocessor::new(&mut sources, files).run(path)?;
-        depth::check(&program.tokens).map_err(|fault| sources.error(fault))?;
 
         let main_image =
             shadertoy::entry_point(&program.tokens).filter(|_| stage == Stage::Fragment);
@@ -62,8 +58,6 @@ impl Unit {
         }
         let tokens = specialization::freeze(&program.tokens);
         let globals = declarations::parse(&tokens);
-        pitfalls::check(&tokens, &globals).map_err(|fault| sources.error(fault))?;
-        aggregates::check(&globals).map_err(|fault| sources.error(fault))?;
 
         let (glsl, lines) = print(program.directives, &tokens);
         Ok(Self {
@@ -115,7 +109,7 @@ impl Unit {
     pub fn member(&self, block: &str, name: &str) -> Option<MemberSource> {
         let blocks = self.globals.iter().filter(|global| global.name.is(block));
         let member = blocks
-            .flat_map(Declaration::members)
+            .flat_map(|block| &block.members)
             .find(|member| member.name.is(name))?;
         let origin = member.name.origin;
         Some(MemberSource {

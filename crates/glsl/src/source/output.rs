@@ -2,13 +2,14 @@
 
 use std::collections::HashSet;
 
-use super::token::{Origin, Token, spelled};
+use super::token::{Fault, Origin, Token, spelled};
+use crate::limits;
 
 #[derive(Default)]
 pub struct Output {
     pub tokens: Vec<Token>,
-    /// Of brackets.
-    depth: i32,
+    /// Of brackets. Later steps recurse into them.
+    depth: usize,
     /// Where the unfinished global declaration starts in `tokens`.
     start: usize,
     /// The open brace is a function's, so no `;` will follow its partner.
@@ -21,16 +22,22 @@ impl Output {
         self.start == self.tokens.len()
     }
 
-    pub fn push(&mut self, token: Token) {
+    pub fn push(&mut self, token: Token) -> Result<(), Fault> {
         if self.depth == 0 && token.is("{") {
             self.is_in_function = self.tokens.last().is_some_and(|last| last.is(")"));
         }
-        self.depth += i32::from(token.opens()) - i32::from(token.closes());
+        self.depth =
+            (self.depth + usize::from(token.opens())).saturating_sub(token.closes().into());
+        if self.depth > limits::NESTING {
+            let message = format!("brackets nest more than {} deep", limits::NESTING);
+            return Err(token.origin.fault(message));
+        }
         let is_end = self.depth == 0 && (token.is(";") || (token.is("}") && self.is_in_function));
         self.tokens.push(token);
         if is_end {
             self.end_declaration();
         }
+        Ok(())
     }
 
     /// Drops the same text from the same place, which could only be an error or change nothing.

@@ -184,8 +184,7 @@ impl<'a> Preprocessor<'a> {
             "ifndef" => !self.macros.is_defined(macro_name(name, rest)?),
             _ => {
                 let condition = self.macros.expand_condition(rest)?;
-                // A name that is no macro counts as 0.
-                let value = expression::evaluate(&condition, &|_| Some(0));
+                let value = expression::evaluate(&condition);
                 value.ok_or_else(|| {
                     name.origin
                         .fault("cannot evaluate this condition as an integer")
@@ -236,8 +235,8 @@ impl<'a> Preprocessor<'a> {
         self.flush()?;
         let rest = self.macros.expand(rest.to_vec())?;
         let malformed = || origin.fault("write `#line 12`, `#line 12 3` or `#line 12 \"name\"`");
-        let (line, source) = expression::evaluate_first(&rest, &|_| None)
-            .filter(|&(line, _)| line >= 0)
+        let (line, source) = expression::evaluate_first(&rest)
+            .filter(|&(line, _)| line >= 0 && rest.iter().all(|token| token.kind != Kind::Word))
             .ok_or_else(malformed)?;
         let numbering = &mut self.macros.numbering;
         numbering.offset = line.wrapping_sub_unsigned(end.line + 1);
@@ -245,7 +244,7 @@ impl<'a> Preprocessor<'a> {
             [] => {}
             [name] if name.kind == Kind::String => numbering.name = Some(Rc::clone(&name.text)),
             number => {
-                numbering.file = expression::evaluate(number, &|_| None).ok_or_else(malformed)?;
+                numbering.file = expression::evaluate(number).ok_or_else(malformed)?;
                 numbering.name = None;
             }
         }
@@ -389,7 +388,7 @@ impl<'a> Preprocessor<'a> {
                 .fault("a `#` must be the first thing on its line"));
         }
         for token in expanded {
-            self.output.push(token);
+            self.output.push(token)?;
         }
         match self.output.tokens.get(limits::TOKENS) {
             Some(token) => Err(token.origin.fault(format!(

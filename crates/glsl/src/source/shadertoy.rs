@@ -5,7 +5,7 @@
 
 use std::collections::HashSet;
 
-use super::declarations::{self, Form};
+use super::declarations;
 use super::token::{Kind, Origin, Token, Tree, trees};
 
 /// In the library.
@@ -67,7 +67,7 @@ pub fn wrap(user: Vec<Token>, entry_point: Origin, mut wrapper: Vec<Token>) -> V
 fn prefix_globals(wrapper: &mut [Token]) {
     let private: HashSet<_> = declarations::parse(wrapper)
         .into_iter()
-        .filter(|global| !matches!(global.form, Form::Record(_)) || &*global.ty == "struct")
+        .filter(|global| global.members.is_empty() || &*global.ty == "struct")
         .map(|global| global.name.text)
         .filter(|name| &**name != "main")
         .collect();

@@ -270,62 +270,6 @@ fn optional_features_are_refused_where_they_are_used() {
 }
 
 #[test]
-fn what_shaderc_mishandles_is_refused() {
-    for (declaration, words) in [
-        ("struct S { const float a; }; S s;", "cannot be `const`"),
-        ("const int N = {}; float a[N];", "give a value"),
-        (
-            "layout(push_constant) uniform P { float a; };\nconst float P[] = { 1.0 };",
-            "already names a block",
-        ),
-        (
-            "layout(binding = 1, location = 1) uniform sampler2D s;",
-            "`location` is only for inputs",
-        ),
-        (
-            "layout(set = 0, location = 0) in vec2 uv;",
-            "`set` is only for uniforms",
-        ),
-        (
-            "const layout(push_constant) uniform Params { float a; };",
-            "cannot be `const`",
-        ),
-        (
-            "layout(binding = 1) flat uniform sampler2D s;",
-            "`flat` is only for inputs",
-        ),
-        (
-            "layout(location = 0) in Block { int kind; };",
-            "make it `flat`",
-        ),
-    ] {
-        assert_declaration_refused(declaration, words);
-    }
-    let extensions = "#extension GL_EXT_debug_printf : enable\n#extension GL_EXT_control_flow_attributes : enable";
-    for (statement, words) in [
-        ("color.r = gl_FragDepth;", "never written"),
-        ("debugPrintfEXT(color);", "format string"),
-        (
-            "[[unroll, dont_unroll]] while (color.r < 2.0) color++;",
-            "contradict",
-        ),
-    ] {
-        assert_refused(
-            "a.frag",
-            &fragment(extensions, &format!("{statement} // here")),
-            words,
-        );
-    }
-    let global = "\nprecise float x = 1.0; // here\nfloat f() { return x; }";
-    assert_refused("a.frag", &fragment(global, "color.r = f();"), "mishandles");
-    let query = program(
-        "layout(binding = 1) uniform sampler2D s;",
-        "textureQueryLod(s, vec2(0)); // here",
-    );
-    assert_refused("a.comp", &query, "only a fragment shader");
-}
-
-#[test]
 fn what_every_device_has_is_accepted() {
     let declarations = "#extension GL_EXT_debug_printf : enable
         #extension GL_EXT_demote_to_helper_invocation : enable

@@ -36,8 +36,15 @@ fn assert_declarations_refused(declarations: &str, body: &str, words: &str) {
     );
 }
 
+/// The error has no line of its own, and so has that of `main`.
+#[track_caller]
+fn assert_exhausts(declarations: &str, body: &str, words: &str) {
+    let error = first_error(compile("a.frag", &fragment(declarations, body)));
+    assert_error(&error, "a.frag:3", words);
+}
+
 #[test]
-fn the_deepest_allowed_code_compiles_from_a_small_stack() {
+fn deep_code_compiles_from_a_small_stack() {
     let body = format!(
         "float x = gl_FragCoord.x; color.r = x{}; color.g = {};",
         "+x".repeat(9900),
@@ -60,16 +67,10 @@ fn the_deepest_allowed_code_compiles_from_a_small_stack() {
 
 #[test]
 fn deep_syntax_is_refused() {
-    assert_body_refused(
-        "",
-        &format!("color = color{};", "+color".repeat(30_000)),
-        "10000 terms",
-    );
-    assert_body_refused(
-        "",
-        &format!("color{};", ",color".repeat(30_000)),
-        "10000 terms",
-    );
+    for operator in ["+color", ",color"] {
+        let body = format!("color = color{};", operator.repeat(120_000));
+        assert_exhausts("", &body, "ran out of stack");
+    }
     assert_body_refused("", &nested("(", "1", ")", 5000), "brackets nest");
     assert_body_refused(
         "#define F(a) a",
@@ -96,11 +97,6 @@ fn long_sources_are_refused() {
         "exceed 2097152 bytes",
     );
     assert_body_refused("", &";".repeat(300_000), "250000 tokens");
-    assert_declarations_refused(
-        &chain(3000, " ", |n, _| format!("void f{n}() {{}}")),
-        "",
-        "2048 functions",
-    );
     let files = (0..40).fold(folder("a.frag", "#include \"0\""), |files, n| {
         files.with(&n.to_string(), format!("#include \"{}\"", n + 1))
     });
@@ -121,13 +117,6 @@ fn whatever_doubles_thirty_times_is_refused() {
         "macros expand",
     );
 
-    let structs = chain(30, " ", |n, m| format!("struct S{n} {{ S{m} a, b; }};"));
-    assert_declarations_refused(
-        &format!("struct S0 {{ float a, b; }}; {structs}"),
-        "",
-        "65536 elements",
-    );
-
     let calls = chain(30, " ", |n, m| {
         format!("float f{n}() {{ return f{m}() + f{m}(); }}")
     });
@@ -137,27 +126,60 @@ fn whatever_doubles_thirty_times_is_refused() {
         "500000 instructions",
     );
 
-    let arrays = chain(8, " ", |n, m| {
-        format!(
-            "const float a{n}{} = {{ {} }};",
-            "[]".repeat(n),
-            vec![format!("a{m}"); 16].join(",")
-        )
+    assert_exhausts(&nested_constants(8), "", "memory");
+}
+
+/// `a1` to `a{count}`, each of which holds the one before it sixteen times.
+fn nested_constants(count: usize) -> String {
+    let arrays = chain(count, " ", |n, m| {
+        let items = vec![format!("a{m}"); 16].join(",");
+        format!("const float a{n}{} = {{ {items} }};", "[]".repeat(n))
     });
+    format!("const float a0 = 1.0; {arrays}")
+}
+
+/// `S0` to `S{count}`, each with `members` of the type before it.
+fn nested_structs(count: usize, members: &str) -> String {
+    let structs = chain(count, " ", |n, m| {
+        format!("struct S{n} {{ S{m} {members}; }};")
+    });
+    format!("struct S0 {{ float {members}; }}; {structs}")
+}
+
+#[test]
+fn types_and_constants_that_nest_too_far_are_refused() {
     assert_declarations_refused(
-        &format!("const float a0 = 1.0; {arrays}"),
+        &nested_structs(8, "a, b, c, d"),
+        "S8 s; s = s;",
+        "65536 elements",
+    );
+    assert_declarations_refused(&nested_structs(3000, "a"), "S3000 s; s = s;", "16 deep");
+    assert_exhausts(
         "",
+        &format!("float a{}; a = a;", "[1]".repeat(20)),
+        "16 deep",
+    );
+    assert_exhausts(
+        &nested_constants(5),
+        "color.r = a5[int(color.r)][0][0][0][0];",
         "65536 elements",
     );
 }
 
 #[test]
+fn what_is_huge_and_unused_costs_nothing() {
+    let functions = chain(3000, " ", |n, _| format!("void f{n}() {{}}"));
+    let variables = "float a[10000000]; struct { vec2 v[1000]; } b[1000000];";
+    let source = fragment(&(functions + &nested_structs(30, "a, b")), variables);
+    assert!(instructions(&accepted("a.frag", &source)).len() < 50);
+}
+
+#[test]
 fn large_variables_are_refused() {
-    assert_body_refused("", "float a[10000000];", "`a` has more than 65536 elements");
     assert_body_refused(
         "const int N = 1000;",
-        "struct { vec2 v[N]; } a[N * N], b;",
-        "`a` has more than 65536 elements",
+        "struct { vec2 v[N]; } a[N * N], b; a[0] = b;",
+        "8000000000 bytes",
     );
     assert_body_refused("", "float a[int(1e7)]; a[0] = 1.0;", "40000000 bytes");
     assert_declarations_refused("vec4 a[5000];", "a[0] = color;", "80000 bytes");

@@ -1,4 +1,4 @@
-//! The compiler, through its public interface. One binary, since shaderc is slow to link.
+//! The compiler, through its public interface. One binary, so that the tests share its child processes.
 
 mod checker;
 mod diagnostics;
@@ -12,3 +12,4 @@ mod reuse;
 mod shadertoy;
 mod support;
 mod text;
+mod validation;

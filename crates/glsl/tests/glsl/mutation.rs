@@ -89,6 +89,10 @@ fn damaged_shaders_never_panic() {
                 let text = vkmarble_glsl::decode(&bytes)
                     .replace("\r\n", "\n")
                     .replace('\r', "\n");
+                assert!(
+                    !errors.to_string().contains("report it"),
+                    "seed {seed}: {errors}"
+                );
                 let place = errors.0[0].place.as_ref().unwrap();
                 let line = text
                     .lines()

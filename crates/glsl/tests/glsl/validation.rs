@@ -1,0 +1,63 @@
+//! Mistakes that crash shaderc, or that it turns into SPIR-V which no driver should get.
+
+use crate::support::*;
+
+const INVALID: &str = "Vulkan does not allow";
+
+#[test]
+fn a_mishandled_declaration_is_an_error_at_its_line() {
+    for (declaration, words) in [
+        ("struct S { const float a; }; S s;", "structure members"),
+        ("const int N = {}; float a[N];", "crashed"),
+        (
+            "layout(push_constant) uniform P { float a; };\nconst float P[] = { 1.0 };",
+            "crashed",
+        ),
+        (
+            "const layout(push_constant) uniform Params { float a; };",
+            "storage qualifiers",
+        ),
+        (
+            "layout(binding = 1, location = 1) uniform sampler2D s;",
+            INVALID,
+        ),
+        ("layout(set = 0, location = 0) in vec2 uv;", INVALID),
+        ("layout(binding = 1) flat uniform sampler2D s;", INVALID),
+        (
+            "layout(location = 0) in Block { int kind; };",
+            "make it `flat`",
+        ),
+    ] {
+        let declarations =
+            format!("float before;\nfloat f() {{\nreturn 1.0; }}\n{declaration} // here");
+        assert_refused("a.frag", &fragment(&declarations, ""), words);
+    }
+}
+
+#[test]
+fn a_mishandled_statement_is_an_error_at_its_line() {
+    let extensions = "#extension GL_EXT_debug_printf : enable\n#extension GL_EXT_control_flow_attributes : enable";
+    let cases: String = (0..17_000).map(|n| format!("case {n}:")).collect();
+    for (statement, words) in [
+        ("color.r = gl_FragDepth;", INVALID),
+        (
+            "[[unroll, dont_unroll]] while (color.r < 2.0) color++;",
+            INVALID,
+        ),
+        (
+            &format!("switch (int(color.r)) {{ {cases} break; }}"),
+            INVALID,
+        ),
+        ("debugPrintfEXT(color);", "format string"),
+    ] {
+        let body = format!("color.g++;\n{statement} // here\ncolor.b++;");
+        assert_refused("a.frag", &fragment(extensions, &body), words);
+    }
+    let global = "\nprecise float x = 1.0;\nfloat f() { return x; } // here";
+    assert_refused("a.frag", &fragment(global, "color.r = f();"), INVALID);
+    let query = program(
+        "layout(binding = 1) uniform sampler2D s;",
+        "textureQueryLod(s, vec2(0)); // here",
+    );
+    assert_refused("a.comp", &query, "only a fragment shader");
+}
