@@ -3,6 +3,7 @@
 mod bake;
 mod camera;
 mod commands;
+mod compiler;
 mod editing;
 mod endings;
 mod geometry;
