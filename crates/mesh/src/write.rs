@@ -16,26 +16,17 @@ const VERTEX_DATA: u32 = 34962;
 const INDEX_DATA: u32 = 34963;
 
 /// Triangles by material.
-struct Groups {
-    triangles: BTreeMap<u32, Vec<[u32; 3]>>,
-    has_materials: bool,
-}
+type Groups = BTreeMap<u32, Vec<[u32; 3]>>;
 
-impl Groups {
-    /// A triangle takes the material that two of its corners have, or else the middle one.
-    fn of(mesh: &Mesh) -> Self {
-        let mut triangles = BTreeMap::<u32, Vec<_>>::new();
-        for &triangle in &mesh.triangles {
-            let mut materials =
-                triangle.map(|vertex| mesh.vertices[vertex as usize].material as u32);
-            materials.sort_unstable();
-            triangles.entry(materials[1]).or_default().push(triangle);
-        }
-        Self {
-            triangles,
-            has_materials: mesh.vertices.iter().any(|vertex| vertex.material != 0.0),
-        }
+/// A triangle takes the material that two of its corners have, or else the middle one.
+fn groups(mesh: &Mesh) -> Groups {
+    let mut triangles = Groups::new();
+    for &triangle in &mesh.triangles {
+        let mut materials = triangle.map(|vertex| mesh.vertices[vertex as usize].material as u32);
+        materials.sort_unstable();
+        triangles.entry(materials[1]).or_default().push(triangle);
     }
+    triangles
 }
 
 fn material_name(material: u32) -> String {
@@ -44,7 +35,7 @@ fn material_name(material: u32) -> String {
 
 /// One primitive for each material. They share their vertices, so no gap opens between them.
 pub fn glb(file: &mut impl Write, mesh: &Mesh) -> Result<()> {
-    let groups = Groups::of(mesh);
+    let groups = groups(mesh);
     let vertex_bytes = mesh.vertices.len() * size_of::<[Vec3; 2]>();
     let index_bytes = size_of_val(&mesh.triangles[..]);
     let mut json = serde_json::to_vec(&document(mesh, &groups, vertex_bytes, index_bytes))?;
@@ -60,7 +51,7 @@ pub fn glb(file: &mut impl Write, mesh: &Mesh) -> Result<()> {
     for vertex in &mesh.vertices {
         write_vectors(file, [vertex.position, vertex.normal])?;
     }
-    for triangle in groups.triangles.values().flatten() {
+    for triangle in groups.values().flatten() {
         file.write_all(triangle.map(u32::to_le_bytes).as_flattened())?;
     }
     Ok(())
@@ -83,29 +74,28 @@ fn document(mesh: &Mesh, groups: &Groups, vertex_bytes: usize, index_bytes: usiz
         }),
     ];
     let (mut primitives, mut materials, mut offset) = (Vec::new(), Vec::new(), 0);
-    for (&material, triangles) in &groups.triangles {
-        let mut primitive = json!({
+    for (&material, triangles) in groups.iter() {
+        primitives.push(json!({
             "attributes": { "POSITION": 0, "NORMAL": 1 }, "indices": accessors.len(),
-        });
-        if groups.has_materials {
-            primitive["material"] = materials.len().into();
-            materials.push(json!({
-                "name": material_name(material), "pbrMetallicRoughness": { "metallicFactor": 0 },
-            }));
-        }
-        primitives.push(primitive);
+            "material": materials.len(),
+        }));
+        // Without a material, or without this factor, viewers show metal.
+        materials.push(json!({
+            "name": material_name(material), "pbrMetallicRoughness": { "metallicFactor": 0 },
+        }));
         accessors.push(json!({
             "bufferView": 1, "count": 3 * triangles.len(), "type": "SCALAR",
             "componentType": UNSIGNED_INT, "byteOffset": offset,
         }));
         offset += size_of_val(&triangles[..]);
     }
-    let mut document = json!({
+    json!({
         "asset": { "version": "2.0", "generator": "vkmarble" },
         "scene": 0,
         "scenes": [{ "nodes": [0] }],
         "nodes": [{ "mesh": 0 }],
         "meshes": [{ "primitives": primitives }],
+        "materials": materials,
         "accessors": accessors,
         "bufferViews": [
             {
@@ -118,11 +108,7 @@ fn document(mesh: &Mesh, groups: &Groups, vertex_bytes: usize, index_bytes: usiz
             },
         ],
         "buffers": [{ "byteLength": vertex_bytes + index_bytes }],
-    });
-    if groups.has_materials {
-        document["materials"] = materials.into();
-    }
-    document
+    })
 }
 
 /// Each point is written once, so that other programs see the faces as joined.
@@ -140,9 +126,10 @@ pub fn obj(file: &mut impl Write, mesh: &Mesh) -> Result<()> {
         let Vec3 { x, y, z } = vertex.normal;
         writeln!(file, "vn {x} {y} {z}")?;
     }
-    let groups = Groups::of(mesh);
-    for (&material, triangles) in &groups.triangles {
-        if groups.has_materials {
+    let groups = groups(mesh);
+    let has_materials = groups.keys().any(|&material| material != 0);
+    for (&material, triangles) in groups.iter() {
+        if has_materials {
             writeln!(file, "usemtl {}", material_name(material))?;
         }
         for triangle in triangles {

@@ -27,7 +27,16 @@ fn a_brick_comes_back_from_each_format() {
     for name in ["a.glb", "a.obj", "a.stl"] {
         assert_brick(&load(name, exported(name, &brick)));
     }
-    assert!(json_of(&exported("a.glb", &brick))["materials"].is_null());
+}
+
+#[test]
+fn a_glb_is_never_metal() {
+    let json = json_of(&exported("a.glb", &Shape::brick().model().mesh));
+    assert_eq!(json["meshes"][0]["primitives"][0]["material"], 0);
+    assert_eq!(
+        json["materials"][0]["pbrMetallicRoughness"]["metallicFactor"],
+        0
+    );
 }
 
 #[test]
