@@ -15,9 +15,11 @@ use super::quadric::Bounds;
 use super::rings::Ring;
 use super::surface::Surface;
 
-/// Cosines of the least angle between two triangles that makes a crease: 55°, or 37° beside a flat.
+/// Cosines of the least angle between two triangles that makes a crease: 55°, or 36.4° beside a flat.
+/// They avoid the angles of common shapes, whose creases rounding would make partly hard: 54.7° at a
+/// cube's cut corner, 36° in a ten-sided prism and 36.9° at a slope of 3 in 4.
 const CREASE: f32 = 0.57;
-const CREASE_BESIDE_FLAT: f32 = 0.8;
+const CREASE_BESIDE_FLAT: f32 = 0.8045;
 /// The cosine of the most that a flat bends from one triangle to the next: 1°.
 const FLAT: f32 = 0.99985;
 /// In voxels. Over a shorter triangle, a smeared normal cannot be seen.

@@ -8,8 +8,10 @@ use super::soup::Surface;
 use crate::edges::{Edges, next, previous};
 use crate::mesh::{Mesh, Vertex};
 
-/// cos 40°. An edge that bends more is hard, as those of an icosahedron (41.8°) just are.
-const CREASE_COSINE: f32 = 0.766;
+/// cos 40.9°. An edge that bends more is hard. Rounding would make some of a regular solid's edges
+/// hard and some soft if they lay on this angle, so it is midway between those of a nine-sided
+/// prism (40°) and of an icosahedron (41.8°).
+const CREASE_COSINE: f32 = 0.7559;
 
 const UNSET: u32 = u32::MAX;
 

@@ -198,3 +198,26 @@ fn a_vertex_has_the_material_of_the_solid_and_not_of_the_air() {
     });
     assert!(grid.mesh(0.2).vertices.iter().all(|v| v.material == 3.0));
 }
+
+/// A slope of 3 in 4 bends by an angle whose cosine is a round number, as a threshold might be.
+#[test]
+fn the_creases_of_equal_ramps_are_all_alike() {
+    let grid = Grid::new([200, 30, 24], |p| {
+        let ramp = 0.75 * ((p.x + 0.3) % 48.0 - 24.0).abs();
+        p.y - ramp.clamp(4.3, 13.3)
+    });
+    let mesh = grid.mesh(0.02);
+    let mut strayings = Vec::new();
+    for (triangle, [a, b, c]) in mesh.triangles.iter().zip(corners(&mesh)) {
+        let face = (b - a).cross(c - a);
+        if face.y > 20.0 {
+            strayings
+                .extend(triangle.map(|i| mesh.vertices[i as usize].normal.angle_between(face)));
+        }
+    }
+    let (flat, all) = (
+        strayings.iter().filter(|&&angle| angle < 0.1).count(),
+        strayings.len(),
+    );
+    assert!(10 * flat > 9 * all, "{flat} of {all}");
+}

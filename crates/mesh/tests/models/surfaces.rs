@@ -1,6 +1,8 @@
 //! What is repaired and computed after a file has been read.
 
-use glam::{DVec3, Vec3, dvec3};
+use std::collections::HashSet;
+
+use glam::{DQuat, DVec3, Vec3, dvec3};
 
 use crate::measures::*;
 use crate::support::*;
@@ -40,6 +42,49 @@ fn a_cylinder_is_smooth_around_and_hard_at_its_rims() {
             vertex.direction.dot((radial + axial).normalize()) > 0.99,
             "{vertex:?}"
         );
+    }
+}
+
+#[test]
+fn the_edges_of_a_regular_prism_are_all_alike_however_it_is_turned_and_rounded() {
+    let mut rng = fastrand::Rng::with_seed(9);
+    let many_sides = [100, 360, 720, 1000, 2000].repeat(4);
+    for sides in (3..=24).cycle().take(220).chain(many_sides) {
+        let turn = DQuat::from_scaled_axis(6.0 * dvec3(rng.f64(), rng.f64(), rng.f64()));
+        let (length, scale) = (0.05 + 3.0 * rng.f64(), 1.0 + 9.0 * rng.f64());
+        let prism = Shape::cylinder(sides, length).moved(|at| turn * at * scale);
+        let six_digits = |number: f64| format!("{number:.5e}").parse().unwrap();
+        let rounded = prism.clone().moved(|at| at.map(six_digits));
+        for (name, bytes) in [
+            ("binary.stl", prism.binary_stl()),
+            ("text.stl", rounded.text_stl().into()),
+            ("a.obj", rounded.obj().into()),
+        ] {
+            let mesh = load(name, bytes).mesh;
+            if sides < 9 {
+                assert_faceted(&mesh);
+                continue;
+            }
+            let axis = (turn * DVec3::Z).as_vec3();
+            let mut wall_vertices = HashSet::new();
+            for (triangle, [a, b, c]) in mesh.triangles.iter().zip(corners(&mesh)) {
+                // Rounding leaves slivers at the rim of a cap, which cover no pixel.
+                let across = (b - a).cross(c - a);
+                if across.length() < 1e-4 * a.distance(b).max(a.distance(c)) {
+                    continue;
+                }
+                let along = across.normalize().dot(axis).round();
+                for &vertex in triangle {
+                    let normal = mesh.vertices[vertex as usize].normal;
+                    assert!(
+                        (normal.dot(axis) - along).abs() < 0.02,
+                        "{sides} sides in {name}"
+                    );
+                    wall_vertices.extend((along == 0.0).then_some(vertex));
+                }
+            }
+            assert_eq!(wall_vertices.len(), 2 * sides, "{sides} sides in {name}");
+        }
     }
 }
 
