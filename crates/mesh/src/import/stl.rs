@@ -4,7 +4,7 @@ use anyhow::{Context, Result, bail, ensure};
 use glam::Vec3;
 
 use super::soup::{Corner, NO_NORMAL, Soup, check_triangle_count};
-use super::text::{self, at_line, quoted};
+use super::text::{self, Words, at_line, quoted};
 
 /// 80 bytes of free text, and the number of facets.
 const HEADER_BYTES: usize = 84;
@@ -75,15 +75,21 @@ fn binary(count: u64, bytes: &[u8]) -> Result<Soup> {
 
 fn from_text(text: &str) -> Result<Soup> {
     let mut reader = TextReader::default();
-    let mut lines = text::lines(text).peekable();
-    while let Some((number, line)) = lines.next() {
-        let outcome = reader.read_line(line);
-        ensure!(
-            lines.peek().is_some() || !reader.is_in_solid,
-            "line {number}: the file is cut short: it ends without `endsolid`"
-        );
-        at_line(number, outcome)?;
+    let mut words = Words::new(text::lines(text));
+    while let Some(word) = words.next() {
+        let line = words.line;
+        let outcome = reader.read(word, &mut words);
+        // A fault in the last line of an open solid comes of the cut.
+        if outcome.is_err() && reader.is_in_solid && words.clone().next().is_none() {
+            break;
+        }
+        at_line(line, outcome)?;
     }
+    ensure!(
+        !reader.is_in_solid,
+        "line {}: the file is cut short: it ends without `endsolid`",
+        words.line
+    );
     Ok(reader.soup)
 }
 
@@ -92,38 +98,59 @@ struct TextReader {
     soup: Soup,
     corners: Vec<Corner>,
     is_in_solid: bool,
+    /// No keyword has come since the start of a name or a normal, whose words are passed over.
+    has_free_words: bool,
 }
 
 impl TextReader {
-    fn read_line(&mut self, line: &str) -> Result<()> {
-        let mut words = line.split_ascii_whitespace();
-        while let Some(word) = words.next() {
-            let is = |keyword: &str| word.eq_ignore_ascii_case(keyword);
-            if is("vertex") {
-                let position = self.soup.add_position(text::vector(&mut words)?)?;
-                self.corners.push(bare(position));
-                self.is_in_solid = true;
-            } else if is("endloop") || is("endfacet") && !self.corners.is_empty() {
-                ensure!(
-                    self.corners.len() >= 3,
-                    "the facet ends before its third vertex"
-                );
-                self.soup.add_face(&self.corners)?;
-                self.corners.clear();
-            } else if is("normal") {
-                words.nth(2);
-            } else if is("solid") || is("endsolid") || is("end") && words.next().is_some() {
-                ensure!(self.corners.is_empty(), "the facet above has no `endloop`");
-                self.is_in_solid = is("solid");
-                // The rest is a name, after the `solid` of `end solid`.
-                break;
-            } else if is("color") || word.starts_with(['#', ';', '\u{1a}']) {
-                break;
-            } else if !["facet", "outer", "loop", "endfacet"].into_iter().any(is) {
-                bail!("{} is not a word of STL", quoted(word));
-            }
+    /// Takes a word, and from `words` those that belong to it.
+    fn read(&mut self, word: &str, words: &mut Words) -> Result<()> {
+        let is = |keyword: &str| word.eq_ignore_ascii_case(keyword);
+        // Some programs put no space before a solid's name.
+        let starts = |keyword: &str| {
+            word.get(..keyword.len())
+                .is_some_and(|start| start.eq_ignore_ascii_case(keyword))
+        };
+        let may_be_free = std::mem::take(&mut self.has_free_words);
+        if is("vertex") {
+            let position = self.soup.add_position(text::vector(words)?)?;
+            self.corners.push(bare(position));
+            self.is_in_solid = true;
+        } else if is("endloop") || is("endfacet") && !self.corners.is_empty() {
+            ensure!(
+                self.corners.len() >= 3,
+                "the facet ends before its third vertex"
+            );
+            self.soup.add_face(&self.corners)?;
+            self.corners.clear();
+        } else if is("normal") {
+            words.on_line.nth(2);
+            self.has_free_words = true;
+        } else if ["facet", "outer", "loop", "endfacet"].into_iter().any(is) {
+        } else if starts("solid") || starts("endsolid") || is("end") && words.next().is_some() {
+            ensure!(self.corners.is_empty(), "the facet above has no `endloop`");
+            self.is_in_solid = starts("solid");
+            self.has_free_words = true;
+            skip_name(words);
+        } else if is("color") || word.starts_with(['#', ';', '\u{1a}']) {
+            words.skip_line();
+        } else if may_be_free {
+            self.has_free_words = true;
+        } else {
+            bail!("{} is not a word of STL", quoted(word));
         }
         Ok(())
+    }
+}
+
+/// On the line of its keyword a name may hold any word, up to a `facet normal`.
+fn skip_name(words: &mut Words) {
+    let is =
+        |word: Option<&str>, keyword| word.is_some_and(|word| word.eq_ignore_ascii_case(keyword));
+    while let Some(word) = words.on_line.next() {
+        if is(Some(word), "facet") && is(words.clone().next(), "normal") {
+            return;
+        }
     }
 }
 

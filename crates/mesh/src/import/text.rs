@@ -1,34 +1,90 @@
 //! What the text formats share: lines, words and numbers.
 
 use std::borrow::Cow;
+use std::str::SplitAsciiWhitespace;
 
 use anyhow::{Result, anyhow, bail};
 use glam::DVec3;
 
-/// Text in which all spaces are ASCII. Most files are so already, and are not copied.
+/// The one ASCII space that `split_ascii_whitespace` does not split at.
+const VERTICAL_TAB: u8 = 0x0b;
+
+/// Text in which all spaces are plain ASCII ones. Most files are so already, and are not copied.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    if let Ok(text) = str::from_utf8(bytes)
-        && text.is_ascii()
-    {
-        return text.into();
+    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+    if text.is_ascii() && memchr::memchr(VERTICAL_TAB, bytes).is_none() {
+        return text;
     }
-    let is_space = |c: char| !c.is_ascii() && c.is_whitespace() || c == '\u{feff}';
-    encoding_rs::UTF_8
-        .decode(bytes)
-        .0
-        .replace(is_space, " ")
-        .into()
+    let is_odd_space = |c: char| c.is_whitespace() && !c.is_ascii_whitespace() || c == '\u{feff}';
+    text.replace(is_odd_space, " ").into()
 }
 
 /// The lines, each with its number. They may end in LF, CRLF or CR.
-pub fn lines(mut rest: &str) -> impl Iterator<Item = (usize, &str)> {
-    (1..).map_while(move |number| {
+pub fn lines(rest: &str) -> Lines<'_> {
+    Lines { rest, number: 0 }
+}
+
+#[derive(Clone)]
+pub struct Lines<'a> {
+    rest: &'a str,
+    number: usize,
+}
+
+impl<'a> Iterator for Lines<'a> {
+    type Item = (usize, &'a str);
+
+    #[inline]
+    fn next(&mut self) -> Option<Self::Item> {
+        let rest = Some(self.rest).filter(|rest| !rest.is_empty())?;
         let end = memchr::memchr2(b'\n', b'\r', rest.as_bytes()).unwrap_or(rest.len());
-        let (line, after) = (!rest.is_empty()).then(|| rest.split_at(end))?;
-        rest = after.strip_prefix('\r').unwrap_or(after);
-        rest = rest.strip_prefix('\n').unwrap_or(rest);
-        Some((number, line))
-    })
+        let (line, after) = rest.split_at(end);
+        let after = after.strip_prefix('\r').unwrap_or(after);
+        self.rest = after.strip_prefix('\n').unwrap_or(after);
+        self.number += 1;
+        Some((self.number, line))
+    }
+}
+
+/// The words of some lines, whatever white space parts them.
+#[derive(Clone)]
+pub struct Words<'a> {
+    lines: Lines<'a>,
+    /// What is left of the line of the last word.
+    pub on_line: SplitAsciiWhitespace<'a>,
+    /// The number of that line.
+    pub line: usize,
+}
+
+impl<'a> Words<'a> {
+    pub fn new(lines: Lines<'a>) -> Self {
+        let (on_line, line) = ("".split_ascii_whitespace(), lines.number);
+        Self {
+            lines,
+            on_line,
+            line,
+        }
+    }
+
+    pub fn skip_line(&mut self) {
+        self.on_line = "".split_ascii_whitespace();
+    }
+}
+
+impl<'a> Iterator for Words<'a> {
+    type Item = &'a str;
+
+    #[inline]
+    fn next(&mut self) -> Option<&'a str> {
+        if let Some(word) = self.on_line.next() {
+            return Some(word);
+        }
+        self.lines.find_map(|(number, line)| {
+            self.on_line = line.split_ascii_whitespace();
+            let word = self.on_line.next()?;
+            self.line = number;
+            Some(word)
+        })
+    }
 }
 
 /// Puts a line's number before an error.

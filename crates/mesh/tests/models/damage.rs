@@ -4,6 +4,7 @@ use glam::DVec3;
 
 use crate::gltf::{MESHOPT_BRICK, draco_brick};
 use crate::measures::assert_sound;
+use crate::poses::posed_brick;
 use crate::support::*;
 
 #[test]
@@ -136,15 +137,12 @@ fn what_is_no_surface_is_refused() {
 #[test]
 fn a_mutated_file_gives_an_error_or_a_sound_mesh() {
     let mut random = fastrand::Rng::with_seed(5);
-    let compressed = [
+    let others = [
         ("draco.glb", draco_brick().glb()),
+        ("posed.glb", posed_brick().glb()),
         ("meshopt.glb", MESHOPT_BRICK.into()),
     ];
-    for (name, original) in Shape::cylinder(6, 1.0)
-        .files()
-        .into_iter()
-        .chain(compressed)
-    {
+    for (name, original) in Shape::cylinder(6, 1.0).files().into_iter().chain(others) {
         let mut refused = 0;
         for _ in 0..1000 {
             let mut bytes = original.clone();
@@ -163,4 +161,32 @@ fn a_mutated_file_gives_an_error_or_a_sound_mesh() {
         }
         assert!((1..1000).contains(&refused), "{name}: {refused} refused");
     }
+}
+
+#[test]
+fn a_fault_in_text_is_named_with_its_line() {
+    let (stl, ply) = (Shape::brick().text_stl(), Shape::brick().text_ply());
+    for (from, to, words) in [
+        ("endloop", "endlop", "line 7: `endlop` is not a word of STL"),
+        (
+            "vertex 0e0",
+            "vertex\n\n zero",
+            "line 4: `zero` is not a number",
+        ),
+        ("vertex 0e0", "vertex", "line 4: `vertex` is not a number"),
+    ] {
+        assert_refused("a.stl", stl.replacen(from, to, 1), words);
+    }
+    let short = ply.replacen("255 4.0", "255", 1);
+    assert_refused(
+        "a.ply",
+        short,
+        "line 14: vertex 2 of 8: the line has fewer numbers",
+    );
+    let wrapped = ply.replacen("255 4.0", "255\nfour", 1);
+    assert_refused(
+        "a.ply",
+        wrapped,
+        "line 15: vertex 2 of 8: `four` is not a number",
+    );
 }

@@ -129,3 +129,48 @@ fn a_name_that_ends_in_a_backslash_and_padding_after_text_change_nothing() {
     ));
     assert_brick(&load("a.stl", Shape::brick().text_stl() + "\0\0"));
 }
+
+#[test]
+fn words_may_be_parted_by_any_white_space() {
+    let ply = Shape::brick().text_ply();
+    let (header, body) = ply.split_at(ply.find("255").unwrap());
+    let stl = Shape::brick().text_stl();
+    let spaces = [" ", "\n", "\r\n", "\t", "\r", " \n\n ", "\u{b}", "\u{c}"];
+    let mut rng = fastrand::Rng::with_seed(3);
+    for (name, start, text) in [("a.ply", header, body), ("a.stl", "", &stl)] {
+        let words = || text.split_whitespace();
+        for space in spaces {
+            let parted = Vec::from_iter(words()).join(space);
+            assert_brick(&load(name, format!("{start}{parted}")));
+        }
+        for _ in 0..300 {
+            let parted: String = words()
+                .flat_map(|word| [word, rng.choice(spaces).unwrap()])
+                .collect();
+            assert_brick(&load(name, format!("{start}{parted}")));
+        }
+    }
+    assert_brick(&load("a.obj", Shape::brick().obj().replace(' ', "\u{b}")));
+    let wrapped = load("a.ply", include_str!("../data/vertex-on-two-lines.ply"));
+    assert_near(volume(&wrapped.mesh, 1.0), 1.0 / 6.0);
+}
+
+#[test]
+fn a_solids_name_may_be_glued_on_or_hold_keywords() {
+    let glued = load("a.stl", include_str!("../data/glued-end.stl"));
+    assert_near(area(&glued.mesh, 1.0), 0.5);
+    for name in ["part", " vertex loop of a solid facet", " end", ""] {
+        assert_brick(&load(
+            "a.stl",
+            Shape::brick().text_stl().replace(" a shape", name),
+        ));
+    }
+}
+
+#[test]
+fn a_ply_with_a_line_for_each_row_may_have_columns_that_its_header_leaves_out() {
+    let text = Shape::brick()
+        .text_ply()
+        .replace(" 1 9\n", " 1 9 255 0 0\ncomment red\n");
+    assert_brick(&load("a.ply", text));
+}

@@ -219,13 +219,3 @@ fn each_fault_is_named() {
     gltf.json["extensionsRequired"] = json!(["ACME_voxels"]);
     assert_refused("a.glb", gltf.glb(), "requires the extension `ACME_voxels`");
 }
-
-#[test]
-fn a_skinned_mesh_follows_its_joint_and_not_its_own_node() {
-    let mut gltf = cube().gltf();
-    gltf.json["scenes"] = json!([{ "nodes": [0, 1] }]);
-    gltf.json["nodes"] =
-        json!([{ "mesh": 0, "skin": 0, "scale": [1, 9, 1] }, { "scale": [4, 2, 1] }]);
-    gltf.json["skins"] = json!([{ "joints": [1] }]);
-    assert_brick(&gltf.model());
-}

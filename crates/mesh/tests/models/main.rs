@@ -5,6 +5,7 @@ mod exports;
 mod formats;
 mod gltf;
 mod measures;
+mod poses;
 mod subdivision;
 mod support;
 mod surfaces;

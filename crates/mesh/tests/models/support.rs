@@ -187,7 +187,7 @@ pub struct Gltf {
 }
 
 impl Gltf {
-    fn push(&mut self, list: &str, item: Value) -> usize {
+    pub fn push(&mut self, list: &str, item: Value) -> usize {
         let list = self.json[list].as_array_mut().unwrap();
         list.push(item);
         list.len() - 1
@@ -206,6 +206,23 @@ impl Gltf {
         let (view, count) = (self.add_view(&floats(vectors)), vectors.len());
         let accessor =
             json!({ "bufferView": view, "count": count, "type": "VEC3", "componentType": 5126 });
+        self.push("accessors", accessor)
+    }
+
+    /// Items of `kind`, such as `VEC4`, which have `N` floats each.
+    pub fn add_floats<const N: usize>(&mut self, kind: &str, items: &[[f64; N]]) -> usize {
+        let numbers = items.as_flattened().iter().map(|&number| number as f32);
+        let view = self.add_view(&numbers.flat_map(f32::to_le_bytes).collect::<Vec<_>>());
+        let accessor = json!({ "bufferView": view, "count": items.len(), "type": kind, "componentType": 5126 });
+        self.push("accessors", accessor)
+    }
+
+    pub fn add_bytes(&mut self, items: &[[u8; 4]], is_normalized: bool) -> usize {
+        let view = self.add_view(items.as_flattened());
+        let accessor = json!({
+            "bufferView": view, "count": items.len(), "type": "VEC4", "componentType": 5121,
+            "normalized": is_normalized,
+        });
         self.push("accessors", accessor)
     }
 

@@ -1,9 +1,11 @@
 //! glTF 2 and GLB: every primitive of the default scene, where its nodes put it.
 
+mod geometry;
 mod glb;
 mod json;
 mod nodes;
 mod numbers;
+mod pose;
 mod primitive;
 
 use std::io;
@@ -53,31 +55,34 @@ pub fn read(bytes: Vec<u8>, read_beside: ReadBeside) -> Result<Soup> {
     drop(bytes);
     let document = file.document();
     let placements = nodes::placements(&file)?;
-    let each_primitive = || {
-        placements.iter().enumerate().flat_map(|(mesh, places)| {
-            let primitives = primitives_of(document, mesh).filter(|_| !places.is_empty());
-            primitives.map(move |primitive| (primitive, places))
-        })
-    };
 
-    let (mut triangles, mut has_points_or_lines) = (0u64, false);
-    for (primitive, places) in each_primitive() {
-        let count = primitive::triangle_count(document, primitive);
-        has_points_or_lines |= count.is_none();
-        let placed = count.unwrap_or(0).saturating_mul(places.len() as u64);
-        triangles = triangles.saturating_add(placed);
+    let (mut drawn, mut triangles, mut has_points_or_lines) = (Vec::new(), 0u64, false);
+    for (mesh, placements) in placements.iter().enumerate() {
+        let copies: usize = placements.iter().map(|each| each.transforms.len()).sum();
+        for primitive in primitives_of(document, mesh).filter(|_| copies > 0) {
+            match primitive::triangle_count(document, primitive) {
+                None => has_points_or_lines = true,
+                Some(0) => {}
+                Some(count) => {
+                    triangles = triangles.saturating_add(count.saturating_mul(copies as u64));
+                    drawn.push((primitive, placements));
+                }
+            }
+        }
     }
     check_triangle_count(triangles).context("by the counts of its accessors")?;
     ensure!(triangles > 0 || !has_points_or_lines, NO_FACES);
 
     let (mut soup, mut primitives) = (Soup::default(), Primitives::new(&file));
-    for (primitive, places) in each_primitive() {
-        primitives
-            .add(primitive, places, &mut soup)
-            .with_context(|| {
-                let (mesh, index) = (primitive.mesh_index().0, primitive.primitive_index());
-                format!("mesh {mesh}, primitive {index}")
-            })?;
+    for (primitive, placements) in drawn {
+        for placement in placements {
+            primitives
+                .add(primitive, placement, &mut soup)
+                .with_context(|| {
+                    let (mesh, index) = (primitive.mesh_index().0, primitive.primitive_index());
+                    format!("mesh {mesh}, primitive {index}")
+                })?;
+        }
     }
     Ok(soup)
 }

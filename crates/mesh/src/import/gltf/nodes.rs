@@ -1,4 +1,6 @@
-//! Where a glTF's scene puts each of its meshes.
+//! Where a glTF's scene puts each of its meshes, and in what pose.
+
+use std::rc::Rc;
 
 use anyhow::{Context, Result, bail, ensure};
 use draco_gltf::{Import, JsonRef};
@@ -6,76 +8,62 @@ use glam::{DAffine3, DMat4, DQuat, DVec3, DVec4};
 
 use super::json::{index, indices, items, numbers};
 use super::numbers::Numbers;
+use super::pose::Pose;
 
 /// Each takes about 100 bytes, and a small file can ask for any number.
 const MAX_PLACEMENTS: usize = 2_000_000;
 
-/// For each mesh, the transform of each of its copies.
-pub fn placements(file: &Import) -> Result<Vec<Vec<DAffine3>>> {
+/// Copies of a mesh in one pose.
+#[derive(Clone)]
+pub struct Placement {
+    pub pose: Pose,
+    pub transforms: Vec<DAffine3>,
+}
+
+/// The placements of each mesh.
+pub fn placements(file: &Import) -> Result<Vec<Vec<Placement>>> {
     let root = file.document().as_json();
     let nodes: Vec<JsonRef> = items(root.at("nodes")).collect();
-    let mesh_count = items(root.at("meshes")).count();
+    let mesh_weights = items(root.at("meshes")).map(|mesh| weights(mesh.at("weights")));
+    let mesh_weights = mesh_weights.collect::<Result<Vec<_>>>().context("a mesh")?;
     if nodes.is_empty() {
-        return Ok(vec![vec![DAffine3::IDENTITY]; mesh_count]);
+        let alone = |weights| {
+            let pose = Pose {
+                weights,
+                joints: None,
+            };
+            let transforms = vec![DAffine3::IDENTITY];
+            vec![Placement { pose, transforms }]
+        };
+        return Ok(mesh_weights.into_iter().map(alone).collect());
     }
-    let children = |node: usize| indices(nodes[node].at("children"), "node", nodes.len());
-    let parents = parents(nodes.len(), children)?;
+    let Tree { worlds, shown } = Tree::of(root, &nodes)?;
+    let skins = items(root.at("skins")).map(|skin| joints(file, skin, &worlds));
+    let skins = skins.collect::<Result<Vec<_>>>().context("a skin")?;
 
-    let scenes: Vec<JsonRef> = items(root.at("scenes")).collect();
-    let mut roots = match (root.get("scene"), scenes.first()) {
-        (_, None) => (0..nodes.len())
-            .filter(|&node| parents[node].is_none())
-            .collect(),
-        (None, Some(first)) => indices(first.at("nodes"), "node", nodes.len())?,
-        (Some(default), _) => {
-            let scene = scenes[index(default, "scene", scenes.len())?];
-            indices(scene.at("nodes"), "node", nodes.len())?
-        }
-    };
-    // Some exporters list children among the roots. Parents come first, so they claim them.
-    roots.sort_by_key(|&node| parents[node].is_some());
-
-    let (mut worlds, mut shown) = (vec![None; nodes.len()], Vec::new());
-    let mut pending: Vec<_> = roots
-        .iter()
-        .rev()
-        .map(|&node| (node, DAffine3::IDENTITY))
-        .collect();
-    while let Some((number, above)) = pending.pop() {
+    let (mut placements, mut count) = (vec![Vec::<Placement>::new(); mesh_weights.len()], 0);
+    for number in shown {
         let node = nodes[number];
-        let is_visible = node
-            .at("extensions")
-            .at("KHR_node_visibility")
-            .at("visible");
-        if worlds[number].is_some() || is_visible.as_bool() == Some(false) {
-            continue;
-        }
-        let transform = above * transform(node).with_context(|| format!("node {number}"))?;
-        worlds[number] = Some(transform);
-        shown.extend(node.get("mesh").map(|mesh| (number, mesh, transform)));
-        pending.extend(
-            children(number)?
-                .iter()
-                .rev()
-                .map(|&child| (child, transform)),
-        );
-    }
-    let poses = items(root.at("skins"))
-        .map(|skin| pose(file, skin, &worlds))
-        .collect::<Result<Vec<_>>>()
-        .context("a skin")?;
-    let (mut placements, mut count) = (vec![Vec::new(); mesh_count], 0);
-    for (number, mesh, own) in shown {
         let mut place = || {
-            let skin = nodes[number]
+            let mesh = index(node.at("mesh"), "mesh", mesh_weights.len())?;
+            let skin = node
                 .get("skin")
-                .map(|skin| index(skin, "skin", poses.len()))
-                .transpose()?;
-            let transform = skin.and_then(|skin| poses[skin]).unwrap_or(own);
-            let copies = instances(file, nodes[number], MAX_PLACEMENTS - count)?;
+                .map(|skin| index(skin, "skin", skins.len()));
+            let own_weights = node.get("weights").map(weights).transpose()?;
+            let pose = Pose {
+                weights: own_weights.unwrap_or_else(|| mesh_weights[mesh].clone()),
+                joints: skin.transpose()?.map(|skin| skins[skin].clone()),
+            };
+            let copies = instances(file, node, MAX_PLACEMENTS - count)?;
             count += copies.len();
-            placements[index(mesh, "mesh", mesh_count)?]
-                .extend(copies.into_iter().map(|copy| transform * copy));
+            let transforms = copies.into_iter().map(|copy| worlds[number] * copy);
+            match placements[mesh].last_mut() {
+                Some(last) if last.pose.is_shared_with(&pose) => last.transforms.extend(transforms),
+                _ => placements[mesh].push(Placement {
+                    pose,
+                    transforms: transforms.collect(),
+                }),
+            }
             anyhow::Ok(())
         };
         place().with_context(|| format!("node {number}"))?;
@@ -83,24 +71,81 @@ pub fn placements(file: &Import) -> Result<Vec<Vec<DAffine3>>> {
     Ok(placements)
 }
 
-/// A skinned mesh goes where its joints are, whatever its own node says. It follows the first here.
-fn pose(file: &Import, skin: JsonRef, worlds: &[Option<DAffine3>]) -> Result<Option<DAffine3>> {
-    let joint = items(skin.at("joints"))
-        .next()
-        .map(|joint| index(joint, "node", worlds.len()))
-        .transpose()?;
-    let accessor = skin.at("inverseBindMatrices").as_u64();
-    let matrices = accessor
-        .map(|accessor| Numbers::read(file, accessor as usize, 16))
-        .transpose()?;
-    let unbinding = matrices
-        .filter(|matrices| matrices.count() > 0)
-        .map_or(DMat4::IDENTITY, |matrices| {
-            DMat4::from_cols_array(&matrices.get(0))
-        });
-    Ok(joint
-        .and_then(|joint| worlds[joint])
-        .map(|world| world * DAffine3::from_mat4(unbinding)))
+struct Tree {
+    /// For each node, its transform to the world.
+    worlds: Vec<DAffine3>,
+    /// The visible nodes of the default scene that have a mesh.
+    shown: Vec<usize>,
+}
+
+impl Tree {
+    fn of(root: JsonRef, nodes: &[JsonRef]) -> Result<Self> {
+        let children = |node: usize| indices(nodes[node].at("children"), "node", nodes.len());
+        let parents = parents(nodes.len(), children)?;
+        let orphans = || (0..nodes.len()).filter(|&node| parents[node].is_none());
+
+        let scenes: Vec<JsonRef> = items(root.at("scenes")).collect();
+        let mut roots = match (root.get("scene"), scenes.first()) {
+            (_, None) => orphans().collect(),
+            (None, Some(first)) => indices(first.at("nodes"), "node", nodes.len())?,
+            (Some(default), _) => {
+                let scene = scenes[index(default, "scene", scenes.len())?];
+                indices(scene.at("nodes"), "node", nodes.len())?
+            }
+        };
+        // Some exporters list children among the roots. Parents come first, so they claim them.
+        roots.sort_by_key(|&node| parents[node].is_some());
+        // A joint moves its skin even if it is hidden, or outside the scene.
+        let outside = orphans().map(|node| (node, DAffine3::IDENTITY, false));
+        let inside = roots
+            .iter()
+            .rev()
+            .map(|&node| (node, DAffine3::IDENTITY, true));
+        let mut pending: Vec<_> = outside.chain(inside).collect();
+
+        let (mut worlds, mut shown) = (vec![None; nodes.len()], Vec::new());
+        while let Some((number, above, is_above_shown)) = pending.pop() {
+            if worlds[number].is_some() {
+                continue;
+            }
+            let node = nodes[number];
+            let visibility = node.at("extensions").at("KHR_node_visibility");
+            let is_shown = is_above_shown && visibility.at("visible").as_bool() != Some(false);
+            let world = above * transform(node).with_context(|| format!("node {number}"))?;
+            worlds[number] = Some(world);
+            if is_shown && node.get("mesh").is_some() {
+                shown.push(number);
+            }
+            for child in children(number)?.into_iter().rev() {
+                pending.push((child, world, is_shown));
+            }
+        }
+        let worlds = worlds.into_iter().map(Option::unwrap_or_default).collect();
+        Ok(Self { worlds, shown })
+    }
+}
+
+/// The weights that are not zero, with the indices of their morph targets.
+fn weights(list: JsonRef) -> Result<Rc<[(usize, f64)]>> {
+    let weights: Option<Vec<f64>> = items(list).map(JsonRef::as_f64).collect();
+    let weights = weights.context("its weights are not numbers")?.into_iter();
+    Ok(weights
+        .enumerate()
+        .filter(|&(_, weight)| weight != 0.0)
+        .collect())
+}
+
+/// For each joint of a skin, the transform from the mesh to the world.
+fn joints(file: &Import, skin: JsonRef, worlds: &[DAffine3]) -> Result<Rc<[DAffine3]>> {
+    let nodes = indices(skin.at("joints"), "node", worlds.len())?;
+    let mut joints: Vec<DAffine3> = nodes.into_iter().map(|node| worlds[node]).collect();
+    if let Some(accessor) = skin.at("inverseBindMatrices").as_u64() {
+        let matrices = Numbers::read(file, accessor as usize, 16)?;
+        for (index, joint) in joints.iter_mut().enumerate().take(matrices.count()) {
+            *joint *= DAffine3::from_mat4(DMat4::from_cols_array(&matrices.get(index)));
+        }
+    }
+    Ok(joints.into())
 }
 
 /// Each node's parent, if the nodes form trees.

@@ -3,6 +3,7 @@
 use anyhow::{Context, Result, ensure};
 use draco_gltf::ComponentType::{self, F32, F64, I8, I16, U8, U16, U32};
 use draco_gltf::{Import, PackedAttribute, PackedIndices};
+use glam::DVec3;
 
 use super::json::explain;
 
@@ -40,6 +41,18 @@ impl Numbers {
         Self::new(bytes, kind, 1, packed.count(), false)
     }
 
+    pub fn of_vectors(vectors: impl ExactSizeIterator<Item = DVec3>) -> Self {
+        let count = vectors.len();
+        let numbers = vectors.flat_map(|vector| vector.to_array());
+        Self {
+            bytes: numbers.flat_map(f64::to_le_bytes).collect(),
+            kind: F64,
+            width: 3,
+            count,
+            is_normalized: false,
+        }
+    }
+
     fn new(
         bytes: Vec<u8>,
         kind: Option<ComponentType>,
@@ -64,6 +77,10 @@ impl Numbers {
 
     pub fn count(&self) -> usize {
         self.count
+    }
+
+    pub fn vectors(&self) -> impl ExactSizeIterator<Item = DVec3> {
+        (0..self.count).map(|item| self.get(item).into())
     }
 
     #[inline]

@@ -1,32 +1,33 @@
-//! Adding the triangles of a glTF primitive to the soup, once for each place where it stands.
+//! Reading a glTF primitive, in the pose that its node gives it.
 
 use std::rc::Rc;
 
 use anyhow::{Context, Result, ensure};
 use draco_gltf::{
-    AccessorIndex, Document, Import, KHR_DRACO_MESH_COMPRESSION, PrimitiveIndex, PrimitiveMode,
-    PrimitiveRef,
+    AccessorIndex, Document, Import, KHR_DRACO_MESH_COMPRESSION, PackedGeometry, PrimitiveIndex,
+    PrimitiveMode, PrimitiveRef,
 };
-use glam::{DAffine3, DMat3, DVec3};
+use glam::{DAffine3, DVec3};
 
+use super::geometry::Geometry;
 use super::json::explain;
+use super::nodes::Placement;
 use super::numbers::Numbers;
-use crate::import::polygon::strip;
-use crate::import::soup::{Corner, NO_NORMAL, Soup};
+use super::pose::{self, Blend};
+use crate::import::soup::Soup;
 
 const POSITION: &str = "POSITION";
 const NORMAL: &str = "NORMAL";
+
+/// A small file can name the same long accessor as any number of targets, joints and weights.
+const MAX_POSE_VALUES: usize = 200_000_000;
 
 pub struct Primitives<'a> {
     file: &'a Import,
     /// The positions and the normals that were read last. Thousands of primitives may share them.
     recent: [Option<(AccessorIndex, Rc<Numbers>)>; 2],
-}
-
-struct Geometry {
-    positions: Rc<Numbers>,
-    normals: Option<Rc<Numbers>>,
-    triangles: Vec<[u32; 3]>,
+    /// How many offsets, and fours of joints and of weights, have been read.
+    pose_values: usize,
 }
 
 /// What the accessors announce, or `None` for points and lines.
@@ -54,143 +55,163 @@ impl<'a> Primitives<'a> {
         Self {
             file,
             recent: [None, None],
+            pose_values: 0,
         }
     }
 
     pub fn add(
         &mut self,
         primitive: PrimitiveRef,
-        places: &[DAffine3],
+        placement: &Placement,
         soup: &mut Soup,
     ) -> Result<()> {
-        if triangle_count(self.file.document(), primitive).is_none() {
-            return Ok(());
-        }
-        let geometry = match primitive.extension(KHR_DRACO_MESH_COMPRESSION) {
-            Some(_) => self.decompress(primitive)?,
-            None => self.read(primitive)?,
-        };
-        geometry.map_or(Ok(()), |geometry| geometry.add(places, soup))
-    }
-
-    /// A primitive without positions is not drawn.
-    fn read(&mut self, primitive: PrimitiveRef) -> Result<Option<Geometry>> {
-        let file = self.file;
-        let mut vectors = |slot: usize, name: &str| {
-            let Some(accessor) = attribute(primitive, name) else {
-                return anyhow::Ok(None);
-            };
-            let recent = &mut self.recent[slot];
-            if recent.as_ref().is_none_or(|recent| recent.0 != accessor) {
-                *recent = Some((accessor, Rc::new(Numbers::read(file, accessor.0, 3)?)));
-            }
-            Ok(recent.as_ref().map(|recent| recent.1.clone()))
-        };
-        let Some(positions) = vectors(0, POSITION)? else {
-            return Ok(None);
-        };
-        // Normals that cannot be read, such as an accessor of zeros with no buffer, are computed.
-        let normals = vectors(1, NORMAL).ok().flatten();
-        let indices = primitive
-            .indices()
-            .map(|accessor| Numbers::read(file, accessor.0, 1));
-        let mode = PrimitiveMode::from_gltf(primitive.mode()).context("its mode is unknown")?;
-        Geometry::new(mode, positions, normals, indices.transpose()?).map(Some)
-    }
-
-    fn decompress(&self, primitive: PrimitiveRef) -> Result<Option<Geometry>> {
         let index = PrimitiveIndex::new(primitive.mesh_index(), primitive.primitive_index());
-        let packed = self.file.read_primitive(index).map_err(explain)?;
-        let vectors = |name: &str| {
-            let found = packed
-                .attributes()
-                .iter()
-                .find(|each| each.semantic() == name);
-            found
-                .map(|found| Numbers::of_attribute(found, 3).map(Rc::new))
-                .transpose()
+        let draco = primitive.extension(KHR_DRACO_MESH_COMPRESSION);
+        let packed = draco
+            .map(|_| self.file.read_primitive(index).map_err(explain))
+            .transpose()?;
+        let source = Source {
+            file: self.file,
+            primitive,
+            packed,
         };
-        let Some(positions) = vectors(POSITION)? else {
-            return Ok(None);
-        };
-        let indices = packed.indices().map(Numbers::of_indices).transpose()?;
-        Geometry::new(packed.mode(), positions, vectors(NORMAL)?, indices).map(Some)
-    }
-}
+        let mut geometry = self.read(&source)?;
 
-impl Geometry {
-    fn new(
-        mode: PrimitiveMode,
-        positions: Rc<Numbers>,
-        normals: Option<Rc<Numbers>>,
-        indices: Option<Numbers>,
-    ) -> Result<Self> {
-        let vertex_count = positions.count();
-        let count = indices.as_ref().map_or(vertex_count, Numbers::count);
-        let vertices = |corners: [usize; 3]| match &indices {
-            Some(indices) => corners.map(|corner| indices.get::<1>(corner)[0] as u32),
-            None => corners.map(|corner| corner as u32),
-        };
-        let triangles: Vec<[u32; 3]> = match mode {
-            PrimitiveMode::TriangleStrip => strip(count).map(vertices).collect(),
-            PrimitiveMode::TriangleFan => (2..count).map(|c| vertices([0, c - 1, c])).collect(),
-            _ => (0..count / 3)
-                .map(|t| vertices([3 * t, 3 * t + 1, 3 * t + 2]))
-                .collect(),
-        };
-        if let Some(&highest) = triangles.as_flattened().iter().max() {
-            ensure!(
-                (highest as usize) < vertex_count,
-                "vertex index {highest} is out of range: it has {vertex_count}, numbered from 0"
-            );
+        let weights = &placement.pose.weights;
+        self.morph(&mut geometry.positions, primitive, POSITION, weights)?;
+        if let Some(normals) = &mut geometry.normals {
+            self.morph(normals, primitive, NORMAL, weights)?;
         }
-        Ok(Self {
-            normals: normals.filter(|normals| normals.count() == vertex_count),
-            positions,
-            triangles,
-        })
+        match &placement.pose.joints {
+            Some(joints) if attribute(primitive, "JOINTS_0").is_some() => {
+                geometry.skin(&self.blend(&source, joints, geometry.positions.count())?);
+                // It is where its joints are, whatever its own node says.
+                geometry.add(&[DAffine3::IDENTITY], soup)
+            }
+            _ => geometry.add(&placement.transforms, soup),
+        }
     }
 
-    fn add(mut self, places: &[DAffine3], soup: &mut Soup) -> Result<()> {
-        // A few triangles may draw on a long list of vertices, of which only theirs are copied.
-        let corners = self.triangles.as_flattened_mut();
-        let vertices: Vec<u32> = match corners.len() < self.positions.count() {
-            true => (0..)
-                .zip(corners)
-                .map(|(new, old)| std::mem::replace(old, new))
-                .collect(),
-            false => (0..self.positions.count() as u32).collect(),
-        };
-        for place in places.iter().take_while(|_| !vertices.is_empty()) {
-            let (first_position, first_normal) = (soup.position_count(), soup.normal_count());
-            let is_mirrored = place.matrix3.determinant() < 0.0;
-            let for_normals = cofactors(place.matrix3) * if is_mirrored { -1.0 } else { 1.0 };
-            for &vertex in &vertices {
-                let position = self.positions.get(vertex as usize).into();
-                soup.add_position(place.transform_point3(position))?;
-                if let Some(normals) = &self.normals {
-                    soup.add_normal(for_normals * DVec3::from(normals.get(vertex as usize)));
+    fn read(&mut self, source: &Source) -> Result<Geometry> {
+        let mut vectors = |slot: usize, name: &str| {
+            let accessor = attribute(source.primitive, name).context("it has no such attribute")?;
+            let recent = &mut self.recent[slot];
+            match recent {
+                Some((last, numbers)) if *last == accessor && source.packed.is_none() => {
+                    anyhow::Ok(numbers.clone())
+                }
+                _ => {
+                    let numbers = Rc::new(source.attribute(name, 3)?);
+                    *recent = source.packed.is_none().then(|| (accessor, numbers.clone()));
+                    Ok(numbers)
                 }
             }
-            for &[a, b, c] in &self.triangles {
-                let wound = if is_mirrored { [a, c, b] } else { [a, b, c] };
-                soup.add_triangle(wound.map(|vertex| {
-                    Corner {
-                        position: first_position + vertex,
-                        normal: self
-                            .normals
-                            .as_ref()
-                            .map_or(NO_NORMAL, |_| first_normal + vertex),
-                    }
-                }))?;
+        };
+        let positions = vectors(0, POSITION)?;
+        // Normals that cannot be read, such as an accessor of zeros with no buffer, are computed.
+        let normals = vectors(1, NORMAL).ok();
+        Geometry::new(source.mode()?, positions, normals, source.indices()?)
+    }
+
+    fn morph(
+        &mut self,
+        base: &mut Rc<Numbers>,
+        primitive: PrimitiveRef,
+        name: &str,
+        weights: &[(usize, f64)],
+    ) -> Result<()> {
+        let root = self.file.document().as_json();
+        let mut vectors: Option<Vec<DVec3>> = None;
+        self.count_pose_values(base.count().saturating_mul(weights.len()))?;
+        for &(target, weight) in weights {
+            let accessor = primitive.value().at("targets").at(target).at(name).as_u64();
+            let Some(accessor) = accessor.map(|accessor| accessor as usize) else {
+                continue;
+            };
+            let json = root.at("accessors").at(accessor);
+            ensure!(
+                json.at("count").as_u64() == Some(base.count() as u64),
+                "morph target {target} does not have a {name} for each vertex"
+            );
+            // With neither, the offsets are all zero.
+            if json.get("bufferView").or(json.get("sparse")).is_some() {
+                let vectors = vectors.get_or_insert_with(|| base.vectors().collect());
+                pose::morph(vectors, &Numbers::read(self.file, accessor, 3)?, weight);
             }
         }
+        if let Some(vectors) = vectors {
+            *base = Rc::new(Numbers::of_vectors(vectors.into_iter()));
+        }
+        Ok(())
+    }
+
+    fn blend<'j>(
+        &mut self,
+        source: &Source,
+        joints: &'j [DAffine3],
+        vertex_count: usize,
+    ) -> Result<Blend<'j>> {
+        let mut blend = Blend::new(joints, vertex_count);
+        for set in 0.. {
+            let [indices, weights] = ["JOINTS", "WEIGHTS"].map(|name| format!("{name}_{set}"));
+            if attribute(source.primitive, &indices).is_none() {
+                break;
+            }
+            let mut read = |name: &str| {
+                self.count_pose_values(vertex_count)?;
+                let numbers = source.attribute(name, 4)?;
+                ensure!(
+                    numbers.count() == vertex_count,
+                    "its {name} does not have an item for each vertex"
+                );
+                Ok(numbers)
+            };
+            blend.add(&read(&indices)?, &read(&weights)?)?;
+        }
+        Ok(blend)
+    }
+
+    fn count_pose_values(&mut self, count: usize) -> Result<()> {
+        self.pose_values = self.pose_values.saturating_add(count);
+        ensure!(
+            self.pose_values <= MAX_POSE_VALUES,
+            "its morph targets and skins have more than the limit of {MAX_POSE_VALUES} values: \
+             apply the pose before exporting it"
+        );
         Ok(())
     }
 }
 
-/// The inverse transpose times the determinant, which exists even for a scale of zero.
-fn cofactors(matrix: DMat3) -> DMat3 {
-    let (x, y, z) = (matrix.x_axis, matrix.y_axis, matrix.z_axis);
-    DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y))
+/// Where a primitive's data is: in what Draco unpacked, or else in accessors.
+struct Source<'a> {
+    file: &'a Import,
+    primitive: PrimitiveRef<'a>,
+    packed: Option<PackedGeometry>,
+}
+
+impl Source<'_> {
+    fn attribute(&self, name: &str, width: usize) -> Result<Numbers> {
+        let mut unpacked = self.packed.iter().flat_map(PackedGeometry::attributes);
+        if let Some(found) = unpacked.find(|each| each.semantic() == name) {
+            return Numbers::of_attribute(found, width);
+        }
+        let accessor =
+            attribute(self.primitive, name).with_context(|| format!("it has no {name}"))?;
+        Numbers::read(self.file, accessor.0, width)
+    }
+
+    fn indices(&self) -> Result<Option<Numbers>> {
+        let read = |accessor: AccessorIndex| Numbers::read(self.file, accessor.0, 1);
+        match &self.packed {
+            Some(packed) => packed.indices().map(Numbers::of_indices).transpose(),
+            None => self.primitive.indices().map(read).transpose(),
+        }
+    }
+
+    fn mode(&self) -> Result<PrimitiveMode> {
+        match &self.packed {
+            Some(packed) => Ok(packed.mode()),
+            None => PrimitiveMode::from_gltf(self.primitive.mode()).context("its mode is unknown"),
+        }
+    }
 }

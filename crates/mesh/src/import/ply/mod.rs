@@ -28,7 +28,14 @@ pub fn read(bytes: &[u8]) -> Result<Soup> {
         header.encoding == Some(Encoding::Text),
         "its data is binary, but it was saved as text"
     );
-    read_body(&header, &mut Text::new(lines))
+    let elements = header
+        .elements
+        .iter()
+        .filter(|element| !element.properties.is_empty());
+    let row_count = elements
+        .map(|element| element.count)
+        .fold(0, u64::saturating_add);
+    read_body(&header, &mut Text::new(lines, row_count))
 }
 
 /// The header and the body, if the file is binary.
@@ -150,7 +157,7 @@ struct Row {
 
 impl Row {
     fn read(&mut self, properties: &[Property], values: &mut impl Values) -> Result<()> {
-        values.begin_row()?;
+        values.begin_row();
         self.list.clear();
         for &Property { length, kind, role } in properties {
             let count = length.map_or(Ok(1.0), |length| values.next(length))?;

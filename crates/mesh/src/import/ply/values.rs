@@ -1,18 +1,18 @@
 //! The numbers in the body of a PLY file. An f64 holds any index exactly.
 
-use std::str::SplitAsciiWhitespace;
+use std::cell::OnceCell;
 
 use anyhow::{Context, Result, ensure};
 
 use super::header::Kind;
-use crate::import::text;
+use crate::import::text::{self, Lines, Words};
 
 const CUT_SHORT: &str = "the file is cut short, or the count in its header is too large";
 
 const TOO_LONG: &str = "there are more rows than the header counts";
 
 pub trait Values {
-    fn begin_row(&mut self) -> Result<()>;
+    fn begin_row(&mut self) {}
 
     fn next(&mut self, kind: Kind) -> Result<f64>;
 
@@ -49,10 +49,6 @@ impl<'a> Binary<'a> {
 }
 
 impl Values for Binary<'_> {
-    fn begin_row(&mut self) -> Result<()> {
-        Ok(())
-    }
-
     #[inline]
     fn next(&mut self, kind: Kind) -> Result<f64> {
         Ok(match kind {
@@ -84,49 +80,81 @@ impl Values for Binary<'_> {
     }
 }
 
-/// Has one row on each line.
-pub struct Text<'a, Lines> {
-    lines: Lines,
-    number: usize,
-    words: SplitAsciiWhitespace<'a>,
+/// Rows of words, parted by any white space.
+pub struct Text<'a> {
+    words: Words<'a>,
+    body: Lines<'a>,
+    row_count: u64,
+    has_line_per_row: OnceCell<bool>,
+    is_at_row_start: bool,
 }
 
-impl<'a, Lines: Iterator<Item = (usize, &'a str)>> Text<'a, Lines> {
-    pub fn new(lines: Lines) -> Self {
+fn is_comment(text: &str) -> bool {
+    text.starts_with("comment")
+}
+
+impl<'a> Text<'a> {
+    pub fn new(body: Lines<'a>, row_count: u64) -> Self {
         Self {
-            lines,
-            number: 0,
-            words: "".split_ascii_whitespace(),
+            words: Words::new(body.clone()),
+            body,
+            row_count,
+            has_line_per_row: OnceCell::new(),
+            is_at_row_start: true,
+        }
+    }
+
+    /// If so, a short line is a fault, and a long one has columns that its header leaves out. The
+    /// lines are counted only once one is found that does not end with its row.
+    #[cold]
+    fn has_line_per_row(&self) -> bool {
+        *self.has_line_per_row.get_or_init(|| {
+            let lines = self.body.clone().map(|(_, line)| line.trim_ascii());
+            let rows = lines.filter(|line| !line.is_empty() && !is_comment(line));
+            rows.count() as u64 == self.row_count
+        })
+    }
+
+    fn word_on_later_line(&mut self) -> Result<&'a str> {
+        ensure!(
+            self.is_at_row_start || !self.has_line_per_row(),
+            "the line has fewer numbers than the header says"
+        );
+        loop {
+            match self.words.next().context(CUT_SHORT)? {
+                word if is_comment(word) => self.words.skip_line(),
+                word => return Ok(word),
+            }
         }
     }
 }
 
-impl<'a, Lines: Iterator<Item = (usize, &'a str)>> Values for Text<'a, Lines> {
-    fn begin_row(&mut self) -> Result<()> {
-        let is_row = |line: &str| !line.is_empty() && !line.starts_with("comment");
-        let (number, line) = self
-            .lines
-            .find(|(_, line)| is_row(line.trim_ascii_start()))
-            .context(CUT_SHORT)?;
-        (self.number, self.words) = (number, line.split_ascii_whitespace());
-        Ok(())
+impl Values for Text<'_> {
+    fn begin_row(&mut self) {
+        if self.words.on_line.clone().next().is_some() && self.has_line_per_row() {
+            self.words.skip_line();
+        }
+        self.is_at_row_start = true;
     }
 
+    #[inline]
     fn next(&mut self, _: Kind) -> Result<f64> {
-        let word = self.words.next();
-        text::number(word.context("the line has fewer numbers than the header says")?)
+        let word = match self.words.on_line.next() {
+            Some(word) => word,
+            None => self.word_on_later_line()?,
+        };
+        self.is_at_row_start = false;
+        text::number(word)
     }
 
     fn expect_end(&mut self) -> Result<()> {
-        let has_more = self.begin_row().is_ok() && self.next(Kind::F64).is_ok();
-        ensure!(!has_more, "line {}: {TOO_LONG}", self.number);
+        self.begin_row();
+        let has_more = self.next(Kind::F64).is_ok();
+        ensure!(!has_more, "{}{TOO_LONG}", self.place());
         Ok(())
     }
 
     fn place(&self) -> String {
-        match self.number {
-            0 => String::new(),
-            number => format!("line {number}: "),
-        }
+        format!("line {}: ", self.words.line)
     }
 }
