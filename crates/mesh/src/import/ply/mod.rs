@@ -1,7 +1,7 @@
 //! Stanford PLY: the elements `vertex`, `face` and `tristrips`.
 //!
-//! It is read here because `ply-rs-bw` rounds text to f32 before a far model can be centred, and
-//! refuses property names such as `scalar_Intensity_(dB)`.
+//! It is read here because `ply-rs-bw` 4.0 refuses rows that run over a line, blank lines and
+//! remarks in a header, and property names such as `scalar_Intensity_(dB)`.
 
 mod header;
 mod values;
