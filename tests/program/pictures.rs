@@ -5,8 +5,8 @@ use std::fs::File;
 
 use exr::prelude::{AnyChannel, AnyChannels, FlatSamples, IntegerBounds, WritableImage, f16};
 use image::{ColorType, DynamicImage, RgbImage};
-use vkmarble::scene::{Loader, Source};
-use vkmarble::texels::{Format, TEXEL_FORMATS, TexelFormat, glsl_name, srgb_to_linear};
+use vkmarble::scene::{Loader, Recipe, Scene, Source};
+use vkmarble::texels::{Format, TEXEL_FORMATS, TexelFormat, Texels, glsl_name, srgb_to_linear};
 
 use crate::support::*;
 
@@ -72,13 +72,17 @@ fn loaded(sandbox: &Sandbox, channels: usize) -> Vec<f32> {
     let scene = Loader::new()
         .load(&Source::folder(&sandbox.path("r")), &|_| {})
         .unwrap();
-    let vkmarble::scene::Recipe::File(file) = &scene.images["a"].recipe else {
-        panic!("it is no file")
-    };
-    file.contents
+    texels_of(&scene)
         .values()
         .flat_map(|texel| texel.into_iter().take(channels))
         .collect()
+}
+
+fn texels_of(scene: &Scene) -> &Texels {
+    match &scene.images["a"].recipe {
+        Recipe::File(file) => &file.contents,
+        _ => panic!("it is no file"),
+    }
 }
 
 fn fixture(sandbox: &Sandbox, name: &str) {
@@ -267,6 +271,64 @@ fn sixteen_bit_grey_is_data_in_its_own_size_and_grey_to_a_shader() {
             scene.images["a"].desc.format,
             Format::Grey(TexelFormat::R16)
         );
+    }
+}
+
+#[test]
+fn a_surveyed_tiff_keeps_its_heights_and_needs_its_last_tag() {
+    use tiff::encoder::TiffEncoder;
+    use tiff::encoder::colortype::{Gray32Float, GrayI16};
+
+    let sandbox = Sandbox::new();
+    let encoder = |name| TiffEncoder::new(File::create(sandbox.path(name)).unwrap()).unwrap();
+    encoder("a.tif")
+        .write_image::<Gray32Float>(2, 1, &[-430.0, 8849.0])
+        .unwrap();
+    encoder("b.tif")
+        .write_image::<GrayI16>(2, 1, &[-430, 8849])
+        .unwrap();
+    for file in ["a.tif", "b.tif"] {
+        refer(&sandbox, file, "");
+        assert_eq!(loaded(&sandbox, 1), [-430.0, 8849.0]);
+    }
+    // ImageMagick puts the chromaticities last.
+    fixture(&sandbox, "tags-last.tif");
+    refer(&sandbox, "tags-last.tif", "");
+    sandbox.run("check r").succeeded();
+    let whole = sandbox.read("tags-last.tif");
+    sandbox.write("tags-last.tif", &whole[..whole.len() - 3]);
+    sandbox.run("check r").failed(1, "cut short");
+}
+
+#[test]
+fn a_damaged_file_never_causes_a_panic() {
+    let (sandbox, mut random) = (Sandbox::new(), fastrand::Rng::with_seed(5));
+    let mut files = vec!["gamma1.png", "layer.exr", "Y.exr", "tags-last.tif"];
+    files.iter().for_each(|name| fixture(&sandbox, name));
+    sandbox.run("bake --size 3 -o a.ktx2").succeeded();
+    for file in ["a.tga", "a.bmp", "a.webp", "a.jpg"] {
+        RgbImage::from_fn(5, 4, |x, y| [40 * x as u8, 60 * y as u8, 7].into())
+            .save(sandbox.path(file))
+            .unwrap();
+        files.push(file);
+    }
+    files.push("a.ktx2");
+    let (mut loader, source) = (Loader::new(), Source::folder(&sandbox.path("r")));
+    for file in files {
+        let whole = sandbox.read(file);
+        refer(&sandbox, file, "");
+        for _ in 0..200 {
+            let mut damaged = whole.clone();
+            damaged[random.usize(..whole.len().min(500))] ^= 1 << random.u8(..8);
+            sandbox.write(file, damaged);
+            match loader.load(&source, &|_| {}) {
+                Ok(scene) => {
+                    let texels = texels_of(&scene);
+                    assert_eq!(texels.bytes.len(), texels.desc.byte_len(), "{file}");
+                }
+                Err(errors) => assert!(errors.to_string().contains("cannot read"), "{errors}"),
+            }
+        }
     }
 }
 

@@ -6,8 +6,8 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use image::{ColorType, DynamicImage, ImageDecoder, ImageFormat, ImageReader};
 
-use super::endings;
 use super::transfer::Transfer;
+use super::{elevation, endings};
 use crate::texels::{Format, ImageDesc, TexelFormat, Texels};
 
 /// The numbers as they are stored, and how the file says they are to be read.
@@ -20,6 +20,11 @@ pub fn decode(path: &Path, file: &[u8]) -> Result<(Texels, Transfer)> {
         .or(named.filter(|kind| *kind == ImageFormat::Tga))
         .context("it is not a PNG, JPEG, WebP, TIFF, BMP, TGA, HDR, OpenEXR or KTX2 file")?;
     endings::check(kind, file)?;
+    if kind == ImageFormat::Tiff
+        && let Some(heights) = elevation::decode(file)?
+    {
+        return Ok((heights, Transfer::Linear));
+    }
     let mut reader = ImageReader::with_format(Cursor::new(file), kind);
     reader.no_limits();
     let mut decoder = reader.into_decoder()?;

@@ -1,8 +1,11 @@
 //! Telling a whole file from one that is cut short, where the decoder would make up the rest.
 
+use std::io::{Cursor, ErrorKind};
+
 use anyhow::{Result, ensure};
 use image::ImageFormat;
 use memchr::{memchr, memmem};
+use tiff::TiffError;
 
 /// The last chunk's name and checksum.
 const PNG_END: &[u8] = b"IEND\xae\x42\x60\x82";
@@ -12,6 +15,7 @@ pub fn check(kind: ImageFormat, file: &[u8]) -> Result<()> {
         ImageFormat::Png => memmem::rfind(file, PNG_END).is_some(),
         ImageFormat::Jpeg => jpeg_end(file).is_some(),
         ImageFormat::WebP => riff_end(file).is_some_and(|end| end <= file.len()),
+        ImageFormat::Tiff => !lacks_tags(file),
         _ => true,
     };
     ensure!(is_whole, "the file is cut short");
@@ -31,6 +35,15 @@ fn jpeg_end(mut rest: &[u8]) -> Option<&[u8]> {
             }
             _ => return None,
         }
+    }
+}
+
+/// The values of a TIFF's tags, such as its colour profile, often come after the pixels.
+fn lacks_tags(file: &[u8]) -> bool {
+    let is_end = |error| matches!(error, TiffError::IoError(error) if error.kind() == ErrorKind::UnexpectedEof);
+    match tiff::decoder::Decoder::new(Cursor::new(file)) {
+        Ok(mut decoder) => decoder.tag_iter().filter_map(Result::err).any(is_end),
+        Err(error) => is_end(error),
     }
 }
 

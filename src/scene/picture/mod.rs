@@ -1,6 +1,7 @@
 //! Image files, decoded to texels.
 
 mod bitmap;
+mod elevation;
 mod endings;
 mod openexr;
 mod texture;
