@@ -20,10 +20,11 @@ pub const MAX_SIDE: u32 = 16_384;
 pub const MAX_IMAGE_BYTES: usize = 2 << 30;
 
 /// Those that a scene's images may have.
-pub const TEXEL_FORMATS: [TexelFormat; 12] = {
+pub const TEXEL_FORMATS: [TexelFormat; 16] = {
     use TexelFormat::*;
     [
-        R8, Rg8, Rgba8, R16, Rg16, Rgba16, R16f, Rg16f, Rgba16f, R32f, Rg32f, Rgba32f,
+        R8, Rg8, Rgba8, R16, Rg16, Rgba16, R16f, Rg16f, Rgba16f, R32f, Rg32f, Rgba32f, R32ui, R32i,
+        Rgba32ui, Rgba32i,
     ]
 };
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 use toml::Spanned;
-use vkmarble_glsl::{Diagnostic, Place, Shader, Stage};
+use vkmarble_glsl::{Diagnostic, Place, Scalar, Shader, Stage};
 
 use super::assets::Asset;
 use super::loader::Reading;
@@ -103,7 +103,7 @@ pub fn load(entries: &Named<ImageEntry>, reading: &mut Reading) -> Loaded<IndexM
     Ok(sorted)
 }
 
-/// Checks that each sampler of `shader` names an image of its shape.
+/// Checks that each sampler of `shader` names an image of its shape and kind of number.
 pub fn check_samplers(shader: &Shader, images: &IndexMap<String, Image>) -> Loaded<()> {
     if let Some(buffer) = shader.interface.buffers.first() {
         return refuse(&buffer.place, "a scene has no buffers; use an image");
@@ -118,7 +118,16 @@ pub fn check_samplers(shader: &Shader, images: &IndexMap<String, Image>) -> Load
                 format!("{}. {advice}", problem.trim_end_matches('?')),
             );
         };
-        if image.desc.shape != sampler.shape {
+        let scalar = match image.desc.format {
+            Format::Linear(format) => format.scalar(),
+            _ => Scalar::Float,
+        };
+        if image.desc.shape != sampler.shape || scalar != sampler.scalar || sampler.is_shadow {
+            let sign = match scalar {
+                Scalar::Int => "i",
+                Scalar::Uint => "u",
+                Scalar::Float | Scalar::Bool => "",
+            };
             let right = match image.desc.shape {
                 Shape::D2 => "sampler2D",
                 Shape::D3 => "sampler3D",
@@ -126,7 +135,7 @@ pub fn check_samplers(shader: &Shader, images: &IndexMap<String, Image>) -> Load
             };
             let error = Diagnostic::error(
                 &sampler.place,
-                format!("the image `{name}` needs a {right}"),
+                format!("the image `{name}` needs a {sign}{right}"),
             );
             return Err(error.note(&image.place, "it is made here").into());
         }

@@ -12,6 +12,11 @@ use crate::support::*;
 
 /// The scene `s`, whose image `a` has `expression` at the texel `p`.
 fn bake(sandbox: &Sandbox, keys: &str, format: &str, shape: &str, expression: &str) {
+    let sign = match format {
+        _ if format.ends_with("ui") => "u",
+        _ if format.ends_with('i') => "i",
+        _ => "",
+    };
     let position = if shape == "2D" { "p.xy" } else { "p" };
     sandbox.write(
         "s/scene.toml",
@@ -19,8 +24,8 @@ fn bake(sandbox: &Sandbox, keys: &str, format: &str, shape: &str, expression: &s
     );
     sandbox.write("s/a.comp", format!("
         layout(local_size_x = 8, local_size_y = 8) in;
-        layout(binding = 1, {format}) uniform writeonly image{shape} a;
-        void main() {{ ivec3 p = ivec3(gl_GlobalInvocationID); imageStore(a, {position}, vec4({expression})); }}"));
+        layout(binding = 1, {format}) uniform writeonly {sign}image{shape} a;
+        void main() {{ ivec3 p = ivec3(gl_GlobalInvocationID); imageStore(a, {position}, {sign}vec4({expression})); }}"));
 }
 
 /// Makes the scene `r`, whose image `a` is `file`.
@@ -183,6 +188,13 @@ fn every_image_that_is_written_is_read_to_the_same_values() {
             "fract(sin(dot(vec3(p), vec3(1, 17, 59)) + vec4(1, 2, 3, 4) * {}) * 437.5)",
             random.u8(1..)
         );
+
+        // Whole numbers fit a PNG only as 0 or 1.
+        let noise = if name.ends_with('i') {
+            format!("round({noise})")
+        } else {
+            noise
+        };
 
         let linear = format!("linear = {}", random.bool());
         bake(
@@ -472,6 +484,24 @@ fn every_format_loads_whole_and_is_refused_when_cut_anywhere() {
     fixture(&sandbox, "trunc.jpg");
     refer(&sandbox, "trunc.jpg", "");
     sandbox.run("check r").failed(1, "cut short");
+}
+
+#[test]
+fn whole_numbers_need_a_sampler_of_their_kind() {
+    let sandbox = Sandbox::painting(&paint(
+        "layout(binding = 1) uniform sampler2D a;",
+        "vec3(texelFetch(a, ivec2(0), 0).r)",
+    ));
+    sandbox.write("s/a.raw", 77u32.to_le_bytes());
+    sandbox.write(
+        "s/scene.toml",
+        format!("{SCREEN_SCENE}[image.a]\nfile = 'a.raw'\nsize = [1, 1]\nformat = 'r32ui'"),
+    );
+    sandbox.run("check s").failed(1, "needs a usampler2D");
+    sandbox.edit("s/paint.frag", "sampler2D", "usampler2D");
+    sandbox.render("s --size 2x2").assert_at([0, 0], [77; 3]);
+    sandbox.edit("s/scene.toml", "r32ui", "r32f");
+    sandbox.run("check s").failed(1, "needs a sampler2D");
 }
 
 #[test]
