@@ -63,9 +63,6 @@ pub struct Tools {
     validator_options: Handle,
 }
 
-// SAFETY: after `new`, each handle goes only to functions that take it as `const`.
-unsafe impl Sync for Tools {}
-
 impl Tools {
     pub fn new() -> Self {
         // SAFETY: each handle comes straight from its constructor.
