@@ -9,6 +9,10 @@ const ZOOM_A_NOTCH: f32 = 0.9;
 /// Short of straight down, where yaw and roll are the same thing.
 const MAX_PITCH: f32 = 89f32.to_radians();
 
+/// A zoom that meets the ground at a shallower pitch glides on over it. Otherwise a camera that
+/// had been tilted down to the ground could not zoom in at all.
+const MAX_GLIDE_PITCH: f32 = 30f32.to_radians();
+
 /// How far the eye moves between two looks at the ground, as a share of its distance. It is less
 /// than `Camera::near_reach`, so that no ridge is thin enough to be stepped over.
 const STEP: f32 = 0.005;
@@ -61,19 +65,26 @@ pub fn turn(camera: Camera, by: Turn, ground: Option<&HeightMap>) -> Camera {
 }
 
 /// `notches` are toward the model.
-pub fn zoom(camera: Camera, notches: f32, ground: Option<&HeightMap>) -> Camera {
+pub fn zoom(mut camera: Camera, notches: f32, ground: Option<&HeightMap>) -> Camera {
     // The command line may have put the camera nearer than the view lets it come.
     let nearest = camera.min_distance.min(camera.distance);
     let distance = camera.distance * ZOOM_A_NOTCH.powf(notches);
     let distance = distance.clamp(nearest, *Camera::DISTANCES.end());
-    let Some(ground) = ground.filter(|_| distance < camera.distance) else {
+    if ground.is_none() || distance >= camera.distance {
         return lift(Camera { distance, ..camera }, ground);
-    };
+    }
     let ratio = distance / camera.distance;
-    approach(camera, -ratio.ln(), ground, |share| Camera {
-        distance: (camera.distance * ratio.powf(share)).max(distance),
-        ..camera
-    })
+    let steps = (-ratio.ln() / STEP).ceil();
+    for _ in 0..steps as u32 {
+        let mut nearer = camera;
+        nearer.distance = (camera.distance * ratio.powf(steps.recip())).max(distance);
+        let lifted = lift(nearer, ground);
+        if lifted != nearer && Orbit::of(&lifted).pitch > MAX_GLIDE_PITCH {
+            break;
+        }
+        camera = lifted;
+    }
+    camera
 }
 
 /// Raises the eye until it is clear of the ground, and brings it no nearer to the origin.
@@ -96,6 +107,7 @@ pub fn lift(mut camera: Camera, ground: Option<&HeightMap>) -> Camera {
     camera
 }
 
+/// Tilting down stops before the ground.
 fn tilt(camera: Camera, angle: f32, ground: Option<&HeightMap>) -> Camera {
     let Orbit { yaw, pitch } = Orbit::of(&camera);
     let angle = (pitch + angle).clamp(-MAX_PITCH, MAX_PITCH) - pitch;
@@ -103,25 +115,15 @@ fn tilt(camera: Camera, angle: f32, ground: Option<&HeightMap>) -> Camera {
         let pitch = pitch + share * angle;
         Orbit { yaw, pitch }.over(camera)
     };
-    match ground {
-        Some(ground) if angle < 0.0 => approach(camera, -angle, ground, tilted),
-        _ => lift(tilted(1.0), ground),
-    }
-}
-
-/// Follows `path` from 0 to 1, and stops before the ground. `length` is in the units of `STEP`.
-fn approach(
-    start: Camera,
-    length: f32,
-    ground: &HeightMap,
-    path: impl Fn(f32) -> Camera,
-) -> Camera {
-    let steps = (length / STEP).ceil() as u32;
+    let Some(ground) = ground.filter(|_| angle < 0.0) else {
+        return lift(tilted(1.0), ground);
+    };
+    let steps = (-angle / STEP).ceil() as u32;
     (1..=steps)
-        .map(|step| path(step as f32 / steps as f32))
+        .map(|step| tilted(step as f32 / steps as f32))
         .take_while(|camera| floor_above(camera, ground).is_none())
         .last()
-        .unwrap_or(start)
+        .unwrap_or(camera)
 }
 
 /// The height that the eye needs for its near plane to clear the ground, if it is below that.
@@ -266,6 +268,14 @@ mod tests {
         assert_eq!(tilted.distance, turntable().distance);
         assert!((0.3..0.38).contains(&eye_of(&tilted).y));
         assert!(zoom(zoomed, -1.0, Some(&plain.map)).distance > zoomed.distance);
+    }
+
+    #[test]
+    fn a_camera_that_is_down_on_the_ground_still_zooms_in() {
+        let plain = Terrain::new(vec![0.3; SIDE * SIDE], 2.0, 1.0);
+        let tilted = turn(turntable(), drag(0.0, -3.0), Some(&plain.map));
+        let zoomed = zoom(tilted, 1000.0, Some(&plain.map));
+        assert!((0.6..0.7).contains(&zoomed.distance), "{zoomed:?}");
     }
 
     #[test]
