@@ -64,7 +64,7 @@ pub struct Controls {
 
 impl Controls {
     /// `is_taken` says that the overlay has the pointer or the keyboard, whichever the event is from.
-    pub fn hear(
+    pub fn on_event(
         &mut self,
         event: &WindowEvent,
         [width, height]: [u32; 2],

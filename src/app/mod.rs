@@ -2,16 +2,16 @@
 
 mod clock;
 mod controls;
-mod host;
+mod editor;
+mod event_loop;
 mod navigation;
 mod overlay;
 mod profiling;
-mod screen;
-mod session;
+mod state;
 mod stopwatch;
-mod studio;
+mod window_renderer;
 
-pub use host::Display;
+pub use event_loop::Display;
 pub use profiling::Finished;
-pub use screen::WindowChoices;
-pub use session::Opening;
+pub use state::Opening;
+pub use window_renderer::WindowChoices;

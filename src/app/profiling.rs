@@ -4,9 +4,9 @@ use anyhow::{Result, bail};
 use winit::event::WindowEvent;
 
 use super::controls::{Action, Controls};
-use super::host::{Activity, Display, Next};
+use super::event_loop::{Activity, Display, Next};
 use super::overlay::{self, Overlay};
-use super::screen::{Screen, WindowChoices};
+use super::window_renderer::{WindowChoices, WindowRenderer};
 use crate::gpu::PresentMode;
 use crate::render::{FrameTimer, Gpu, ProfileRun};
 
@@ -35,13 +35,13 @@ impl Display {
                 .attributes("vkmarble: profiling")
                 .with_resizable(false),
             |window| {
-                let (overlay, screen) = (
+                let (overlay, renderer) = (
                     Overlay::new(&window, choices.shows_overlay),
-                    Screen::new(window, choices, timer)?,
+                    WindowRenderer::new(window, choices, timer)?,
                 );
-                let run = Some(prepare(&screen.gpu)?);
+                let run = Some(prepare(&renderer.gpu)?);
                 Ok(Profiling {
-                    screen,
+                    renderer,
                     overlay,
                     controls: Controls::default(),
                     run,
@@ -58,7 +58,7 @@ impl Display {
 }
 
 struct Profiling<'a> {
-    screen: Screen,
+    renderer: WindowRenderer,
     overlay: Overlay,
     controls: Controls,
     run: Option<ProfileRun>,
@@ -69,18 +69,18 @@ struct Profiling<'a> {
 impl Activity for Profiling<'_> {
     fn draw(&mut self) -> Result<Next> {
         let Self {
-            screen,
+            renderer,
             overlay,
             timer,
             ..
         } = self;
-        let (Some(size), Some(run)) = (screen.fit()?, &mut self.run) else {
+        let (Some(size), Some(run)) = (renderer.fit()?, &mut self.run) else {
             return Ok(Next::Wait);
         };
         let Some(inputs) = run.next_frame(size, timer) else {
-            screen.renderer.finish(timer)?;
-            screen.presenter.finish(timer)?;
-            let (gpu, present_mode) = (screen.gpu.clone(), Some(screen.presenter.mode));
+            renderer.scene.finish(timer)?;
+            renderer.presenter.finish(timer)?;
+            let (gpu, present_mode) = (renderer.gpu.clone(), Some(renderer.presenter.mode));
             *self.finished = self.run.take().map(|run| Finished {
                 memory: gpu.device.memory(),
                 run,
@@ -90,25 +90,25 @@ impl Activity for Profiling<'_> {
             });
             return Ok(Next::Quit);
         };
-        overlay.lay_out(&screen.window, |ui| {
+        overlay.lay_out(&renderer.window, |ui| {
             overlay::graphs_alone(ui, &timer.recorder)
         });
-        screen.renderer.draw(&inputs, timer)?;
+        renderer.scene.draw(&inputs, timer)?;
         // A software driver would do this waiting inside the present, with no time limit.
-        if screen.gpu.device.driver.blocks_on_queue {
-            screen.renderer.finish(timer)?;
+        if renderer.gpu.device.driver.blocks_on_queue {
+            renderer.scene.finish(timer)?;
         }
-        let layer = overlay.layer(&mut screen.presenter.painter)?;
-        screen.present(None, layer, timer)?;
+        let layer = overlay.layer(&mut renderer.presenter.painter)?;
+        renderer.present(None, layer, timer)?;
         timer.end_work();
         Ok(Next::Draw)
     }
 
-    fn hear(&mut self, event: &WindowEvent) -> Result<Next> {
-        self.screen.hear(event);
+    fn on_event(&mut self, event: &WindowEvent) -> Result<Next> {
+        self.renderer.on_event(event);
         self.overlay
-            .hear(&self.screen.window, event, self.controls.pointer);
-        Ok(match self.controls.hear(event, [1; 2], false) {
+            .on_event(&self.renderer.window, event, self.controls.pointer);
+        Ok(match self.controls.on_event(event, [1; 2], false) {
             Some(Action::Quit) => Next::Quit,
             _ => Next::Draw,
         })

@@ -64,7 +64,7 @@ impl Arguments {
             present_modes: vec![self.present_mode],
             shows_overlay: !self.no_overlay,
         };
-        display.studio(
+        display.edit(
             Opening {
                 source,
                 loader,

@@ -51,12 +51,12 @@ pub enum Update {
 pub struct Halt {
     pub error: anyhow::Error,
     pub device: Arc<Device>,
-    /// What it was building again, if the work was neither a load nor an errand.
+    /// What it was building again, if the work was neither a load nor a task.
     pub rebuilding: Option<(Arc<Scene>, Choices)>,
 }
 
 /// Work on the side, which leaves the scene as it is.
-pub enum Errand {
+pub enum Task {
     /// Finds what is under a pixel of the picture that these made.
     Pick {
         built: Arc<GpuScene>,
@@ -109,7 +109,7 @@ enum Message {
     Open(Source),
     /// A file, and the view that a model is for.
     Dropped(PathBuf, Option<String>),
-    Errand(Box<Errand>),
+    Task(Box<Task>),
     Restore(Box<Restoration>),
     Resume {
         retries_load: bool,
@@ -133,13 +133,13 @@ pub struct Live {
 }
 
 impl Live {
-    /// Loads and builds `source`, now and after every save. `tell` runs on the building thread.
+    /// Loads and builds `source`, now and after every save. `notify` runs on the building thread.
     pub fn start(
         source: Source,
         loader: Loader,
         builder: Builder,
         request: Request,
-        tell: impl Fn(Update) + Send + 'static,
+        notify: impl Fn(Update) + Send + 'static,
     ) -> Result<Self> {
         let ((sender, inbox), (alive, ended)) = (mpsc::channel(), mpsc::channel());
         let mailbox = Mailbox {
@@ -152,7 +152,7 @@ impl Live {
             builder,
             request,
             mailbox.clone(),
-            Box::new(tell),
+            Box::new(notify),
         )?;
         let run = move || {
             worker.run(&inbox);
@@ -170,8 +170,8 @@ impl Live {
         self.mailbox.post(Message::Request(request));
     }
 
-    pub fn send(&self, errand: Errand) {
-        self.mailbox.post(Message::Errand(Box::new(errand)));
+    pub fn send(&self, task: Task) {
+        self.mailbox.post(Message::Task(Box::new(task)));
     }
 
     /// Follows other files from now on, unless they do not load.

@@ -14,7 +14,7 @@ use parking_lot::Mutex;
 
 use super::stamps::Stamps;
 use super::watcher::{Change, Watcher};
-use super::{Errand, Halt, Mailbox, Message, Reload, Request, Restoration, Update};
+use super::{Halt, Mailbox, Message, Reload, Request, Restoration, Task, Update};
 use crate::gpu::is_device_trouble;
 use crate::output;
 use crate::render::{self, BuildRequest, Builder, Cancelled, FrameInputs, GpuScene, Quality};
@@ -47,11 +47,11 @@ pub struct Worker {
     /// Where the program was started.
     working_folder: PathBuf,
     mailbox: Mailbox,
-    tell: Box<dyn Fn(Update) + Send>,
+    notify: Box<dyn Fn(Update) + Send>,
     /// The last scene that built.
     scene: Option<Arc<Scene>>,
     load: Option<PendingLoad>,
-    errands: VecDeque<Errand>,
+    tasks: VecDeque<Task>,
     needs_rebuild: bool,
     /// The newest request has had its draft.
     is_drafted: bool,
@@ -63,7 +63,7 @@ pub struct Worker {
 enum Work {
     Load(PendingLoad),
     Rebuild,
-    Errand,
+    Task,
 }
 
 #[derive(Clone, Copy)]
@@ -81,7 +81,7 @@ impl Worker {
         builder: Builder,
         request: Request,
         mailbox: Mailbox,
-        tell: Box<dyn Fn(Update) + Send>,
+        notify: Box<dyn Fn(Update) + Send>,
     ) -> Result<Self> {
         let for_watcher = mailbox.clone();
         let watcher = Mutex::new(Watcher::new(move |change| {
@@ -102,10 +102,10 @@ impl Worker {
             shown_stamps: Arc::default(),
             working_folder: env::current_dir().unwrap_or_default(),
             mailbox,
-            tell,
+            notify,
             scene: None,
             load,
-            errands: VecDeque::new(),
+            tasks: VecDeque::new(),
             needs_rebuild: false,
             is_drafted: false,
             halted_in: None,
@@ -118,7 +118,7 @@ impl Worker {
         loop {
             let first = match self.load {
                 _ if self.halted_in.is_some() => inbox.recv().ok(),
-                _ if self.needs_rebuild || !self.errands.is_empty() => None,
+                _ if self.needs_rebuild || !self.tasks.is_empty() => None,
                 Some(load) => inbox
                     .recv_timeout(load.due.saturating_duration_since(Instant::now()))
                     .ok(),
@@ -145,9 +145,9 @@ impl Worker {
                     Message::Open(source) => self.open(source),
                     Message::Dropped(path, view) => match self.source.with_dropped(&path, view) {
                         Ok(source) => self.open(source),
-                        Err(error) => (self.tell)(Update::RequestFailed(error)),
+                        Err(error) => (self.notify)(Update::RequestFailed(error)),
                     },
-                    Message::Errand(errand) => self.errands.push_back(*errand),
+                    Message::Task(task) => self.tasks.push_back(*task),
                     Message::Request(request) => {
                         (self.request, self.needs_rebuild, self.is_drafted) = (request, true, false)
                     }
@@ -155,7 +155,7 @@ impl Worker {
                     Message::Resume { retries_load } => self.resume(retries_load),
                 }
             }
-            self.run_errands();
+            self.run_tasks();
             self.work();
         }
     }
@@ -233,10 +233,10 @@ impl Worker {
         update: impl FnOnce(anyhow::Error) -> Update,
     ) {
         if !is_device_trouble(&error) {
-            return (self.tell)(update(error));
+            return (self.notify)(update(error));
         }
         self.halted_in = Some(work);
-        (self.tell)(Update::Halted(Halt {
+        (self.notify)(Update::Halted(Halt {
             error,
             device: self.builder.gpu.device.clone(),
             rebuilding: self
@@ -254,7 +254,7 @@ impl Worker {
     fn work(&mut self) {
         let has_work =
             self.needs_rebuild || self.load.is_some_and(|load| load.due <= Instant::now());
-        if !has_work || !self.errands.is_empty() || !self.is_ready() {
+        if !has_work || !self.tasks.is_empty() || !self.is_ready() {
             return;
         }
         if let Some(load) = self.load.take_if(|load| load.due <= Instant::now()) {
@@ -323,20 +323,20 @@ impl Worker {
         }
     }
 
-    fn run_errands(&mut self) {
-        while !self.errands.is_empty()
+    fn run_tasks(&mut self) {
+        while !self.tasks.is_empty()
             && self.is_ready()
-            && let Some(errand) = self.errands.pop_front()
+            && let Some(task) = self.tasks.pop_front()
         {
-            self.run_errand(errand);
+            self.run_task(task);
         }
     }
 
-    fn run_errand(&mut self, errand: Errand) {
-        match errand {
+    fn run_task(&mut self, task: Task) {
+        match task {
             // The picture that was clicked on went with its device.
-            Errand::Pick { built, .. } if !built.is_on(&self.builder.gpu.device) => {}
-            Errand::Pick {
+            Task::Pick { built, .. } if !built.is_on(&self.builder.gpu.device) => {}
+            Task::Pick {
                 built,
                 values,
                 camera,
@@ -352,12 +352,12 @@ impl Worker {
                     size,
                     quality: Quality::Full,
                 };
-                self.end_errand(
+                self.end_task(
                     render::pick(&self.builder.gpu, &inputs, pixel),
                     Update::Picked,
                 );
             }
-            Errand::Export {
+            Task::Export {
                 name,
                 stem,
                 kind,
@@ -375,17 +375,17 @@ impl Worker {
                         .export(&BuildRequest::new(scene, &choices, moment), &name, &path)
                 });
                 if exported.as_ref().is_err_and(is_device_trouble) {
-                    (self.tell)(Update::Exported(Err(anyhow!("cannot export `{name}`"))));
+                    (self.notify)(Update::Exported(Err(anyhow!("cannot export `{name}`"))));
                 }
-                self.end_errand(exported, Update::Exported);
+                self.end_task(exported, Update::Exported);
             }
         }
     }
 
-    fn end_errand<T>(&mut self, outcome: Result<T>, update: fn(Result<T>) -> Update) {
+    fn end_task<T>(&mut self, outcome: Result<T>, update: fn(Result<T>) -> Update) {
         match outcome {
-            Ok(done) => (self.tell)(update(Ok(done))),
-            Err(error) => self.fail(Work::Errand, error, |error| update(Err(error))),
+            Ok(done) => (self.notify)(update(Ok(done))),
+            Err(error) => self.fail(Work::Task, error, |error| update(Err(error))),
         }
     }
 
@@ -437,13 +437,13 @@ impl Worker {
         let built = draft.map_or_else(|| self.builder.build(&order), Ok)?;
         (self.scene, self.needs_rebuild, self.is_drafted) =
             (Some(scene.clone()), built.is_draft, built.is_draft);
-        (self.tell)(update(Arc::new(built)));
+        (self.notify)(update(Arc::new(built)));
         if let Some((name, slice)) = viewed
             .as_ref()
             .filter(|(name, _)| !self.is_drafted && scene.images.contains_key(name))
         {
             match self.builder.read_image(&order, name, *slice..slice + 1) {
-                Ok(texels) => (self.tell)(Update::Slice(texels.thumbnail(THUMBNAIL_SIDE))),
+                Ok(texels) => (self.notify)(Update::Slice(texels.thumbnail(THUMBNAIL_SIDE))),
                 Err(error) if error.is::<Cancelled>() => self.needs_rebuild = true,
                 Err(error) => self.fail(Work::Rebuild, error, Update::RequestFailed),
             }

@@ -4,7 +4,7 @@ use egui::{
     Color32, ColorImage, ComboBox, DragValue, Grid, Slider, SliderClamping, TextureHandle, Ui,
 };
 
-use crate::app::session::Session;
+use crate::app::state::EditorState;
 use crate::noise::Volume;
 use crate::scene::{Recipe, Scene};
 use crate::texels::{Shape, Texels, encode_srgba};
@@ -24,7 +24,7 @@ pub struct Images {
 }
 
 impl Images {
-    pub fn show(&mut self, ui: &mut Ui, scene: &Scene, session: &mut Session) {
+    pub fn show(&mut self, ui: &mut Ui, scene: &Scene, state: &mut EditorState) {
         let Some((name, in_file)) = scene
             .images
             .get_key_value(&self.chosen)
@@ -32,7 +32,7 @@ impl Images {
         else {
             return;
         };
-        let image = in_file.with_volume(Some(&scene.volume(name, &session.choices)));
+        let image = in_file.with_volume(Some(&scene.volume(name, &state.choices)));
         let ([width, height, slices], shape) = (image.desc.size, image.desc.shape);
         ui.horizontal(|ui| {
             ComboBox::from_id_salt("image")
@@ -53,15 +53,15 @@ impl Images {
             let mut volume = old;
             settings(ui, &mut volume, if shape == Shape::D2 { 2 } else { 3 });
             if volume != old {
-                session
+                state
                     .choices
                     .volumes
                     .entry(name.clone())
                     .or_default()
                     .follow(old, volume);
             }
-            if session.choices.volumes.contains_key(name) && ui.button("Reset").clicked() {
-                session.choices.volumes.shift_remove(name);
+            if state.choices.volumes.contains_key(name) && ui.button("Reset").clicked() {
+                state.choices.volumes.shift_remove(name);
             }
         }
 
@@ -74,8 +74,8 @@ impl Images {
             };
             ui.add(Slider::new(&mut self.slice, 0..=slices - 1).text(label));
         }
-        session.viewed = Some((name.clone(), self.slice));
-        if let Some(texels) = session.slice.take() {
+        state.viewed = Some((name.clone(), self.slice));
+        if let Some(texels) = state.slice.take() {
             let range = texels.range();
             self.shown = Some((
                 ui.ctx()

@@ -13,4 +13,4 @@ mod wipe;
 
 pub use graphs::graphs_alone;
 pub use panels::Panels;
-pub use surface::{Heard, Overlay};
+pub use surface::{EventResponse, Overlay};

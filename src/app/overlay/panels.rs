@@ -13,7 +13,7 @@ use super::saving::Saving;
 use super::{exports, graphs, parameters, status, wipe};
 use crate::app::clock::Clock;
 use crate::app::controls::KEYS;
-use crate::app::session::Session;
+use crate::app::state::EditorState;
 use crate::gpu::MessageLog;
 use crate::profile::Recorder;
 use crate::scene::{Choices, Scene};
@@ -48,27 +48,33 @@ impl Panels {
         self.notice = Some(Notice::announce(outcome));
     }
 
-    pub fn show(&mut self, ui: &mut Ui, session: &mut Session, recorder: &Recorder) {
-        if session.held.is_some() {
-            wipe::show(ui, &mut session.wipe);
+    pub fn show(&mut self, ui: &mut Ui, state: &mut EditorState, recorder: &Recorder) {
+        if state.held.is_some() {
+            wipe::show(ui, &mut state.wipe);
         }
         self.shows_graphs = false;
-        if let Some(built) = session.shown.as_ref().map(|shown| shown.built.clone()) {
-            panel(ui, &session.source.name(), |ui| {
-                self.sections(ui, session, &built.scene, recorder)
+        if let Some(built) = state.shown.as_ref().map(|shown| shown.built.clone()) {
+            panel(ui, &state.source.name(), |ui| {
+                self.sections(ui, state, &built.scene, recorder)
             });
         }
-        status::show(ui, session);
-        if let Some(problem) = &session.problem {
+        status::show(ui, state);
+        if let Some(problem) = &state.problem {
             messages::problem(ui, &problem.text);
         }
     }
 
-    fn sections(&mut self, ui: &mut Ui, session: &mut Session, scene: &Scene, recorder: &Recorder) {
-        graphs::before_and_after(ui, &session.stopwatch);
-        presets_and_views(ui, scene, &mut session.choices);
-        if session.follows_clock() {
-            clock(ui, &mut session.clock);
+    fn sections(
+        &mut self,
+        ui: &mut Ui,
+        state: &mut EditorState,
+        scene: &Scene,
+        recorder: &Recorder,
+    ) {
+        graphs::before_and_after(ui, &state.stopwatch);
+        presets_and_views(ui, scene, &mut state.choices);
+        if state.follows_clock() {
+            clock(ui, &mut state.clock);
         }
         if scene
             .parameters
@@ -77,18 +83,18 @@ impl Panels {
         {
             CollapsingHeader::new("Parameters")
                 .default_open(true)
-                .show_unindented(ui, |ui| parameters::show(ui, scene, &mut session.choices));
+                .show_unindented(ui, |ui| parameters::show(ui, scene, &mut state.choices));
         }
-        session.viewed = None;
+        state.viewed = None;
         if !scene.images.is_empty() {
             CollapsingHeader::new("Images")
-                .show_unindented(ui, |ui| self.images.show(ui, scene, session));
+                .show_unindented(ui, |ui| self.images.show(ui, scene, state));
         }
         let unfold = self.saving.take_wish_to_open().then_some(true);
         CollapsingHeader::new("Save")
             .open(unfold)
-            .show_unindented(ui, |ui| self.saving.show(ui, scene, session));
-        CollapsingHeader::new("Export").show_unindented(ui, |ui| exports::show(ui, scene, session));
+            .show_unindented(ui, |ui| self.saving.show(ui, scene, state));
+        CollapsingHeader::new("Export").show_unindented(ui, |ui| exports::show(ui, scene, state));
         self.shows_graphs = CollapsingHeader::new("Timings")
             .show_unindented(ui, |ui| graphs::show(ui, recorder))
             .body_returned

@@ -6,7 +6,7 @@ use std::path::Path;
 use egui::{Button, TextEdit, Ui};
 
 use super::messages::Notice;
-use crate::app::session::Session;
+use crate::app::state::EditorState;
 use crate::scene::{SaveAs, Scene};
 
 #[derive(Default)]
@@ -21,9 +21,9 @@ pub struct Saving {
 impl Saving {
     /// Saves the values if it can. `true` means that the user has to look at the overlay: to name
     /// a folder, or to read why it failed.
-    pub fn save_values(&mut self, session: &mut Session) -> bool {
+    pub fn save_values(&mut self, state: &mut EditorState) -> bool {
         self.wishes_to_open =
-            !(session.source.has_own_manifest() && self.save(session, SaveAs::Values));
+            !(state.source.has_own_manifest() && self.save(state, SaveAs::Values));
         self.wishes_to_open
     }
 
@@ -31,8 +31,8 @@ impl Saving {
         mem::take(&mut self.wishes_to_open)
     }
 
-    pub fn show(&mut self, ui: &mut Ui, scene: &Scene, session: &mut Session) {
-        if session.source.has_own_manifest() {
+    pub fn show(&mut self, ui: &mut Ui, scene: &Scene, state: &mut EditorState) {
+        if state.source.has_own_manifest() {
             self.folder = None;
         } else {
             ui.label(
@@ -40,7 +40,7 @@ impl Saving {
             );
             ui.text_edit_singleline(
                 self.folder
-                    .get_or_insert_with(|| format!("my-{}", session.source.name())),
+                    .get_or_insert_with(|| format!("my-{}", state.source.name())),
             );
         }
         let can_save = self
@@ -53,7 +53,7 @@ impl Saving {
             "Save the values"
         };
         if ui.add_enabled(can_save, Button::new(label)).clicked() {
-            self.save(session, SaveAs::Values);
+            self.save(state, SaveAs::Values);
         }
         ui.horizontal(|ui| {
             ui.add(
@@ -71,7 +71,7 @@ impl Saving {
                 .add_enabled(can_save && !name.is_empty(), Button::new(label))
                 .clicked()
             {
-                self.save(session, SaveAs::Preset(name));
+                self.save(state, SaveAs::Preset(name));
             }
         });
         if let Some(outcome) = &self.outcome {
@@ -80,9 +80,9 @@ impl Saving {
     }
 
     /// Says whether it worked.
-    fn save(&mut self, session: &mut Session, target: SaveAs) -> bool {
-        self.folder.take_if(|_| session.source.has_own_manifest());
-        let saved = session.save(
+    fn save(&mut self, state: &mut EditorState, target: SaveAs) -> bool {
+        self.folder.take_if(|_| state.source.has_own_manifest());
+        let saved = state.save(
             target,
             self.folder
                 .as_deref()
@@ -91,7 +91,7 @@ impl Saving {
         let is_saved = saved.is_ok();
 
         self.outcome = Some(Notice::announce(
-            saved.map(|()| format!("saved {}", session.source)),
+            saved.map(|()| format!("saved {}", state.source)),
         ));
         is_saved
     }

@@ -3,12 +3,12 @@
 use egui::{Align2, Area, Frame, Id, Order, Ui};
 
 use super::panels::MARGIN;
-use crate::app::session::Session;
+use crate::app::state::EditorState;
 
 const WIDTH: f32 = 140.0;
 
-pub fn show(ui: &Ui, session: &mut Session) {
-    if session.restored.is_none() && session.exports.is_empty() {
+pub fn show(ui: &Ui, state: &mut EditorState) {
+    if state.restored.is_none() && state.exports.is_empty() {
         return;
     }
     let area = Area::new(Id::unique("status"))
@@ -17,23 +17,23 @@ pub fn show(ui: &Ui, session: &mut Session) {
     area.show(ui.ctx(), |ui| {
         Frame::window(ui.style()).show(ui, |ui| {
             ui.set_width(WIDTH);
-            contents(ui, session);
+            contents(ui, state);
         });
     });
 }
 
-fn contents(ui: &mut Ui, session: &mut Session) {
-    if let Some(restored) = &session.restored {
+fn contents(ui: &mut Ui, state: &mut EditorState) {
+    if let Some(restored) = &state.restored {
         ui.label("Unsaved choices from last time are back.")
             .on_hover_text(restored.names().join(", "));
         if ui.button("Discard them").clicked() {
-            session.discard_restored();
+            state.discard_restored();
         }
     }
-    for export in &session.exports {
+    for export in &state.exports {
         ui.label(format!("Exporting {export}…"));
     }
-    if session.is_quitting {
+    if state.is_quitting {
         ui.strong("The window closes when that is done. Escape cancels it.");
     }
 }

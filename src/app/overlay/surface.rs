@@ -35,7 +35,7 @@ struct Texture {
 
 /// What the overlay makes of an event.
 #[derive(Default)]
-pub struct Heard {
+pub struct EventResponse {
     pub is_taken: bool,
     pub needs_frame: bool,
 }
@@ -76,7 +76,12 @@ impl Overlay {
     }
 
     /// `pointer` is in pixels.
-    pub fn hear(&mut self, window: &Window, event: &WindowEvent, pointer: Vec2) -> Heard {
+    pub fn on_event(
+        &mut self,
+        window: &Window,
+        event: &WindowEvent,
+        pointer: Vec2,
+    ) -> EventResponse {
         if let WindowEvent::ModifiersChanged(modifiers) = event {
             self.is_command_down = modifiers.state().control_key() || modifiers.state().super_key();
         }
@@ -87,15 +92,15 @@ impl Overlay {
                 state: ElementState::Released,
                 ..
             } if !self.is_visible && context.input(|input| input.pointer.any_down()) => false,
-            _ if !self.is_visible => return Heard::default(),
+            _ if !self.is_visible => return EventResponse::default(),
             // egui would redraw without pause until it heard of the drop, which is not its to take.
-            WindowEvent::HoveredFile(_) => return Heard::default(),
+            WindowEvent::HoveredFile(_) => return EventResponse::default(),
             WindowEvent::KeyboardInput { event, .. } if context.text_edit_focused() => {
                 !self.is_global(event)
             }
             // These are ours, and egui would move or press its focused control as well.
             WindowEvent::KeyboardInput { event, .. } if event.logical_key != NamedKey::Escape => {
-                return Heard::default();
+                return EventResponse::default();
             }
             WindowEvent::KeyboardInput { .. } => context.any_popup_open(),
             _ => {
@@ -105,7 +110,7 @@ impl Overlay {
                     .is_some_and(|layer| layer.order != egui::Order::Background)
             }
         };
-        Heard {
+        EventResponse {
             is_taken,
             needs_frame: self.input.on_window_event(window, event).repaint,
         }

@@ -4,11 +4,11 @@ use std::path::{self, Path};
 
 use anyhow::{Context, Result};
 
-use super::Session;
+use super::EditorState;
 use super::unsaved::{self, Unsaved, UnsavedFile};
 use crate::scene::{self, Choices, SaveAs, Source, StandIn};
 
-impl Session {
+impl EditorState {
     /// Writes the choices to the scene's manifest. With a `folder`, the scene moves there first.
     pub fn save(&mut self, target: SaveAs, folder: Option<&Path>) -> Result<()> {
         let shown = self.shown.as_ref();

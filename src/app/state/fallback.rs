@@ -6,7 +6,7 @@
 use std::mem;
 use std::sync::{Arc, Weak};
 
-use super::{Session, Version};
+use super::{EditorState, Version};
 use crate::gpu::Device;
 use crate::live::{Explained, Halt, Restoration};
 use crate::render::Builder;
@@ -26,7 +26,7 @@ pub struct Record {
     blocked: Weak<Device>,
 }
 
-impl Session {
+impl EditorState {
     /// The GPU has finished a frame of `version`.
     pub fn prove(&mut self, version: &Version) {
         (self.record.excused, self.record.blocked) = Default::default();

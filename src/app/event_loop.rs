@@ -25,7 +25,7 @@ pub(super) enum Next {
 pub(super) trait Activity {
     fn draw(&mut self) -> Result<Next>;
 
-    fn hear(&mut self, event: &WindowEvent) -> Result<Next>;
+    fn on_event(&mut self, event: &WindowEvent) -> Result<Next>;
 
     /// The user has asked to close the window.
     fn close(&mut self) -> Next {
@@ -70,24 +70,25 @@ impl Display {
         attributes: WindowAttributes,
         start: impl FnOnce(Arc<Window>) -> Result<A>,
     ) -> Result<()> {
-        let mut host = Host {
+        let mut handler = EventHandler {
             start: Some((attributes, start)),
             running: None,
             outcome: Ok(()),
         };
-        let ran = self.0.run_app(&mut host);
-        host.outcome
+        let ran = self.0.run_app(&mut handler);
+        handler
+            .outcome
             .and(ran.context("the connection to the display broke"))
     }
 }
 
-struct Host<A, Start> {
+struct EventHandler<A, Start> {
     start: Option<(WindowAttributes, Start)>,
     running: Option<(A, Arc<Window>)>,
     outcome: Result<()>,
 }
 
-impl<A: Activity, Start> Host<A, Start> {
+impl<A: Activity, Start> EventHandler<A, Start> {
     fn step(&mut self, event_loop: &ActiveEventLoop, step: impl FnOnce(&mut A) -> Result<Next>) {
         let Some((activity, window)) = self.running.as_mut().filter(|_| !event_loop.exiting())
         else {
@@ -109,7 +110,7 @@ impl<A: Activity, Start> Host<A, Start> {
 }
 
 impl<A: Activity, Start: FnOnce(Arc<Window>) -> Result<A>> ApplicationHandler<Update>
-    for Host<A, Start>
+    for EventHandler<A, Start>
 {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         let Some((attributes, start)) = self.start.take() else {
@@ -137,7 +138,7 @@ impl<A: Activity, Start: FnOnce(Arc<Window>) -> Result<A>> ApplicationHandler<Up
             WindowEvent::CloseRequested => Ok(activity.close()),
             WindowEvent::Destroyed => Ok(Next::Quit),
             WindowEvent::RedrawRequested => activity.draw(),
-            event => activity.hear(&event),
+            event => activity.on_event(&event),
         });
     }
 

@@ -5,10 +5,10 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 
-use super::Studio;
-use crate::app::host::Next;
-use crate::app::screen::Screen;
-use crate::app::session::Version;
+use super::Editor;
+use crate::app::event_loop::Next;
+use crate::app::state::Version;
+use crate::app::window_renderer::WindowRenderer;
 use crate::export;
 use crate::gpu::Stalled;
 use crate::render::{FrameInputs, Quality};
@@ -36,15 +36,15 @@ pub enum Phase {
 
 /// A spell of previews.
 #[derive(Clone, Copy)]
-pub enum Haste {
+pub enum PreviewUntil {
     /// Its end is set when this frame is done.
-    Begun,
-    Until(Instant),
+    FrameIsDone,
+    Time(Instant),
 }
 
 /// All that a picture depends on.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Look {
+pub struct FrameKey {
     revision: u64,
     camera: Camera,
     moment: Moment,
@@ -52,80 +52,80 @@ pub struct Look {
     quality: Quality,
 }
 
-impl Studio {
+impl Editor {
     /// Takes the current frame as far as it can go without a long wait.
-    pub(super) fn advance(&mut self, screen: &mut Screen) -> Result<Next> {
+    pub(super) fn advance(&mut self, renderer: &mut WindowRenderer) -> Result<Next> {
         if let Phase::Idle = self.phase {
-            if self.session.shown.is_none() && self.session.problem.is_none() {
+            if self.state.shown.is_none() && self.state.problem.is_none() {
                 return Ok(Next::Wait);
             }
-            if !screen.is_ready(POLL)? {
+            if !renderer.is_ready(POLL)? {
                 self.submitted = None;
-                return self.count_wait(screen).map(|()| Next::Draw);
+                return self.count_wait(renderer).map(|()| Next::Draw);
             }
             self.held_up = Duration::ZERO;
-            let is_hidden = screen.is_hidden() && self.frames_left.is_none();
-            let Some(size) = (if is_hidden { None } else { screen.fit()? }) else {
+            let is_hidden = renderer.is_hidden() && self.frames_left.is_none();
+            let Some(size) = (if is_hidden { None } else { renderer.fit()? }) else {
                 self.timer.rest();
                 return Ok(Next::DrawAt(Instant::now() + WHILE_HIDDEN));
             };
             self.size = size;
-            self.begin_frame(screen)?;
+            self.begin_frame(renderer)?;
         }
-        if !matches!(self.phase, Phase::Idle) && !self.wait_for_picture(screen)? {
+        if !matches!(self.phase, Phase::Idle) && !self.wait_for_picture(renderer)? {
             return Ok(Next::Draw);
         }
-        self.end_frame(screen)
+        self.end_frame(renderer)
     }
 
     /// Runs the overlay, and submits the scene if it has changed.
-    fn begin_frame(&mut self, screen: &mut Screen) -> Result<()> {
+    fn begin_frame(&mut self, renderer: &mut WindowRenderer) -> Result<()> {
         self.timer.begin_frame();
-        self.session.clock.tick(self.session.follows_clock());
+        self.state.clock.tick(self.state.follows_clock());
         self.run_overlay();
 
-        let (last, look) = (self.drawn, self.look());
-        self.drawn = look;
+        let (last, key) = (self.drawn, self.frame_key());
+        self.drawn = key;
         // This frame shows all that has been asked for, but the end of a click takes another.
         self.is_frame_owed = self.controls.spend_click();
         self.submitted = self
-            .session
+            .state
             .shown
             .clone()
-            .filter(|_| last != look || self.is_timing());
-        match (&self.submitted, look) {
-            (Some(shown), Some(look)) => {
-                if let Some(held) = self.session.held.as_ref().filter(|_| last != Some(look)) {
-                    screen.held_renderer.draw(
-                        &Look {
+            .filter(|_| last != key || self.is_timing());
+        match (&self.submitted, key) {
+            (Some(shown), Some(key)) => {
+                if let Some(held) = self.state.held.as_ref().filter(|_| last != Some(key)) {
+                    renderer.held.draw(
+                        &FrameKey {
                             quality: Quality::Full,
-                            ..look
+                            ..key
                         }
                         .of(held),
                         &mut self.timer,
                     )?;
                 }
-                screen.renderer.draw(&look.of(shown), &mut self.timer)?;
-                self.session.stopwatch.count_frame();
+                renderer.scene.draw(&key.of(shown), &mut self.timer)?;
+                self.state.stopwatch.count_frame();
             }
-            (_, None) => screen.renderer.forget_picture(),
+            (_, None) => renderer.scene.forget_picture(),
             (None, Some(_)) => {}
         }
 
         // A present cannot be given a time limit, so it never waits on work that may not end: a
         // picture with new shaders or values or, since a software driver's presents block, any picture.
-        let blocks = screen.gpu.device.driver.blocks_on_queue;
-        if blocks || last.map(|last| last.revision) != look.map(|look| look.revision) {
+        let blocks = renderer.gpu.device.driver.blocks_on_queue;
+        if blocks || last.map(|last| last.revision) != key.map(|key| key.revision) {
             self.phase = Phase::Drawing;
         }
         Ok(())
     }
 
     /// What the picture should show now, if there is a scene.
-    fn look(&mut self) -> Option<Look> {
-        let session = &mut self.session;
-        let shown = session.shown.as_ref()?;
-        let reads_mouse = session
+    fn frame_key(&mut self) -> Option<FrameKey> {
+        let state = &mut self.state;
+        let shown = state.shown.as_ref()?;
+        let reads_mouse = state
             .held
             .iter()
             .chain([shown])
@@ -138,13 +138,13 @@ impl Studio {
 
         let is_changing = self
             .drawn
-            .is_some_and(|last| (last.camera, last.revision) != (session.camera, shown.revision));
-        if is_changing && session.stopwatch.now().is_some_and(|time| time > SLUGGISH) {
-            self.haste = Haste::Begun;
+            .is_some_and(|last| (last.camera, last.revision) != (state.camera, shown.revision));
+        if is_changing && state.stopwatch.now().is_some_and(|time| time > SLUGGISH) {
+            self.preview_until = PreviewUntil::FrameIsDone;
         }
         let (is_new, is_hurried) = (
-            mem::take(&mut session.wants_preview),
-            self.haste.lasts() || shown.built.is_draft,
+            mem::take(&mut state.wants_preview),
+            self.preview_until.lasts() || shown.built.is_draft,
         );
         let must_be_full =
             !shown.built.has_preview || self.wants_screenshot || self.frames_left.is_some();
@@ -152,12 +152,12 @@ impl Studio {
             true => Quality::Preview,
             false => Quality::Full,
         };
-        Some(Look {
+        Some(FrameKey {
             revision: shown.revision,
-            camera: session.camera,
+            camera: state.camera,
             moment: Moment {
                 mouse,
-                ..session.clock.moment
+                ..state.clock.moment
             },
             size: self.size,
             quality,
@@ -165,22 +165,22 @@ impl Studio {
     }
 
     /// Waits a little, and says whether there is now a picture to present.
-    fn wait_for_picture(&mut self, screen: &mut Screen) -> Result<bool> {
-        let is_done = screen.held_renderer.poll(&mut self.timer, POLL)?
-            && screen.renderer.poll(&mut self.timer, POLL)?;
+    fn wait_for_picture(&mut self, renderer: &mut WindowRenderer) -> Result<bool> {
+        let is_done = renderer.held.poll(&mut self.timer, POLL)?
+            && renderer.scene.poll(&mut self.timer, POLL)?;
         match (self.phase, is_done) {
-            (Phase::Drawing, false) => self.count_wait(screen)?,
+            (Phase::Drawing, false) => self.count_wait(renderer)?,
             (Phase::Drawing, true) => {
                 self.phase = Phase::Idle;
                 // That a preview ends says too little about the full picture.
                 if let Some(version) = self.submitted.as_ref().filter(|_| !self.is_preview()) {
-                    self.session.prove(version);
+                    self.state.prove(version);
                 }
                 return Ok(true);
             }
             (_, true) => {
                 self.phase = Phase::Idle;
-                screen.renderer.forget_picture();
+                renderer.scene.forget_picture();
                 self.update_title();
             }
             (_, false) => {}
@@ -189,8 +189,8 @@ impl Studio {
     }
 
     /// Waits are counted, and not read from a clock, which would run on while the program is suspended.
-    fn count_wait(&mut self, screen: &Screen) -> Result<()> {
-        let limit = screen.renderer.limit();
+    fn count_wait(&mut self, renderer: &WindowRenderer) -> Result<()> {
+        let limit = renderer.scene.limit();
         self.held_up += POLL;
         if self.held_up > limit {
             bail!(Stalled(limit));
@@ -199,45 +199,45 @@ impl Studio {
     }
 
     /// Presents the picture, and decides when the next frame is due.
-    fn end_frame(&mut self, screen: &mut Screen) -> Result<Next> {
+    fn end_frame(&mut self, renderer: &mut WindowRenderer) -> Result<Next> {
         let is_preview = self.is_preview();
-        if let Some(time) = screen.renderer.take_gpu_time().filter(|_| !is_preview) {
+        if let Some(time) = renderer.scene.take_gpu_time().filter(|_| !is_preview) {
             // The overlay was laid out before this time was known, so the last one takes another frame.
-            self.session.stopwatch.record(time);
+            self.state.stopwatch.record(time);
             self.is_frame_owed |=
                 self.overlay.is_visible && !self.is_timing() && !self.is_animated();
         }
-        let wipe = self.session.held.as_ref().map(|_| self.session.wipe);
-        let overlay = self.overlay.layer(&mut screen.presenter.painter)?;
-        let is_presented = screen.present(wipe, overlay, &mut self.timer)?;
+        let wipe = self.state.held.as_ref().map(|_| self.state.wipe);
+        let overlay = self.overlay.layer(&mut renderer.presenter.painter)?;
+        let is_presented = renderer.present(wipe, overlay, &mut self.timer)?;
         let started = self.timer.end_work();
-        if let Haste::Begun = self.haste {
-            self.haste = Haste::Until(Instant::now() + SETTLING);
+        if let PreviewUntil::FrameIsDone = self.preview_until {
+            self.preview_until = PreviewUntil::Time(Instant::now() + SETTLING);
         }
 
         // Events may have come while the picture was on its way.
         let wanted = self
-            .session
+            .state
             .shown
             .as_ref()
-            .map(|shown| (shown.revision, self.session.camera));
-        let is_outdated = self.drawn.map(|look| (look.revision, look.camera)) != wanted;
-        let is_unfinished = is_outdated || !is_presented || screen.presenter.is_stale();
+            .map(|shown| (shown.revision, self.state.camera));
+        let is_outdated = self.drawn.map(|key| (key.revision, key.camera)) != wanted;
+        let is_unfinished = is_outdated || !is_presented || renderer.presenter.is_stale();
         if is_unfinished {
             return Ok(Next::Draw);
         }
-        if !self.session.is_draft() {
+        if !self.state.is_draft() {
             if mem::take(&mut self.wants_screenshot) {
                 self.wants_screenshot = is_preview;
                 if !is_preview {
-                    self.take_screenshot(screen);
+                    self.take_screenshot(renderer);
                 }
                 return Ok(Next::Draw);
             }
             if let Some(left) = &mut self.frames_left {
                 *left = left.saturating_sub(1);
                 return match *left {
-                    0 => screen
+                    0 => renderer
                         .presenter
                         .finish(&mut self.timer)
                         .map(|()| Next::Quit),
@@ -249,11 +249,11 @@ impl Studio {
             return Ok(Next::Draw);
         }
         if self.is_timing() || self.is_animated() {
-            return Ok(Next::DrawAt(started + screen.frame_interval()));
+            return Ok(Next::DrawAt(started + renderer.frame_interval()));
         }
         self.timer.rest();
-        let full_frame = match self.haste {
-            Haste::Until(end) if is_preview && !self.session.is_draft() => Some(end),
+        let full_frame = match self.preview_until {
+            PreviewUntil::Time(end) if is_preview && !self.state.is_draft() => Some(end),
             _ => None,
         };
         Ok(self
@@ -265,38 +265,38 @@ impl Studio {
             .map_or(Next::Wait, Next::DrawAt))
     }
 
-    fn take_screenshot(&mut self, screen: &mut Screen) {
-        let picture = screen.renderer.read_back(&mut self.timer);
+    fn take_screenshot(&mut self, renderer: &mut WindowRenderer) {
+        let picture = renderer.scene.read_back(&mut self.timer);
         let saved =
-            picture.and_then(|picture| export::new_picture(&self.session.source.name(), picture));
+            picture.and_then(|picture| export::new_picture(&self.state.source.name(), picture));
         self.panels
             .announce(saved.map(|path| format!("saved {}", path.display())));
     }
 
     fn is_animated(&self) -> bool {
-        self.session.follows_clock() && !self.session.clock.is_paused
+        self.state.follows_clock() && !self.state.clock.is_paused
     }
 
     fn is_preview(&self) -> bool {
-        self.drawn.is_some_and(|look| look.quality != Quality::Full)
+        self.drawn.is_some_and(|key| key.quality != Quality::Full)
     }
 
     /// Whether frames are wanted for their timings alone.
     fn is_timing(&self) -> bool {
         let is_watched = self.overlay.is_visible
-            && (self.panels.shows_graphs || self.session.stopwatch.wants_frame());
-        let is_settled = !self.session.is_draft() && !self.haste.lasts();
-        self.session.shown.is_some() && is_settled && (is_watched || self.frames_left.is_some())
+            && (self.panels.shows_graphs || self.state.stopwatch.wants_frame());
+        let is_settled = !self.state.is_draft() && !self.preview_until.lasts();
+        self.state.shown.is_some() && is_settled && (is_watched || self.frames_left.is_some())
     }
 }
 
-impl Haste {
+impl PreviewUntil {
     fn lasts(self) -> bool {
-        !matches!(self, Self::Until(end) if end <= Instant::now())
+        !matches!(self, Self::Time(end) if end <= Instant::now())
     }
 }
 
-impl Look {
+impl FrameKey {
     fn of(self, version: &Version) -> FrameInputs<'_> {
         let Self {
             camera,

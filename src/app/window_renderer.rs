@@ -34,10 +34,10 @@ impl WindowChoices {
     }
 }
 
-pub(super) struct Screen {
-    pub renderer: Renderer,
+pub(super) struct WindowRenderer {
+    pub scene: Renderer,
     /// For the version that the wipe compares with.
-    pub held_renderer: Renderer,
+    pub held: Renderer,
     pub presenter: Presenter,
     probe: Commands,
     pub gpu: Gpu,
@@ -48,12 +48,12 @@ pub(super) struct Screen {
     is_focused: bool,
 }
 
-impl Screen {
+impl WindowRenderer {
     pub fn new(window: Arc<Window>, choices: &WindowChoices, timer: &FrameTimer) -> Result<Self> {
         let (gpu, surface) = choices.gpu.open_for(window.clone())?;
         Ok(Self {
-            renderer: Renderer::new(&gpu, "scene", timer)?,
-            held_renderer: Renderer::new(&gpu, "held scene", &FrameTimer::off())?,
+            scene: Renderer::new(&gpu, "scene", timer)?,
+            held: Renderer::new(&gpu, "held scene", &FrameTimer::off())?,
             presenter: Presenter::new(&gpu, &surface, &choices.present_modes, timer)?,
             probe: Commands::new(&gpu.device, "probe")?,
             gpu,
@@ -65,7 +65,7 @@ impl Screen {
     }
 
     /// Follows the window's state, and says whether it needs drawing again.
-    pub fn hear(&mut self, event: &WindowEvent) -> bool {
+    pub fn on_event(&mut self, event: &WindowEvent) -> bool {
         match *event {
             WindowEvent::Resized(size) => self.window_size = size.into(),
             WindowEvent::ScaleFactorChanged { .. } => {
@@ -110,11 +110,11 @@ impl Screen {
                 self.window.pre_present_notify();
             }
         };
-        let Some(picture) = self.renderer.picture() else {
+        let Some(picture) = self.scene.picture() else {
             return self.presenter.present(&[], overlay, timer, before_present);
         };
         let [width, height] = picture.size();
-        let held = self.held_renderer.picture().unwrap_or(picture);
+        let held = self.held.picture().unwrap_or(picture);
         let split = (wipe.unwrap_or(0.0) * width as f32).round() as u32;
         let parts = [
             (held, Rect::of_size([split, height])),

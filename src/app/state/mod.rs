@@ -15,7 +15,7 @@ use super::navigation::{self, Turn};
 use super::stopwatch::Stopwatch;
 use crate::export::FileKind;
 use crate::gpu::Device;
-use crate::live::{Errand, Explained, Live, Request, Update};
+use crate::live::{Explained, Live, Request, Task, Update};
 use crate::render::{Builder, GpuScene};
 use crate::scene::{Camera, CameraChoices, Choices, HeightMap, Loader, SaveAs, Source, Values};
 use crate::texels::Texels;
@@ -51,7 +51,7 @@ pub struct Problem {
     is_in_files: bool,
 }
 
-pub struct Session {
+pub struct EditorState {
     live: Live,
     pub source: Source,
     pub shown: Option<Version>,
@@ -93,11 +93,11 @@ pub struct Session {
     pub is_quitting: bool,
 }
 
-impl Session {
+impl EditorState {
     pub fn new(
         opening: Opening,
         builder: Builder,
-        tell: impl Fn(Update) + Send + 'static,
+        notify: impl Fn(Update) + Send + 'static,
     ) -> Result<Self> {
         let Opening {
             mut source,
@@ -124,7 +124,7 @@ impl Session {
             device: builder.gpu.device.clone(),
             record: Record::default(),
             camera_origin: None,
-            live: Live::start(source.clone(), loader, builder, requested.clone(), tell)?,
+            live: Live::start(source.clone(), loader, builder, requested.clone(), notify)?,
             source,
             shown: None,
             revision: 0,
@@ -203,7 +203,7 @@ impl Session {
                 .any(|parameter| parameter.hints.is_picked)
         };
         if let Some(Version { built, values, .. }) = self.shown.clone().filter(can_pick) {
-            self.live.send(Errand::Pick {
+            self.live.send(Task::Pick {
                 built,
                 values,
                 camera: self.camera,
@@ -218,7 +218,7 @@ impl Session {
         let plain_name = name.replace(|c: char| !c.is_alphanumeric(), "_");
         self.exports
             .push_back(format!("{name} as .{}", kind.extension()));
-        self.live.send(Errand::Export {
+        self.live.send(Task::Export {
             stem: format!("{}-{plain_name}", self.source.name()),
             name,
             kind,
@@ -382,7 +382,7 @@ impl Session {
     }
 }
 
-impl Drop for Session {
+impl Drop for EditorState {
     fn drop(&mut self) {
         self.keep_choices();
         if !self.exports.is_empty() {
