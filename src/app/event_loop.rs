@@ -6,10 +6,10 @@ use std::time::Instant;
 use anyhow::{Context, Result, anyhow};
 use winit::application::ApplicationHandler;
 use winit::event::{StartCause, WindowEvent};
-use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::{Window, WindowAttributes, WindowId};
 
-use crate::live::Update;
+use crate::live::Wake;
 
 /// What the loop does after an event.
 #[derive(Clone, Copy, PartialEq)]
@@ -32,36 +32,36 @@ pub(super) trait Activity {
         Next::Quit
     }
 
-    fn update(&mut self, _update: Update) -> Result<Next> {
+    /// Another thread has something for it.
+    fn on_wake(&mut self) -> Result<Next> {
         Ok(Next::Wait)
     }
 }
 
 /// A connection to the window system.
-pub struct Display(EventLoop<Update>);
+pub struct Display(EventLoop<()>);
 
 impl Display {
     /// Fails where there is no display.
     pub fn connect() -> Result<Self> {
         // winit's own message is mostly a path into its source.
-        EventLoop::with_user_event()
-            .build()
-            .map(Self)
-            .map_err(|error| {
-                let text = error.to_string();
-                anyhow!(
-                    "there is no display ({})",
-                    text.rsplit(": ")
-                        .next()
-                        .unwrap_or_default()
-                        .trim_end_matches('.')
-                )
-            })
+        EventLoop::new().map(Self).map_err(|error| {
+            let text = error.to_string();
+            anyhow!(
+                "there is no display ({})",
+                text.rsplit(": ")
+                    .next()
+                    .unwrap_or_default()
+                    .trim_end_matches('.')
+            )
+        })
     }
 
     /// The way for another thread to wake the loop.
-    pub(super) fn proxy(&self) -> EventLoopProxy<Update> {
-        self.0.create_proxy()
+    pub(super) fn waker(&self) -> Wake {
+        let proxy = self.0.create_proxy();
+        // The loop is gone only if the program is ending.
+        Arc::new(move || proxy.send_event(()).unwrap_or_default())
     }
 
     /// Opens a window, and runs what `start` makes of it until that quits or fails.
@@ -109,7 +109,7 @@ impl<A: Activity, Start> EventHandler<A, Start> {
     }
 }
 
-impl<A: Activity, Start: FnOnce(Arc<Window>) -> Result<A>> ApplicationHandler<Update>
+impl<A: Activity, Start: FnOnce(Arc<Window>) -> Result<A>> ApplicationHandler
     for EventHandler<A, Start>
 {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
@@ -142,8 +142,8 @@ impl<A: Activity, Start: FnOnce(Arc<Window>) -> Result<A>> ApplicationHandler<Up
         });
     }
 
-    fn user_event(&mut self, event_loop: &ActiveEventLoop, update: Update) {
-        self.step(event_loop, |activity| activity.update(update));
+    fn user_event(&mut self, event_loop: &ActiveEventLoop, (): ()) {
+        self.step(event_loop, A::on_wake);
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {

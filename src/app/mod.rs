@@ -2,11 +2,13 @@
 
 mod clock;
 mod controls;
+mod edit;
 mod editor;
 mod event_loop;
 mod navigation;
 mod overlay;
 mod profiling;
+mod recovery;
 mod state;
 mod stopwatch;
 mod window_renderer;

@@ -86,7 +86,12 @@ impl WindowRenderer {
 
     /// Whether a frame can begin without the risk of blocking. It waits up to `limit` for that.
     pub fn is_ready(&mut self, limit: Duration) -> Result<bool> {
-        Ok(!self.gpu.device.driver.blocks_on_queue || self.probe.is_queue_clear(limit)?)
+        Ok(!self.gpu.device.driver.blocks_on_queue || self.is_drained(limit)?)
+    }
+
+    /// Whether the GPU has finished all that it was given. It waits up to `limit` for that.
+    pub fn is_drained(&mut self, limit: Duration) -> Result<bool> {
+        self.probe.is_queue_clear(limit)
     }
 
     /// The size to draw at, or `None` while the window has no area.

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, mpsc};
 use std::{iter, thread};
 
@@ -14,10 +15,10 @@ use super::pattern::Pattern;
 use super::{progress, values};
 use crate::export::{self, Alpha, FileKind, Output, Outputs};
 use crate::gpu::is_device_trouble;
-use crate::live::{Explained, Live, Request, Update};
+use crate::live::{Explained, Live};
 use crate::render::{
-    BuildRequest, Builder, DEFAULT_SIZE, FrameInputs, FrameTimer, Gpu, GpuChoices, GpuScene,
-    Quality, Renderer,
+    BuildRequest, Builder, Cancelled, DEFAULT_SIZE, FrameInputs, FrameTimer, Gpu, GpuChoices,
+    GpuScene, Quality, Renderer,
 };
 use crate::scene::{CameraChoices, Choices, Loader, Moment, Scene, Source, WrongChoice};
 use crate::texels::Texels;
@@ -143,37 +144,34 @@ impl Arguments {
         }
         let gpu = self.open(gpu)?;
         let mut photographer = Photographer::new(&gpu, &self.picture, choices.clone())?;
-        let (sender, updates) = mpsc::channel();
+        let mut builder = Builder::new(&gpu)?;
         say!("watching {source}: Ctrl+C stops");
-        let request = Request {
-            choices,
-            moment,
-            ..Request::default()
-        };
-        let _live = Live::start(
+        let loads = Arc::new(AtomicUsize::new(0));
+        let counter = loads.clone();
+        let live = Live::start(
             source,
             loader,
-            Builder::new(&gpu)?,
-            request,
-            move |update| drop(sender.send(update)),
+            Arc::new(move || _ = counter.fetch_add(1, SeqCst)),
         )?;
-        while let Ok(first) = updates.recv() {
-            // Of the saves that came during the last picture, only the newest good one is drawn.
-            let mut newest = None;
-            for update in [first].into_iter().chain(updates.try_iter()) {
-                match update {
-                    Update::Loaded(built, reload) => reload.report(newest.insert(built)),
-                    Update::Halted(halt) => return Err(halt.error),
-                    Update::LoadFailed(error) => say!("{}", Explained(&error)),
-                    _ => {}
-                }
+        for (load, number) in live.loads.iter().zip(1..) {
+            // Of the saves that come during a picture, only the newest is drawn.
+            let is_outdated = || loads.load(SeqCst) > number;
+            if is_outdated() {
+                continue;
             }
-            let Some(built) = newest else { continue };
-            // Any save may make the scene read the output.
-            match claim(&built.scene, &self.output)
-                .and_then(|output| self.write(&output, photographer.take(&built, moment)?))
-                .and_then(|()| announce(&self.output))
-            {
+            let drawn = load.scene.and_then(|scene| {
+                // Any save may make the scene read the output.
+                let output = claim(&scene, &self.output)?;
+                let built = builder.build(&BuildRequest {
+                    is_cancelled: &is_outdated,
+                    ..BuildRequest::new(&scene, &choices, moment)
+                })?;
+                load.reload.report(&built);
+                self.write(&output, photographer.take(&built, moment)?)?;
+                announce(&self.output)
+            });
+            match drawn {
+                Err(error) if error.is::<Cancelled>() => {}
                 Err(error) if is_device_trouble(&error) => return Err(error),
                 Err(error) => say!("{}", Explained(&error)),
                 Ok(()) => {}

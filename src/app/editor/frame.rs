@@ -3,16 +3,17 @@
 use std::mem;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow, bail};
 
 use super::Editor;
+use super::frame_key::{FrameKey, PreviewUntil};
 use crate::app::event_loop::Next;
-use crate::app::state::Version;
+use crate::app::recovery::Event;
 use crate::app::window_renderer::WindowRenderer;
 use crate::export;
 use crate::gpu::Stalled;
-use crate::render::{FrameInputs, Quality};
-use crate::scene::{Camera, Moment};
+use crate::render::Quality;
+use crate::scene::Moment;
 
 /// The longest that the window's thread waits for the GPU without looking at its events.
 const POLL: Duration = Duration::from_millis(50);
@@ -25,37 +26,29 @@ const WHILE_HIDDEN: Duration = Duration::from_millis(250);
 const SLUGGISH: f64 = 60.0;
 const SETTLING: Duration = Duration::from_millis(200);
 
-#[derive(Clone, Copy)]
-pub enum Phase {
-    Idle,
-    /// A picture is on its way, and is presented once it is done.
-    Drawing,
-    /// A picture has been given up on, and the GPU is still busy with it.
-    Stuck,
-}
-
-/// A spell of previews.
-#[derive(Clone, Copy)]
-pub enum PreviewUntil {
-    /// Its end is set when this frame is done.
-    FrameIsDone,
-    Time(Instant),
-}
-
-/// All that a picture depends on.
-#[derive(Clone, Copy, PartialEq)]
-pub struct FrameKey {
-    revision: u64,
-    camera: Camera,
-    moment: Moment,
-    size: [u32; 2],
-    quality: Quality,
-}
-
 impl Editor {
+    pub(super) fn draw_frame(&mut self) -> Result<Next> {
+        let Some(mut renderer) = self.renderer.take() else {
+            return Ok(Next::Wait);
+        };
+        let next = self.advance(&mut renderer);
+        self.renderer = Some(renderer);
+        next
+    }
+
+    /// Waits a little for a stuck GPU. Its reset comes as the error of a lost device.
+    pub(super) fn wait_for_reset(&mut self) -> Result<Next> {
+        if let Some(renderer) = &mut self.renderer
+            && renderer.is_drained(POLL)?
+        {
+            self.recover(Event::Drained, &anyhow!("the GPU was stuck"))?;
+        }
+        Ok(Next::Draw)
+    }
+
     /// Takes the current frame as far as it can go without a long wait.
-    pub(super) fn advance(&mut self, renderer: &mut WindowRenderer) -> Result<Next> {
-        if let Phase::Idle = self.phase {
+    fn advance(&mut self, renderer: &mut WindowRenderer) -> Result<Next> {
+        if !self.is_drawing {
             if self.state.shown.is_none() && self.state.problem.is_none() {
                 return Ok(Next::Wait);
             }
@@ -72,7 +65,7 @@ impl Editor {
             self.size = size;
             self.begin_frame(renderer)?;
         }
-        if !matches!(self.phase, Phase::Idle) && !self.wait_for_picture(renderer)? {
+        if self.is_drawing && !self.wait_for_picture(renderer)? {
             return Ok(Next::Draw);
         }
         self.end_frame(renderer)
@@ -88,13 +81,14 @@ impl Editor {
         self.drawn = key;
         // This frame shows all that has been asked for, but the end of a click takes another.
         self.is_frame_owed = self.controls.spend_click();
-        self.submitted = self
+        let shown = self
             .state
             .shown
             .clone()
             .filter(|_| last != key || self.is_timing());
+        self.submitted = shown.map(|shown| (Instant::now(), shown));
         match (&self.submitted, key) {
-            (Some(shown), Some(key)) => {
+            (Some((_, shown)), Some(key)) => {
                 if let Some(held) = self.state.held.as_ref().filter(|_| last != Some(key)) {
                     renderer.held.draw(
                         &FrameKey {
@@ -116,7 +110,7 @@ impl Editor {
         // picture with new shaders or values or, since a software driver's presents block, any picture.
         let blocks = renderer.gpu.device.driver.blocks_on_queue;
         if blocks || last.map(|last| last.revision) != key.map(|key| key.revision) {
-            self.phase = Phase::Drawing;
+            self.is_drawing = true;
         }
         Ok(())
     }
@@ -168,30 +162,24 @@ impl Editor {
     fn wait_for_picture(&mut self, renderer: &mut WindowRenderer) -> Result<bool> {
         let is_done = renderer.held.poll(&mut self.timer, POLL)?
             && renderer.scene.poll(&mut self.timer, POLL)?;
-        match (self.phase, is_done) {
-            (Phase::Drawing, false) => self.count_wait(renderer)?,
-            (Phase::Drawing, true) => {
-                self.phase = Phase::Idle;
-                // That a preview ends says too little about the full picture.
-                if let Some(version) = self.submitted.as_ref().filter(|_| !self.is_preview()) {
-                    self.state.prove(version);
-                }
-                return Ok(true);
-            }
-            (_, true) => {
-                self.phase = Phase::Idle;
-                renderer.scene.forget_picture();
-                self.update_title();
-            }
-            (_, false) => {}
+        if !is_done {
+            return self.count_wait(renderer).map(|()| false);
         }
-        Ok(false)
+        self.is_drawing = false;
+        // That a preview ends says too little about the full picture.
+        if let Some((_, version)) = self.submitted.take().filter(|_| !self.is_preview()) {
+            self.state.on_frame(version.revision);
+        }
+        Ok(true)
     }
 
     /// Waits are counted, and not read from a clock, which would run on while the program is suspended.
     fn count_wait(&mut self, renderer: &WindowRenderer) -> Result<()> {
         let limit = renderer.scene.limit();
-        self.held_up += POLL;
+        // Work that is ahead of this frame has a time limit of its own, and the better message.
+        if self.older_build().is_none() {
+            self.held_up += POLL;
+        }
         if self.held_up > limit {
             bail!(Stalled(limit));
         }
@@ -287,31 +275,5 @@ impl Editor {
             && (self.panels.shows_graphs || self.state.stopwatch.wants_frame());
         let is_settled = !self.state.is_draft() && !self.preview_until.lasts();
         self.state.shown.is_some() && is_settled && (is_watched || self.frames_left.is_some())
-    }
-}
-
-impl PreviewUntil {
-    fn lasts(self) -> bool {
-        !matches!(self, Self::Time(end) if end <= Instant::now())
-    }
-}
-
-impl FrameKey {
-    fn of(self, version: &Version) -> FrameInputs<'_> {
-        let Self {
-            camera,
-            moment,
-            size,
-            quality,
-            ..
-        } = self;
-        FrameInputs {
-            built: &version.built,
-            values: &version.values,
-            camera,
-            moment,
-            size,
-            quality,
-        }
     }
 }

@@ -2,11 +2,11 @@
 
 use egui::{Grid, Ui};
 
-use crate::app::state::EditorState;
+use crate::app::edit::Edit;
 use crate::render::Item;
 use crate::scene::Scene;
 
-pub fn show(ui: &mut Ui, scene: &Scene, state: &mut EditorState) {
+pub fn show(ui: &mut Ui, scene: &Scene, edits: &mut Vec<Edit>) {
     Grid::new("exports").show(ui, |ui| {
         for item in Item::all(scene) {
             ui.label(&item.name);
@@ -16,7 +16,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, state: &mut EditorState) {
                     .on_hover_text("Write a new file in the current folder")
                     .clicked()
                 {
-                    state.export(item.name.clone(), *kind);
+                    edits.push(Edit::Export(item.name.clone(), *kind));
                 }
             }
             ui.end_row();

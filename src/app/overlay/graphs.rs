@@ -2,7 +2,7 @@
 
 use egui::{Color32, Grid, Label, Rect, RichText, Sense, Ui, pos2, vec2};
 
-use super::panels::panel;
+use super::layout::panel;
 use crate::app::stopwatch::Stopwatch;
 use crate::profile::{Recorder, Series, SeriesName};
 

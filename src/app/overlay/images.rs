@@ -4,9 +4,9 @@ use egui::{
     Color32, ColorImage, ComboBox, DragValue, Grid, Slider, SliderClamping, TextureHandle, Ui,
 };
 
-use crate::app::state::EditorState;
+use crate::app::edit::Edit;
 use crate::noise::Volume;
-use crate::scene::{Recipe, Scene};
+use crate::scene::{Choices, Recipe, Scene};
 use crate::texels::{Shape, Texels, encode_srgba};
 
 const VIEWER_SIDE: f32 = 200.0;
@@ -19,20 +19,24 @@ const LARGEST_DRAGGED_SIDE: u32 = 1024;
 pub struct Images {
     chosen: String,
     slice: u32,
+    /// One that has arrived since the last layout.
+    pub slice_to_show: Option<Texels>,
     /// The last slice that arrived, and the range of its values.
     shown: Option<(TextureHandle, [f32; 2])>,
 }
 
 impl Images {
-    pub fn show(&mut self, ui: &mut Ui, scene: &Scene, state: &mut EditorState) {
-        let Some((name, in_file)) = scene
-            .images
-            .get_key_value(&self.chosen)
-            .or(scene.images.first())
-        else {
-            return;
-        };
-        let image = in_file.with_volume(Some(&scene.volume(name, &state.choices)));
+    /// Gives the image and the slice that it wants to see.
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        scene: &Scene,
+        choices: &Choices,
+        edits: &mut Vec<Edit>,
+    ) -> Option<(String, u32)> {
+        let chosen = scene.images.get_key_value(&self.chosen);
+        let (name, in_file) = chosen.or(scene.images.first())?;
+        let image = in_file.with_volume(Some(&scene.volume(name, choices)));
         let ([width, height, slices], shape) = (image.desc.size, image.desc.shape);
         ui.horizontal(|ui| {
             ComboBox::from_id_salt("image")
@@ -52,16 +56,14 @@ impl Images {
         if let Recipe::Perlin(old) = image.recipe {
             let mut volume = old;
             settings(ui, &mut volume, if shape == Shape::D2 { 2 } else { 3 });
+            let own = choices.volumes.get(name);
             if volume != old {
-                state
-                    .choices
-                    .volumes
-                    .entry(name.clone())
-                    .or_default()
-                    .follow(old, volume);
+                let mut own = own.copied().unwrap_or_default();
+                own.follow(old, volume);
+                edits.push(Edit::Volume(name.clone(), Some(own)));
             }
-            if state.choices.volumes.contains_key(name) && ui.button("Reset").clicked() {
-                state.choices.volumes.shift_remove(name);
+            if own.is_some() && ui.button("Reset").clicked() {
+                edits.push(Edit::Volume(name.clone(), None));
             }
         }
 
@@ -74,8 +76,7 @@ impl Images {
             };
             ui.add(Slider::new(&mut self.slice, 0..=slices - 1).text(label));
         }
-        state.viewed = Some((name.clone(), self.slice));
-        if let Some(texels) = state.slice.take() {
+        if let Some(texels) = self.slice_to_show.take() {
             let range = texels.range();
             self.shown = Some((
                 ui.ctx()
@@ -90,6 +91,7 @@ impl Images {
             ));
             ui.weak(format!("values from {low:.3} to {high:.3}"));
         }
+        Some((name.clone(), self.slice))
     }
 }
 

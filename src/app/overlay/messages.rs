@@ -3,7 +3,7 @@
 use anyhow::Result;
 use egui::{Align2, Area, CollapsingHeader, Color32, Frame, RichText, ScrollArea, Stroke, Ui};
 
-use super::panels::MARGIN;
+use super::layout::MARGIN;
 use crate::gpu::{MessageLog, Severity};
 use crate::live::Explained;
 

@@ -3,6 +3,7 @@
 mod exports;
 mod graphs;
 mod images;
+mod layout;
 mod messages;
 mod panels;
 mod parameters;

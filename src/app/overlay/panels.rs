@@ -1,33 +1,30 @@
 //! The overlay's layout, and its small parts: presets, views, the clock and the keys.
 
+use std::mem;
 use std::sync::Arc;
 
 use anyhow::Result;
-use egui::{
-    CollapsingHeader, ComboBox, DragValue, Grid, RichText, ScrollArea, Slider, SliderClamping, Ui,
-};
+use egui::{CollapsingHeader, ComboBox, DragValue, Grid, Slider, SliderClamping, Ui};
 
 use super::images::Images;
+use super::layout::panel;
 use super::messages::{self, Notice};
 use super::saving::Saving;
 use super::{exports, graphs, parameters, status, wipe};
 use crate::app::clock::Clock;
 use crate::app::controls::KEYS;
+use crate::app::edit::Edit;
 use crate::app::state::EditorState;
 use crate::gpu::MessageLog;
 use crate::profile::Recorder;
-use crate::scene::{Choices, Scene};
-
-/// The panel's width, and its distance from the window's edges, in points.
-pub const WIDTH: f32 = 290.0;
-pub const MARGIN: f32 = 8.0;
+use crate::scene::{Choices, Parameter, Scene};
 
 /// What the overlay remembers between frames.
 pub struct Panels {
     pub saving: Saving,
     /// The graphs are open, and need frames to show.
     pub shows_graphs: bool,
-    images: Images,
+    pub images: Images,
     notice: Option<Notice>,
     log: Option<Arc<MessageLog>>,
 }
@@ -48,53 +45,58 @@ impl Panels {
         self.notice = Some(Notice::announce(outcome));
     }
 
-    pub fn show(&mut self, ui: &mut Ui, state: &mut EditorState, recorder: &Recorder) {
+    /// Gives what the user did.
+    pub fn show(&mut self, ui: &mut Ui, state: &EditorState, recorder: &Recorder) -> Vec<Edit> {
+        let mut edits = Vec::new();
         if state.held.is_some() {
-            wipe::show(ui, &mut state.wipe);
+            wipe::show(ui, state.wipe, &mut edits);
         }
         self.shows_graphs = false;
-        if let Some(built) = state.shown.as_ref().map(|shown| shown.built.clone()) {
+        if let Some(shown) = &state.shown {
             panel(ui, &state.source.name(), |ui| {
-                self.sections(ui, state, &built.scene, recorder)
+                self.sections(ui, state, &shown.built.scene, recorder, &mut edits)
             });
         }
-        status::show(ui, state);
+        status::show(ui, state, &mut edits);
         if let Some(problem) = &state.problem {
             messages::problem(ui, &problem.text);
         }
+        edits
     }
 
     fn sections(
         &mut self,
         ui: &mut Ui,
-        state: &mut EditorState,
+        state: &EditorState,
         scene: &Scene,
         recorder: &Recorder,
+        edits: &mut Vec<Edit>,
     ) {
+        let choices = &state.choices;
         graphs::before_and_after(ui, &state.stopwatch);
-        presets_and_views(ui, scene, &mut state.choices);
+        presets_and_views(ui, scene, choices, edits);
         if state.follows_clock() {
-            clock(ui, &mut state.clock);
+            clock(ui, &state.clock, edits);
         }
-        if scene
-            .parameters
-            .iter()
-            .any(|parameter| !parameter.is_clock())
-        {
+        if !scene.parameters.iter().all(Parameter::is_clock) {
             CollapsingHeader::new("Parameters")
                 .default_open(true)
-                .show_unindented(ui, |ui| parameters::show(ui, scene, &mut state.choices));
+                .show_unindented(ui, |ui| parameters::show(ui, scene, choices, edits));
         }
-        state.viewed = None;
+        let mut viewed = None;
         if !scene.images.is_empty() {
-            CollapsingHeader::new("Images")
-                .show_unindented(ui, |ui| self.images.show(ui, scene, state));
+            CollapsingHeader::new("Images").show_unindented(ui, |ui| {
+                viewed = self.images.show(ui, scene, choices, edits)
+            });
         }
-        let unfold = self.saving.take_wish_to_open().then_some(true);
+        if viewed != state.viewed {
+            edits.push(Edit::Inspect(viewed));
+        }
+        let unfold = mem::take(&mut self.saving.wishes_to_open).then_some(true);
         CollapsingHeader::new("Save")
             .open(unfold)
-            .show_unindented(ui, |ui| self.saving.show(ui, scene, state));
-        CollapsingHeader::new("Export").show_unindented(ui, |ui| exports::show(ui, scene, state));
+            .show_unindented(ui, |ui| self.saving.show(ui, scene, &state.source, edits));
+        CollapsingHeader::new("Export").show_unindented(ui, |ui| exports::show(ui, scene, edits));
         self.shows_graphs = CollapsingHeader::new("Timings")
             .show_unindented(ui, |ui| graphs::show(ui, recorder))
             .body_returned
@@ -111,48 +113,16 @@ impl Panels {
     }
 }
 
-/// The floating panel at the top left.
-pub fn panel(ui: &Ui, title: &str, contents: impl FnOnce(&mut Ui)) {
-    let height = ui.ctx().content_rect().height() - 2.0 * MARGIN;
-    egui::Window::new(RichText::new(title).size(14.0))
-        .id(egui::Id::unique("panel"))
-        .default_pos([MARGIN; 2])
-        .resizable(false)
-        .default_size([WIDTH, height])
-        // Both, or egui keeps the room that the smallest window left it.
-        .min_height(height)
-        .max_height(height)
-        .show(ui.ctx(), |ui| {
-            ui.set_width(WIDTH);
-            ScrollArea::vertical()
-                .auto_shrink([false, true])
-                .show(ui, contents);
-        });
-}
-
-fn presets_and_views(ui: &mut Ui, scene: &Scene, choices: &mut Choices) {
+fn presets_and_views(ui: &mut Ui, scene: &Scene, choices: &Choices, edits: &mut Vec<Edit>) {
     if !scene.presets.is_empty() {
         ComboBox::from_label("preset")
             .selected_text(choices.preset.as_deref().unwrap_or("none"))
             .show_ui(ui, |ui| {
                 for name in [None].into_iter().chain(scene.presets.keys().map(Some)) {
-                    if ui
-                        .selectable_label(
-                            choices.preset.as_ref() == name,
-                            name.map_or("none", String::as_str),
-                        )
-                        .clicked()
-                    {
-                        // The user's own values are stronger, and would hide the preset's.
-                        if let Some(preset) = name.map(|name| &scene.presets[name]) {
-                            choices
-                                .values
-                                .retain(|name, _| !preset.values.contains_key(name));
-                            choices
-                                .volumes
-                                .retain(|name, _| !preset.volumes.contains_key(name));
-                        }
-                        choices.preset = name.cloned();
+                    let is_chosen = choices.preset.as_ref() == name;
+                    let label = name.map_or("none", String::as_str);
+                    if ui.selectable_label(is_chosen, label).clicked() {
+                        edits.push(Edit::Preset(name.cloned()));
                     }
                 }
             });
@@ -163,40 +133,45 @@ fn presets_and_views(ui: &mut Ui, scene: &Scene, choices: &mut Choices) {
             .show_ui(ui, |ui| {
                 for name in scene.views.keys() {
                     if ui.selectable_label(name == current, name).clicked() {
-                        choices.view = Some(name.clone());
+                        edits.push(Edit::View(name.clone()));
                     }
                 }
             });
     }
 }
 
-fn clock(ui: &mut Ui, clock: &mut Clock) {
+fn clock(ui: &mut Ui, clock: &Clock, edits: &mut Vec<Edit>) {
     const SCRUBBED_SECONDS: f64 = 60.0;
     ui.horizontal(|ui| {
         if ui.button("⏮").on_hover_text("Back to 0").clicked() {
-            clock.restart();
+            edits.push(Edit::RestartClock);
         }
-        clock.is_paused ^= ui
-            .button(if clock.is_paused { "⏵" } else { "⏸" })
-            .on_hover_text("Pause or play (Space)")
-            .clicked();
+        let button = ui.button(if clock.is_paused { "⏵" } else { "⏸" });
+        if button.on_hover_text("Pause or play (Space)").clicked() {
+            edits.push(Edit::Pause(!clock.is_paused));
+        }
         // The slider spans the minute that the clock is in, and stops just short of the next.
-        let time = &mut clock.moment.time;
-        let start = (*time / SCRUBBED_SECONDS).floor() * SCRUBBED_SECONDS;
+        let mut time = clock.moment.time;
+        let start = (time / SCRUBBED_SECONDS).floor() * SCRUBBED_SECONDS;
         ui.spacing_mut().slider_width = 130.0;
-        let slider = Slider::new(time, start..=start + SCRUBBED_SECONDS - 0.01)
+        let slider = Slider::new(&mut time, start..=start + SCRUBBED_SECONDS - 0.01)
             .clamping(SliderClamping::Never)
             .show_value(false);
         let scrubber = ui.add(slider).on_hover_text("Drag to scrub");
         let number = ui.add(
-            DragValue::new(time)
+            DragValue::new(&mut time)
                 .speed(0.05)
                 .fixed_decimals(2)
                 .range(-1e9..=1e9)
                 .clamp_existing_to_range(false)
                 .suffix(" s"),
         );
-        clock.is_paused |= scrubber.dragged() || number.dragged() || number.has_focus();
+        if time != clock.moment.time {
+            edits.push(Edit::Time(time));
+        }
+        if !clock.is_paused && (scrubber.dragged() || number.dragged() || number.has_focus()) {
+            edits.push(Edit::Pause(true));
+        }
     });
 }
 

@@ -3,13 +3,14 @@
 use egui::{Button, ComboBox, DragValue, Grid, Label, Slider, SliderClamping, Ui};
 use vkmarble_glsl::Scalar;
 
+use crate::app::edit::Edit;
 use crate::scene::{Choices, Parameter, Scene, Value};
 
 const NAME_WIDTH: f32 = 112.0;
 const CONTROL_WIDTH: f32 = 146.0;
 const NUMBER_WIDTH: f32 = 44.0;
 
-pub fn show(ui: &mut Ui, scene: &Scene, choices: &mut Choices) {
+pub fn show(ui: &mut Ui, scene: &Scene, choices: &Choices, edits: &mut Vec<Edit>) {
     let values = scene.values(choices);
     Grid::new("parameters")
         .min_col_width(0.0)
@@ -40,9 +41,8 @@ pub fn show(ui: &mut Ui, scene: &Scene, choices: &mut Choices) {
                     drop(ui.push_id(&parameter.name, |ui| control(ui, parameter, &mut value)))
                 });
                 if value != old {
-                    choices
-                        .values
-                        .insert(parameter.name.clone(), parameter.literal(&value));
+                    let literal = parameter.literal(&value);
+                    edits.push(Edit::Value(parameter.name.clone(), Some(literal)));
                 }
                 let is_changed = choices.values.contains_key(&parameter.name);
                 if ui
@@ -50,7 +50,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, choices: &mut Choices) {
                     .on_hover_text("Reset")
                     .clicked()
                 {
-                    choices.values.shift_remove(&parameter.name);
+                    edits.push(Edit::Value(parameter.name.clone(), None));
                 }
                 ui.end_row();
             }

@@ -1,13 +1,13 @@
 //! Saving the values, or a preset, to `scene.toml`.
 
-use std::mem;
-use std::path::Path;
+use std::path::PathBuf;
 
+use anyhow::Result;
 use egui::{Button, TextEdit, Ui};
 
 use super::messages::Notice;
-use crate::app::state::EditorState;
-use crate::scene::{SaveAs, Scene};
+use crate::app::edit::Edit;
+use crate::scene::{SaveAs, Scene, Source};
 
 #[derive(Default)]
 pub struct Saving {
@@ -15,24 +15,16 @@ pub struct Saving {
     /// Where to put a scene that has no manifest of its own.
     folder: Option<String>,
     outcome: Option<Notice>,
-    wishes_to_open: bool,
+    pub wishes_to_open: bool,
 }
 
 impl Saving {
-    /// Saves the values if it can. `true` means that the user has to look at the overlay: to name
-    /// a folder, or to read why it failed.
-    pub fn save_values(&mut self, state: &mut EditorState) -> bool {
-        self.wishes_to_open =
-            !(state.source.has_own_manifest() && self.save(state, SaveAs::Values));
-        self.wishes_to_open
+    pub fn announce(&mut self, outcome: Result<String>) {
+        self.outcome = Some(Notice::announce(outcome));
     }
 
-    pub fn take_wish_to_open(&mut self) -> bool {
-        mem::take(&mut self.wishes_to_open)
-    }
-
-    pub fn show(&mut self, ui: &mut Ui, scene: &Scene, state: &mut EditorState) {
-        if state.source.has_own_manifest() {
+    pub fn show(&mut self, ui: &mut Ui, scene: &Scene, source: &Source, edits: &mut Vec<Edit>) {
+        if source.has_own_manifest() {
             self.folder = None;
         } else {
             ui.label(
@@ -40,20 +32,19 @@ impl Saving {
             );
             ui.text_edit_singleline(
                 self.folder
-                    .get_or_insert_with(|| format!("my-{}", state.source.name())),
+                    .get_or_insert_with(|| format!("my-{}", source.name())),
             );
         }
-        let can_save = self
-            .folder
-            .as_ref()
-            .is_none_or(|folder| !folder.trim().is_empty());
+        let folder = self.folder.as_deref().map(str::trim);
+        let can_save = folder != Some("");
+        let folder = folder.map(PathBuf::from);
         let label = if self.folder.is_some() {
             "Make the folder and save"
         } else {
             "Save the values"
         };
         if ui.add_enabled(can_save, Button::new(label)).clicked() {
-            self.save(state, SaveAs::Values);
+            edits.push(Edit::Save(SaveAs::Values, folder.clone()));
         }
         ui.horizontal(|ui| {
             ui.add(
@@ -71,28 +62,11 @@ impl Saving {
                 .add_enabled(can_save && !name.is_empty(), Button::new(label))
                 .clicked()
             {
-                self.save(state, SaveAs::Preset(name));
+                edits.push(Edit::Save(SaveAs::Preset(name), folder));
             }
         });
         if let Some(outcome) = &self.outcome {
             outcome.show(ui);
         }
-    }
-
-    /// Says whether it worked.
-    fn save(&mut self, state: &mut EditorState, target: SaveAs) -> bool {
-        self.folder.take_if(|_| state.source.has_own_manifest());
-        let saved = state.save(
-            target,
-            self.folder
-                .as_deref()
-                .map(|folder| Path::new(folder.trim())),
-        );
-        let is_saved = saved.is_ok();
-
-        self.outcome = Some(Notice::announce(
-            saved.map(|()| format!("saved {}", state.source)),
-        ));
-        is_saved
     }
 }

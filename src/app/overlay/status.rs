@@ -2,12 +2,13 @@
 
 use egui::{Align2, Area, Frame, Id, Order, Ui};
 
-use super::panels::MARGIN;
+use super::layout::MARGIN;
+use crate::app::edit::Edit;
 use crate::app::state::EditorState;
 
 const WIDTH: f32 = 140.0;
 
-pub fn show(ui: &Ui, state: &mut EditorState) {
+pub fn show(ui: &Ui, state: &EditorState, edits: &mut Vec<Edit>) {
     if state.restored.is_none() && state.exports.is_empty() {
         return;
     }
@@ -17,21 +18,25 @@ pub fn show(ui: &Ui, state: &mut EditorState) {
     area.show(ui.ctx(), |ui| {
         Frame::window(ui.style()).show(ui, |ui| {
             ui.set_width(WIDTH);
-            contents(ui, state);
+            contents(ui, state, edits);
         });
     });
 }
 
-fn contents(ui: &mut Ui, state: &mut EditorState) {
+fn contents(ui: &mut Ui, state: &EditorState, edits: &mut Vec<Edit>) {
     if let Some(restored) = &state.restored {
         ui.label("Unsaved choices from last time are back.")
             .on_hover_text(restored.names().join(", "));
         if ui.button("Discard them").clicked() {
-            state.discard_restored();
+            edits.push(Edit::DiscardRestored);
         }
     }
     for export in &state.exports {
-        ui.label(format!("Exporting {export}…"));
+        ui.label(format!(
+            "Exporting {} as .{}…",
+            export.name,
+            export.kind.extension()
+        ));
     }
     if state.is_quitting {
         ui.strong("The window closes when that is done. Escape cancels it.");

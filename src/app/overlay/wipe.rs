@@ -2,12 +2,14 @@
 
 use egui::{Align2, Area, Color32, CursorIcon, FontId, Sense, Stroke, Ui, pos2, vec2};
 
+use crate::app::edit::Edit;
+
 const GRIP_WIDTH: f32 = 20.0;
 
 /// `share` is the part of the window's width on the left of the line.
-pub fn show(ui: &Ui, share: &mut f32) {
+pub fn show(ui: &Ui, mut share: f32, edits: &mut Vec<Edit>) {
     let window = ui.ctx().content_rect();
-    let x = window.left() + *share * window.width();
+    let x = window.left() + share * window.width();
     let area = Area::new(egui::Id::unique("wipe"))
         .fixed_pos(pos2(x - GRIP_WIDTH / 2.0, window.top()))
         .constrain(false);
@@ -17,11 +19,12 @@ pub fn show(ui: &Ui, share: &mut f32) {
             .on_hover_and_drag_cursor(CursorIcon::ResizeHorizontal)
             .interact_pointer_pos()
         {
-            *share = ((pointer.x - window.left()) / window.width()).clamp(0.0, 1.0);
+            share = ((pointer.x - window.left()) / window.width()).clamp(0.0, 1.0);
+            edits.push(Edit::Wipe(share));
         }
         let (painter, x) = (
             ui.ctx().layer_painter(ui.layer_id()),
-            window.left() + *share * window.width(),
+            window.left() + share * window.width(),
         );
         let (outline, middle) = (Stroke::new(1.0, Color32::BLACK), pos2(x, window.center().y));
         painter.vline(x, window.y_range(), Stroke::new(3.0, Color32::BLACK));

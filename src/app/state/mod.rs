@@ -1,25 +1,31 @@
 //! What the user is looking at and has chosen. None of it is lost to a reload.
 
-mod fallback;
+mod building;
 mod saving;
 mod unsaved;
 
 use std::collections::VecDeque;
+use std::mem;
 use std::path::Path;
 use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver};
+use std::time::Instant;
 
 use anyhow::Result;
 
 use super::clock::Clock;
+use super::edit::Edit;
 use super::navigation::{self, Turn};
+use super::recovery::Recovery;
 use super::stopwatch::Stopwatch;
-use crate::export::FileKind;
-use crate::gpu::Device;
-use crate::live::{Explained, Live, Request, Task, Update};
-use crate::render::{Builder, GpuScene};
-use crate::scene::{Camera, CameraChoices, Choices, HeightMap, Loader, SaveAs, Source, Values};
-use crate::texels::Texels;
-use fallback::Record;
+use crate::live::{
+    Answer, Configuration, Explained, Export, Live, Pick, Reload, Request, Task, Wake, Worker,
+};
+use crate::output;
+use crate::render::{Builder, Gpu, GpuScene};
+use crate::scene::{
+    Camera, CameraChoices, Choices, HeightMap, Loader, SaveAs, Scene, Source, Values,
+};
 use unsaved::{Unsaved, UnsavedFile};
 
 /// What the command line says about the scene.
@@ -52,34 +58,42 @@ pub struct Problem {
 }
 
 pub struct EditorState {
-    live: Live,
+    pub live: Live,
+    /// `None` only while the device is being replaced. Each has a channel of its own.
+    pub worker: Option<Worker>,
+    pub answers: Receiver<Answer>,
+    wake: Wake,
+    pub recovery: Recovery<Configuration>,
+
+    /// The files on screen, and those that were asked for last.
     pub source: Source,
+    opened: Source,
+    /// The newest load that is not known to fail, and its report until it has been built.
+    scene: Option<Arc<Scene>>,
+    reload: Option<Reload>,
+    requested: Option<Request>,
+    is_building: bool,
     pub shown: Option<Version>,
-    /// The highest revision so far.
-    revision: u64,
-    /// The one that draws. A build for an earlier one may still arrive.
-    pub device: Arc<Device>,
-    /// The overlay edits these two, and `commit` acts on that.
-    pub choices: Choices,
-    pub viewed: Option<(String, u32)>,
-    pub camera: Camera,
-    pub clock: Clock,
-    pub stopwatch: Stopwatch,
-    pub problem: Option<Problem>,
-    /// A slice that has arrived, for the overlay to take.
-    pub slice: Option<Texels>,
     pub held: Option<Version>,
-    /// The share of the window's width that shows `held`.
-    pub wipe: f32,
+    /// The highest revision so far, and that of the last finished frame.
+    revision: u64,
+    finished: Option<u64>,
     /// Nothing has been drawn with the newest pipelines yet.
     pub wants_preview: bool,
-    requested: Request,
-    is_building: bool,
+    pub problem: Option<Problem>,
+    pub stopwatch: Stopwatch,
+
+    pub choices: Choices,
+    pub viewed: Option<(String, u32)>,
+    pub clock: Clock,
+    /// The share of the window's width that shows `held`.
+    pub wipe: f32,
+    pub camera: Camera,
     /// The command line's camera, which belongs to the view that it opened.
     opening_camera: (Option<String>, CameraChoices),
-    record: Record,
     /// The view that `camera` started from, and where that was.
     camera_origin: Option<(Option<String>, Camera)>,
+
     /// Choices that are in the file now, and can be dropped once the file is back.
     saved: Option<(Choices, SaveAs)>,
     unsaved: UnsavedFile,
@@ -88,185 +102,164 @@ pub struct EditorState {
     /// What came back from the last launch, until it is saved or discarded.
     pub restored: Option<Unsaved>,
     /// The exports that are not done, oldest first.
-    pub exports: VecDeque<String>,
+    pub exports: VecDeque<Export>,
     /// The window closes once they are.
     pub is_quitting: bool,
 }
 
 impl EditorState {
-    pub fn new(
-        opening: Opening,
-        builder: Builder,
-        notify: impl Fn(Update) + Send + 'static,
-    ) -> Result<Self> {
-        let Opening {
-            mut source,
-            loader,
-            mut choices,
-            camera,
-            time,
-            keeps_choices,
-        } = opening;
-        let unsaved = match keeps_choices {
+    /// It begins to load at once, and builds once it has a worker.
+    pub fn new(opening: Opening, wake: Wake) -> Result<Self> {
+        let (mut source, mut choices) = (opening.source, opening.choices);
+        let unsaved = match opening.keeps_choices {
             true => UnsavedFile::open(&source),
             false => UnsavedFile::none(),
         };
         let allowed = unsaved.contents.under(&choices, &source);
-        let restored = saving::restore(allowed, &mut choices, &mut source);
-        let clock = Clock::starting_at(time);
-        let requested = Request {
-            choices: choices.clone(),
-            moment: clock.moment,
-            viewed: None,
-            takes_drafts: true,
-        };
+        let restored = allowed.restore(&mut choices, &mut source);
         Ok(Self {
-            device: builder.gpu.device.clone(),
-            record: Record::default(),
-            camera_origin: None,
-            live: Live::start(source.clone(), loader, builder, requested.clone(), notify)?,
+            live: Live::start(source.clone(), opening.loader, wake.clone())?,
+            worker: None,
+            answers: mpsc::channel().1,
+            wake,
+            recovery: Recovery::new(),
+            opened: source.clone(),
             source,
+            scene: None,
+            reload: None,
+            requested: None,
+            is_building: false,
             shown: None,
+            held: None,
             revision: 0,
-            opening_camera: (choices.view.clone(), camera),
-            kept: choices.clone(),
+            finished: None,
+            wants_preview: false,
+            problem: None,
+            stopwatch: Stopwatch::default(),
+            viewed: None,
+            clock: Clock::starting_at(opening.time),
+            wipe: 0.5,
+            camera: Camera::default(),
+            opening_camera: (choices.view.clone(), opening.camera),
+            camera_origin: None,
+            saved: None,
             unsaved,
+            kept: choices.clone(),
+            choices,
             restored,
             exports: VecDeque::new(),
             is_quitting: false,
-            choices,
-            viewed: None,
-            camera: Camera::default(),
-            clock,
-            stopwatch: Stopwatch::default(),
-            problem: None,
-            slice: None,
-            held: None,
-            wipe: 0.5,
-            wants_preview: false,
-            requested,
-            is_building: false,
-            saved: None,
         })
     }
 
-    /// Gives the outcome of anything that the user asked for and should hear about.
-    pub fn update(&mut self, update: Update) -> Option<Result<String>> {
-        match &update {
-            Update::Loaded(built, _) | Update::Rebuilt(built) => self.is_building = built.is_draft,
-            Update::LoadFailed(_) | Update::RequestFailed(_) | Update::Halted(_) => {
-                self.is_building = false
-            }
-            Update::Slice(_) | Update::Picked(_) | Update::Exported(_) => {}
+    pub fn start_worker(&mut self, gpu: &Gpu) -> Result<()> {
+        let (outbox, answers) = mpsc::channel();
+        let worker = Worker::start(Builder::with_previews(gpu)?, outbox, self.wake.clone())?;
+        for export in &self.exports {
+            worker.send(Task::Export(export.clone()));
         }
-        match update {
-            Update::Loaded(built, reload) => {
-                reload.report(&built);
-                (self.problem, self.record.has_had_second_chance) = (None, false);
-                self.forget_saved_choices();
-                self.follow_source(built.scene.source.clone());
-                if !self
-                    .shown
-                    .as_ref()
-                    .is_some_and(|shown| shown.built.draws_like(&built))
-                {
-                    self.stopwatch.lap();
-                }
-                self.show(built);
-            }
-            Update::Rebuilt(built) => {
-                self.problem.take_if(|problem| !problem.is_in_files);
-                self.show(built);
-            }
-            Update::LoadFailed(error) => self.complain(&error, true),
-            Update::RequestFailed(error) => self.complain(&error, false),
-            Update::Halted(halt) => self.fall_back_from_build(halt, None),
-            Update::Slice(texels) => self.slice = Some(texels),
-            Update::Picked(Ok(values)) => self.choices.values.extend(values),
-            Update::Picked(Err(error)) => return Some(Err(error)),
-            Update::Exported(outcome) => {
+        self.worker = Some(worker);
+        self.answers = answers;
+        Ok(())
+    }
+
+    /// Lets go of all that is on the device. Gives the outcomes of the exports that ended meanwhile.
+    pub fn stop_worker(&mut self) -> Vec<Result<String>> {
+        self.worker = None;
+        self.requested = None;
+        self.shown = None;
+        self.held = None;
+        let mut outcomes = Vec::new();
+        for answer in mem::replace(&mut self.answers, mpsc::channel().1).try_iter() {
+            if let Answer::Exported(outcome) = answer {
                 self.exports.pop_front();
-                return Some(outcome);
+                outcomes.push(outcome);
             }
+        }
+        outcomes
+    }
+
+    /// Gives the outcome of a save.
+    pub fn apply(&mut self, edit: Edit) -> Option<Result<String>> {
+        let choices = &mut self.choices;
+        match edit {
+            Edit::Value(name, Some(value)) => drop(choices.values.insert(name, value)),
+            Edit::Value(name, None) => drop(choices.values.shift_remove(&name)),
+            Edit::Volume(name, Some(volume)) => drop(choices.volumes.insert(name, volume)),
+            Edit::Volume(name, None) => drop(choices.volumes.shift_remove(&name)),
+            Edit::Preset(name) => {
+                choices.preset = name;
+                // The user's own values are stronger, and would hide the preset's.
+                let preset = self.shown.as_ref()?.built.scene.preset(choices)?;
+                choices
+                    .values
+                    .retain(|name, _| !preset.values.contains_key(name));
+                choices
+                    .volumes
+                    .retain(|name, _| !preset.volumes.contains_key(name));
+            }
+            Edit::View(name) => choices.view = Some(name),
+            Edit::Inspect(viewed) => self.viewed = viewed,
+            Edit::Wipe(share) => self.wipe = share,
+            Edit::Time(time) => self.clock.moment.time = time,
+            Edit::Pause(is_paused) => self.clock.is_paused = is_paused,
+            Edit::RestartClock => self.clock.restart(),
+            Edit::Save(target, folder) => return Some(self.save(target, folder.as_deref())),
+            Edit::Export(name, kind) => {
+                let export = Export {
+                    name,
+                    kind,
+                    configuration: self.shown.as_ref()?.configuration(),
+                    moment: self.clock.moment,
+                };
+                self.worker.as_ref()?.send(Task::Export(export.clone()));
+                self.exports.push_back(export);
+            }
+            Edit::DiscardRestored => self.discard_restored(),
         }
         None
     }
 
     /// Sets each `@pick` parameter from a click on the picture.
     pub fn pick(&self, size: [u32; 2], pixel: [u32; 2]) {
-        let can_pick = |shown: &Version| {
-            shown
+        if let (Some(shown), Some(worker)) = (&self.shown, &self.worker)
+            && shown
                 .built
                 .scene
                 .parameters
                 .iter()
-                .any(|parameter| parameter.hints.is_picked)
-        };
-        if let Some(Version { built, values, .. }) = self.shown.clone().filter(can_pick) {
-            self.live.send(Task::Pick {
-                built,
-                values,
+                .any(|it| it.hints.is_picked)
+        {
+            worker.send(Task::Pick(Pick {
+                built: shown.built.clone(),
+                values: shown.values.clone(),
                 camera: self.camera,
                 moment: self.clock.moment,
                 size,
                 pixel,
-            });
+            }));
         }
     }
 
-    pub fn export(&mut self, name: String, kind: FileKind) {
-        let plain_name = name.replace(|c: char| !c.is_alphanumeric(), "_");
-        self.exports
-            .push_back(format!("{name} as .{}", kind.extension()));
-        self.live.send(Task::Export {
-            stem: format!("{}-{plain_name}", self.source.name()),
-            name,
-            kind,
-            choices: self.choices.clone(),
-            moment: self.clock.moment,
-        });
+    /// Shows a dropped model, or opens a dropped scene.
+    pub fn open_dropped(&mut self, path: &Path) {
+        match self.opened.with_dropped(path, self.choices.view.clone()) {
+            Ok(source) => self.open(source),
+            Err(error) => self.complain(&error, false),
+        }
     }
 
-    /// Shows a dropped model, or opens a dropped scene.
-    pub fn open_dropped(&self, path: &Path) {
-        self.live.open_dropped(path, self.choices.view.clone());
+    fn open(&mut self, source: Source) {
+        self.opened = source.clone();
+        self.live.open(source, Some(Instant::now()));
     }
 
     /// Shows the view with this place in the manifest, if there is one.
     pub fn choose_view(&mut self, index: usize) {
-        if let Some((name, _)) = self
-            .shown
-            .as_ref()
-            .and_then(|shown| shown.built.scene.views.get_index(index))
+        if let Some(shown) = &self.shown
+            && let Some((name, _)) = shown.built.scene.views.get_index(index)
         {
             self.choices.view = Some(name.clone());
-        }
-    }
-
-    /// Acts on whatever has changed since the last call.
-    pub fn commit(&mut self) {
-        self.keep_choices();
-        let Some(shown) = &mut self.shown else { return };
-        let has_new_choices = self.choices != self.requested.choices;
-        if has_new_choices {
-            shown.values = shown.built.scene.values(&self.choices);
-            shown.choices = self.choices.clone();
-            self.revision += 1;
-            shown.revision = self.revision;
-        }
-        // One bake at a time follows the clock, or each would cancel the one before.
-        let is_behind = shown.built.images_follow_clock
-            && !self.is_building
-            && self.clock.moment.time != self.requested.moment.time;
-        if has_new_choices || is_behind || self.viewed != self.requested.viewed {
-            self.requested = Request {
-                choices: self.choices.clone(),
-                moment: self.clock.moment,
-                viewed: self.viewed.clone(),
-                takes_drafts: has_new_choices || !is_behind,
-            };
-            self.live.request(self.requested.clone());
-            self.is_building = true;
         }
     }
 
@@ -316,41 +309,6 @@ impl EditorState {
             .for_each(|shown| shown.revision = self.revision);
     }
 
-    fn show(&mut self, built: Arc<GpuScene>) {
-        if !built.is_on(&self.device) {
-            return;
-        }
-        // The user's own turning survives, unless the view is another one or has been edited.
-        let origin = Some((built.view.clone(), built.camera));
-        if self.camera_origin != origin {
-            if self.camera_origin.is_none() {
-                self.opening_camera.0 = built.view.clone();
-            }
-            (self.camera, self.camera_origin) = (self.home(&built), origin);
-        }
-        self.camera = navigation::lift(self.camera, built.ground.as_deref());
-        let old = self.shown.as_ref();
-        if old.is_some_and(|old| old.built.is_draft || old.built.view != built.view) {
-            self.stopwatch.restart();
-        }
-        let same = old.filter(|old| {
-            old.built.draws_like(&built) && Arc::ptr_eq(&old.built.scene, &built.scene)
-        });
-        let same = same.filter(|old| old.values == built.scene.values(&self.choices));
-        let revision = same.map(|old| old.revision).unwrap_or_else(|| {
-            self.wants_preview = built.has_new_pipelines;
-            self.revision += 1;
-            self.revision
-        });
-        self.shown = Some(Version {
-            values: built.scene.values(&self.choices),
-            choices: self.choices.clone(),
-            built,
-            revision,
-        });
-        self.keep_if_proven();
-    }
-
     fn home(&self, built: &GpuScene) -> Camera {
         let (view, choices) = &self.opening_camera;
         if built.view == *view {
@@ -360,23 +318,14 @@ impl EditorState {
         }
     }
 
-    fn complain(&mut self, error: &anyhow::Error, is_in_files: bool) {
+    pub fn complain(&mut self, error: &anyhow::Error, is_in_files: bool) {
         let text = Explained(error).to_string();
+        let old = self.problem.as_ref();
         // A save deserves an answer each time. A dragged slider does not.
-        if is_in_files
-            || self
-                .problem
-                .as_ref()
-                .is_none_or(|problem| problem.text != text)
-        {
+        if is_in_files || old.is_none_or(|old| old.text != text) {
             say!("{text}");
         }
-        if is_in_files
-            || self
-                .problem
-                .as_ref()
-                .is_none_or(|problem| !problem.is_in_files)
-        {
+        if is_in_files || old.is_none_or(|old| !old.is_in_files) {
             self.problem = Some(Problem { text, is_in_files });
         }
     }
@@ -384,13 +333,29 @@ impl EditorState {
 
 impl Drop for EditorState {
     fn drop(&mut self) {
-        self.keep_choices();
         if !self.exports.is_empty() {
-            crate::output::cancel_writes();
-            say!(
-                "cancelled the export of {}",
-                self.exports.make_contiguous().join(", ")
-            );
+            output::cancel_writes();
+        }
+        for export in &self.exports {
+            say!("cancelled the export of {}", export.name);
+        }
+    }
+}
+
+impl Version {
+    fn new(built: Arc<GpuScene>, choices: &Choices, revision: u64) -> Self {
+        Self {
+            values: built.scene.values(choices),
+            choices: choices.clone(),
+            built,
+            revision,
+        }
+    }
+
+    pub fn configuration(&self) -> Configuration {
+        Configuration {
+            scene: self.built.scene.clone(),
+            choices: self.choices.clone(),
         }
     }
 }

@@ -5,12 +5,12 @@ use std::path::{self, Path};
 use anyhow::{Context, Result};
 
 use super::EditorState;
-use super::unsaved::{self, Unsaved, UnsavedFile};
+use super::unsaved::{self, UnsavedFile};
 use crate::scene::{self, Choices, SaveAs, Source, StandIn};
 
 impl EditorState {
     /// Writes the choices to the scene's manifest. With a `folder`, the scene moves there first.
-    pub fn save(&mut self, target: SaveAs, folder: Option<&Path>) -> Result<()> {
+    pub(super) fn save(&mut self, target: SaveAs, folder: Option<&Path>) -> Result<String> {
         let shown = self.shown.as_ref();
         let scene = &shown.context("there is no scene to save yet")?.built.scene;
         let mut source = match folder {
@@ -26,12 +26,12 @@ impl EditorState {
             unsaved.model.take_if(|_| source.model.is_none());
         });
         if source != self.source {
-            self.live.open(source.clone());
+            self.open(source.clone());
             self.follow_source(source);
         }
         self.restored = None;
         self.saved = Some((self.choices.clone(), target));
-        Ok(())
+        Ok(format!("saved {}", self.source))
     }
 
     /// Lets the file speak for what was saved to it, so that later edits of the file show.
@@ -48,7 +48,7 @@ impl EditorState {
     }
 
     /// Keeps each choice that has changed since the last call, for the next launch.
-    pub fn keep_choices(&mut self) {
+    pub(super) fn keep_choices(&mut self) {
         if self.choices != self.kept {
             self.unsaved
                 .edit(|unsaved| unsaved.choices.follow(&self.kept, &self.choices));
@@ -67,10 +67,10 @@ impl EditorState {
             self.unsaved = UnsavedFile::open(&source);
             let unsaved = self.unsaved.contents.under(&Choices::default(), &source);
             let mut with_model = source.clone();
-            self.restored = restore(unsaved, &mut self.choices, &mut with_model);
+            self.restored = unsaved.restore(&mut self.choices, &mut with_model);
             self.kept = self.choices.clone();
             if with_model != source {
-                self.live.open(with_model);
+                self.open(with_model);
             }
         }
         if let Some(model) = &source.model {
@@ -84,7 +84,7 @@ impl EditorState {
     }
 
     /// Undoes what was restored from the last launch.
-    pub fn discard_restored(&mut self) {
+    pub(super) fn discard_restored(&mut self) {
         let Some(restored) = self.restored.take() else {
             return;
         };
@@ -94,22 +94,6 @@ impl EditorState {
             self.source.model = None;
         }
         // With these choices the scene may never have built.
-        self.requested.choices = self.choices.clone();
-        self.live.request(self.requested.clone());
-        self.live.open(self.source.clone());
+        self.open(self.source.clone());
     }
-}
-
-/// Puts `unsaved` over `choices` and `source`, and says so. Gives it back unless it is empty.
-pub fn restore(unsaved: Unsaved, choices: &mut Choices, source: &mut Source) -> Option<Unsaved> {
-    if unsaved.is_empty() {
-        return None;
-    }
-    choices.follow(&Choices::default(), &unsaved.choices);
-    source.model = unsaved.model.clone().or(source.model.take());
-    say!(
-        "restored what was not saved last time: {}. Ctrl+S saves it, and the overlay can discard it",
-        unsaved.names().join(", ")
-    );
-    Some(unsaved)
 }

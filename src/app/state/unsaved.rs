@@ -103,6 +103,20 @@ impl Unsaved {
         names
     }
 
+    /// Puts it over `choices` and `source`, and says so. Gives it back unless it is empty.
+    pub fn restore(self, choices: &mut Choices, source: &mut Source) -> Option<Self> {
+        if self.is_empty() {
+            return None;
+        }
+        choices.follow(&Choices::default(), &self.choices);
+        source.model = self.model.clone().or(source.model.take());
+        say!(
+            "restored what was not saved last time: {}. Ctrl+S saves it, and the overlay can discard it",
+            self.names().join(", ")
+        );
+        Some(self)
+    }
+
     /// The part that the command line's `choices` and `source` do not overrule.
     pub fn under(&self, choices: &Choices, source: &Source) -> Self {
         let mut rest = self.clone();
