@@ -341,8 +341,9 @@ const ENDLESS: &str =
 
 /// The validation layer is left out, since an abandoned device is leaked on purpose.
 fn open_impatient(sandbox: &Sandbox) -> Window {
-    let window =
-        Desktop::new().open(&mut sandbox.command("s --size 1280x720 --no-overlay --timeout 3"));
+    let mut command = sandbox.command("s --size 1280x720 --no-overlay --timeout 3");
+    // These loops really run, and nothing can reset lavapipe.
+    let window = Desktop::new().open(command.env_remove(AS_GPU));
     window.turns(RED);
     window.settled();
     window

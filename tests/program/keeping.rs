@@ -51,6 +51,21 @@ fn choices_come_back_however_the_window_ended_until_they_are_discarded() {
 }
 
 #[test]
+fn choices_outlive_a_lost_device_even_if_there_is_no_new_one() {
+    let sandbox = Sandbox::painting(&paint(BLOCK, COLOR));
+    let mut window = Desktop::new().open(&mut troubled(&sandbox, "s --size 480x360"));
+    window.turns([50, 0, 0]);
+    window.settled();
+    choose(&window, TICK_BOX);
+    sandbox.write("refuse-devices", "");
+    sandbox.write("lose-the-device", "");
+    window.press("Left");
+    window.program.finish().failed(1, "lost");
+    fs::remove_file(sandbox.path("refuse-devices")).unwrap();
+    reopen(&sandbox, "", [50, 200, 0]).quit();
+}
+
+#[test]
 fn what_is_saved_is_no_longer_kept_and_a_damaged_record_is_ignored() {
     let sandbox = Sandbox::painting(&paint(BLOCK, COLOR));
     let window = overlay::open(&sandbox);

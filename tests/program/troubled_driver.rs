@@ -11,9 +11,10 @@ fn bake_check_and_new_never_load_vulkan() {
         ("new s", false),
         ("devices", true),
     ] {
+        sandbox.write("vulkan-is-not-loaded", "");
         Outcome::of(&mut troubled(&sandbox, arguments)).succeeded();
         assert_eq!(
-            sandbox.path("vulkan-was-loaded").exists(),
+            !sandbox.path("vulkan-is-not-loaded").exists(),
             loads,
             "{arguments}"
         );
@@ -43,6 +44,30 @@ fn the_window_outlives_a_lost_device() {
     window.turns(BLUE);
     window.press("Escape");
     window.program.finish().succeeded();
+}
+
+#[test]
+fn a_gpu_that_hangs_is_waited_for_and_then_replaced_with_nothing_left_behind() {
+    let sandbox = Sandbox::painting(&flat(RED));
+    let mut command = troubled(
+        &sandbox,
+        "s --size 64x64 --no-overlay --timeout 3 --validate",
+    );
+    let mut window = Desktop::new().open(command.env(AS_GPU, "1"));
+    window.turns(RED);
+    window.settled();
+    sandbox.write("refuse-one-device", "");
+    sandbox.write("endless-draws", "");
+    sandbox.write("s/paint.frag", flat(BLUE));
+    window.program.hear("never ends");
+    until(|| window.title().contains("waiting").then_some(())).unwrap();
+    std::fs::remove_file(sandbox.path("endless-draws")).unwrap();
+    window.xdotool("windowsize WINDOW 80 80");
+    window.sees("the last good scene", |seen| seen.is([79, 79], RED));
+    assert!(!sandbox.path("refuse-one-device").exists());
+    sandbox.write("s/paint.frag", flat(GREEN));
+    window.turns(GREEN);
+    window.quit();
 }
 
 #[test]

@@ -74,6 +74,7 @@ fn a_covered_window_rests_reloads_and_quits() {
     let sandbox = Sandbox::painting(&paint(clock, "vec3(min(time, 0.0), 200, 0)"));
     let compositor = Compositor::new(&sandbox);
     let mut command = sandbox.command("s --validate");
+    follow_as_gpu(&mut command);
     // Not every build of a driver has Wayland surfaces, so this takes the system's.
     let mut program = Running::start(compositor.client(command.env_remove("VK_ICD_FILENAMES")));
     compositor.turns([0, 200, 0], &program);

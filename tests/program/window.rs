@@ -137,6 +137,6 @@ fn it_draws_a_number_of_frames_and_exits() {
         let mut command = sandbox.command(&format!(
             "{SMALL} --frames 5 --validate --present-mode {mode}"
         ));
-        Outcome::of(command.env("DISPLAY", &desktop.display)).was_valid();
+        Outcome::of(follow_as_gpu(&mut command).env("DISPLAY", &desktop.display)).was_valid();
     }
 }

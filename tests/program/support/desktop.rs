@@ -8,7 +8,7 @@ use x11rb::connection::Connection;
 use x11rb::protocol::xproto::{AtomEnum, ConnectionExt, ImageFormat};
 use x11rb::rust_connection::RustConnection;
 
-use super::{Outcome, Picture, Running, until};
+use super::{Outcome, Picture, Running, follow_as_gpu, until};
 
 pub struct Desktop {
     pub connection: RustConnection,
@@ -47,7 +47,7 @@ impl Desktop {
     /// Starts `command`, and waits for its window.
     #[track_caller]
     pub fn open(self, command: &mut Command) -> Window {
-        let program = Running::start(command.env("DISPLAY", &self.display));
+        let program = Running::start(follow_as_gpu(command).env("DISPLAY", &self.display));
         let root = self.connection.setup().roots[0].root;
         let id = until(|| {
             let id = bytemuck::try_pod_read_unaligned(&self.property(root, "_NET_ACTIVE_WINDOW"));

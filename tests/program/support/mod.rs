@@ -11,7 +11,7 @@ pub use desktop::{Desktop, Window};
 pub use picture::Picture;
 pub use process::{Outcome, Running, until};
 pub use sandbox::Sandbox;
-pub use stand_in::troubled;
+pub use stand_in::{AS_GPU, follow_as_gpu, troubled};
 
 /// The user that tests become, when they run as root and need not to be.
 pub const NOBODY: u32 = 65534;

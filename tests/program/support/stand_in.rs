@@ -6,6 +6,10 @@ use std::sync::LazyLock;
 
 use super::{Outcome, Sandbox};
 
+/// With this variable set, every window runs on the stand-in, which calls the device a discrete GPU.
+/// The program then takes the paths that it takes on real hardware.
+pub const AS_GPU: &str = "VKMARBLE_TEST_GPU";
+
 const FOLDER: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/troubled-loader");
 
 /// The path of the real loader, once the stand-in is built.
@@ -32,6 +36,19 @@ static REAL_LOADER: LazyLock<String> = LazyLock::new(|| {
 /// The program, with the stand-in between it and Vulkan.
 pub fn troubled(sandbox: &Sandbox, arguments: &str) -> Command {
     let mut command = sandbox.command(arguments);
+    use_stand_in(&mut command);
+    command
+}
+
+/// Prepares a command that opens a window.
+pub fn follow_as_gpu(command: &mut Command) -> &mut Command {
+    if env::var_os(AS_GPU).is_some() {
+        use_stand_in(command);
+    }
+    command
+}
+
+fn use_stand_in(command: &mut Command) {
     command.env("REAL_VULKAN_LOADER", &*REAL_LOADER);
     command.env(
         "LD_LIBRARY_PATH",
@@ -40,5 +57,4 @@ pub fn troubled(sandbox: &Sandbox, arguments: &str) -> Command {
             env::var("LD_LIBRARY_PATH").unwrap_or_default()
         ),
     );
-    command
 }
