@@ -8,6 +8,7 @@
 /// | Working | `Hung`, and the driver resets hangs | blame | Waiting |
 /// | Working | `Hung`, and it does not | blame, `Abandon`, `Replace` | Working |
 /// | Working | `Lost` | blame, `Replace` | Working |
+/// | Working | `Spoiled` | blame | Working |
 /// | Waiting | `Lost` or `Drained` | `Replace` | Working |
 /// | any | `Saved` | none; the last good version has its second chance again | the same |
 /// | any | any other | none | the same |
@@ -35,6 +36,10 @@ pub enum Event<V> {
         driver_resets: bool,
     },
     Lost {
+        suspect: Option<V>,
+    },
+    /// A frame is done but wrong, and the device is well.
+    Spoiled {
         suspect: Option<V>,
     },
     /// The GPU has finished all that it had.
@@ -89,11 +94,13 @@ impl<V: Clone + PartialEq> Recovery<V> {
                 };
             }
             (false, Event::Lost { suspect }) => return vec![self.blame(suspect), Action::Replace],
+            (false, Event::Spoiled { suspect }) => return vec![self.blame(suspect)],
             (true, Event::Lost { .. } | Event::Drained) => {
                 self.is_waiting = false;
                 return vec![Action::Replace];
             }
-            (true, Event::Finished(_) | Event::Hung { .. }) | (false, Event::Drained) => {}
+            (true, Event::Finished(_) | Event::Hung { .. } | Event::Spoiled { .. })
+            | (false, Event::Drained) => {}
         }
         Vec::new()
     }

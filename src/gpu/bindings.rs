@@ -12,6 +12,8 @@ use super::{Access, Buffer, Device, Image};
 #[derive(Clone)]
 pub enum Resource {
     Uniforms(Arc<Buffer>),
+    /// A shader's large constants.
+    Tables(Arc<Buffer>),
     Sampled(Arc<Image>),
     Storage(Arc<Image>),
 }
@@ -50,7 +52,7 @@ impl Bindings {
         Self::new(device, name, vk::ShaderStageFlags::COMPUTE, resources)
     }
 
-    fn new(
+    pub(super) fn new(
         device: &Arc<Device>,
         name: &str,
         stages: vk::ShaderStageFlags,
@@ -111,6 +113,7 @@ impl Resource {
     fn kind(&self) -> vk::DescriptorType {
         match self {
             Self::Uniforms(_) => vk::DescriptorType::UNIFORM_BUFFER,
+            Self::Tables(_) => vk::DescriptorType::STORAGE_BUFFER,
             Self::Sampled(_) => vk::DescriptorType::COMBINED_IMAGE_SAMPLER,
             Self::Storage(_) => vk::DescriptorType::STORAGE_IMAGE,
         }
@@ -131,7 +134,7 @@ impl Resource {
         };
         let (buffers, images);
         let write = match self {
-            Self::Uniforms(buffer) => {
+            Self::Uniforms(buffer) | Self::Tables(buffer) => {
                 buffers = [vk::DescriptorBufferInfo::default()
                     .buffer(buffer.handle.raw)
                     .range(vk::WHOLE_SIZE)];

@@ -1,5 +1,7 @@
 //! Buffers, on the GPU or mapped for the host.
 
+use std::ffi::c_void;
+use std::ptr::NonNull;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
@@ -18,6 +20,10 @@ pub enum BufferUse {
     /// Vertices and indices that the host writes for each frame.
     StreamedGeometry,
     Uniforms,
+    /// A shader's large constants, which the host writes once.
+    Tables,
+    /// The words in which a shader reports to the host.
+    Status,
     /// The host writes it, and the GPU copies from it.
     Upload,
     /// The GPU copies to it, and the host reads it.
@@ -41,6 +47,11 @@ impl Buffer {
             BufferUse::Uniforms => (
                 Usage::UNIFORM_BUFFER | Usage::TRANSFER_DST,
                 MemoryLocation::GpuOnly,
+            ),
+            BufferUse::Tables => (Usage::STORAGE_BUFFER, MemoryLocation::CpuToGpu),
+            BufferUse::Status => (
+                Usage::UNIFORM_BUFFER | Usage::SHADER_DEVICE_ADDRESS,
+                MemoryLocation::GpuToCpu,
             ),
             BufferUse::Upload => (Usage::TRANSFER_SRC, MemoryLocation::CpuToGpu),
             BufferUse::Download => (Usage::TRANSFER_DST, MemoryLocation::GpuToCpu),
@@ -86,6 +97,11 @@ impl Buffer {
             .allocation
             .mapped_slice_mut()
             .map_or(&mut [], |bytes| &mut bytes[..self.size])
+    }
+
+    /// Where the host sees it, for contents that the GPU may be changing.
+    pub(super) fn mapping(&self) -> Option<NonNull<c_void>> {
+        self.memory.allocation.mapped_ptr()
     }
 
     /// Writes `parts`, one after the other, from the start of a buffer that the host can see.

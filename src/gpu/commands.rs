@@ -12,11 +12,16 @@ use ash::vk;
 use super::device::c_string;
 use super::owned::Owned;
 use super::pool::{Pool, RawPool};
+use super::program::Program;
 use super::queries::Queries;
+use super::watch::Watch;
 use super::{Access, Device, Measurements, Semaphore};
 
 /// A long wait is made of short ones, so that time spent suspended by Ctrl+Z counts as only one.
 const WAIT_SLICE: Duration = Duration::from_millis(250);
+
+/// A wait of up to this long is a poll, whose caller counts the time itself.
+const LONGEST_POLL: Duration = Duration::from_millis(50);
 
 /// The GPU did not finish in the time allowed.
 #[derive(Debug, thiserror::Error)]
@@ -46,6 +51,7 @@ pub struct Commands {
     queries: Option<Queries>,
     /// Everything that the recorded commands refer to.
     held: Vec<Arc<dyn Any + Send + Sync>>,
+    watch: Watch,
     is_pending: bool,
 }
 
@@ -62,6 +68,7 @@ impl Commands {
             fence: fence.into(),
             queries: None,
             held,
+            watch: Watch::default(),
             is_pending: false,
         })
     }
@@ -108,8 +115,15 @@ impl Commands {
         self.is_pending
     }
 
-    /// Waits up to `limit` for the last submission, and says whether it is done.
+    /// Waits up to `limit` for the last submission, and says whether it is done. Unless that is a
+    /// mere poll, the time that the driver spends compiling does not count.
     pub fn wait(&self, limit: Duration) -> Result<bool> {
+        self.wait_unless(limit, || {
+            Ok(limit > LONGEST_POLL && self.pool.device.is_compiling()?)
+        })
+    }
+
+    fn wait_unless(&self, limit: Duration, is_excused: impl Fn() -> Result<bool>) -> Result<bool> {
         if !self.is_pending {
             return Ok(true);
         }
@@ -124,6 +138,7 @@ impl Commands {
                     slice.as_nanos() as u64,
                 )
             } {
+                Err(vk::Result::TIMEOUT) if is_excused()? => {}
                 Err(vk::Result::TIMEOUT) if left == slice => return Ok(false),
                 Err(vk::Result::TIMEOUT) => left -= slice,
                 waited => return waited.map(|()| true).context("waiting for the GPU"),
@@ -132,6 +147,7 @@ impl Commands {
     }
 
     /// If the last submission is done, lets go of what it used, and gives what it measured.
+    /// If its results are wrong, the error is [`LoopCut`](super::LoopCut), and the commands can be used again.
     pub fn retire(&mut self) -> Result<Option<&Measurements>> {
         if !self.is_pending || !self.wait(Duration::ZERO)? {
             return Ok(None);
@@ -140,6 +156,7 @@ impl Commands {
         unsafe { self.pool.device.raw.reset_fences(&[self.fence.raw]) }?;
         self.is_pending = false;
         self.held.clear();
+        self.watch.retire()?;
         Ok(self.queries.as_mut().map(Queries::collect))
     }
 
@@ -169,18 +186,26 @@ impl Commands {
             Err(Stalled(limit).into())
         }
     }
+
+    /// Waits as long as a drop may. An error means a lost device, whose objects may be destroyed.
+    fn is_stuck(&self) -> bool {
+        matches!(
+            self.wait_unless(self.pool.device.drop_limit(), || Ok(false)),
+            Ok(false)
+        )
+    }
 }
 
 impl Drop for Commands {
     fn drop(&mut self) {
-        // An error means a lost device, whose objects may be destroyed.
-        if let Ok(false) = self.wait(self.pool.device.drop_limit()) {
+        if self.is_stuck() {
             // The GPU is stuck. What is leaked here holds the device, which so stays too.
             mem::forget((
                 self.pool.clone(),
                 self.fence.clone(),
                 self.queries.take(),
                 mem::take(&mut self.held),
+                mem::take(&mut self.watch),
             ));
         }
     }
@@ -190,9 +215,11 @@ impl Device {
     /// Waits for all the work on the queue. `false` means that it is stuck.
     pub(super) fn drain(self: &Arc<Self>) -> bool {
         // `queue_wait_idle` has no time limit, so an empty submission goes first, which has.
-        let probe = Commands::new(self, "drain")
-            .and_then(|mut commands| commands.run(&Label::new("drain"), self.drop_limit(), |_| {}));
-        if probe.is_err_and(|error| error.is::<Stalled>()) {
+        let probe = Commands::new(self, "drain").and_then(|mut commands| {
+            commands.begin(Duration::ZERO)?.submit()?;
+            Ok(commands.is_stuck())
+        });
+        if probe.unwrap_or(false) {
             return false;
         }
         let queue = self.queue.lock();
@@ -295,6 +322,17 @@ impl Recording<'_> {
         if let Some(queries) = &mut self.0.queries {
             step(queries, self.0.pool.raw.buffer);
         }
+    }
+
+    /// Call this before each pass and each dispatch, so that a hang there is told from a compile.
+    pub(super) fn checkpoint(&mut self) {
+        self.0
+            .watch
+            .checkpoint(&self.0.pool.device, self.0.pool.raw.buffer);
+    }
+
+    pub(super) fn watch(&mut self, program: &Arc<Program>) {
+        self.0.watch.add(program);
     }
 
     /// Keeps `object` alive until the GPU has run these commands.

@@ -11,11 +11,13 @@ use ash::{ext, khr, vk};
 use gpu_allocator::AllocationSizes;
 use gpu_allocator::vulkan::{Allocator, AllocatorCreateDesc};
 use parking_lot::Mutex;
+use vkmarble_glsl::Workarounds;
 
 use super::adapter::QueueFamily;
 use super::clock::Clock;
+use super::compiling::Compiles;
 use super::pool::RawPool;
-use super::{Adapter, DriverTraits, Stalled, Surface};
+use super::{Adapter, DriverTraits, SlowCompile, Stalled, Surface};
 
 /// A `VkDevice`.
 pub struct Device {
@@ -31,13 +33,21 @@ pub struct Device {
     pub(super) debug_utils: Option<ext::debug_utils::Device>,
     pub(super) counts_invocations: bool,
     pub(super) clock: Option<Mutex<Clock>>,
+    pub(super) compiles: Compiles,
     is_abandoned: AtomicBool,
 }
 
 impl Device {
-    /// Opens `adapter`. With a `surface`, the device can present to it.
-    pub fn new(adapter: Adapter, surface: Option<&Surface>) -> Result<Arc<Self>> {
+    /// Opens `adapter`. With a `surface`, the device can present to it. The limit on the driver's
+    /// compiles grows with `timeout`.
+    pub fn new(
+        adapter: Adapter,
+        surface: Option<&Surface>,
+        timeout: Duration,
+    ) -> Result<Arc<Self>> {
         let instance = &adapter.instance;
+        let driver = DriverTraits::of(&adapter);
+        let has_workarounds = driver.workarounds != Workarounds::default();
         let family = adapter.queue_family(surface)?;
         let queues = [vk::DeviceQueueCreateInfo::default()
             .queue_family_index(family.index)
@@ -64,11 +74,13 @@ impl Device {
             shader_storage_image_extended_formats: offered.shader_storage_image_extended_formats,
             ..Default::default()
         };
-        if is_instrumented {
+        if is_instrumented || has_workarounds {
             features.fragment_stores_and_atomics = offered.fragment_stores_and_atomics;
             features.vertex_pipeline_stores_and_atomics =
                 offered.vertex_pipeline_stores_and_atomics;
         }
+        let mut features12 =
+            vk::PhysicalDeviceVulkan12Features::default().buffer_device_address(has_workarounds);
         let mut features13 = vk::PhysicalDeviceVulkan13Features::default()
             .dynamic_rendering(true)
             .synchronization2(true)
@@ -85,6 +97,7 @@ impl Device {
             .queue_create_infos(&queues)
             .enabled_extension_names(&extensions)
             .enabled_features(&features)
+            .push_next(&mut features12)
             .push_next(&mut features13);
         if is_subset {
             // All that it offers, of which a grey image needs the swizzle.
@@ -109,7 +122,7 @@ impl Device {
             device: raw.clone(),
             physical_device: adapter.raw,
             debug_settings: Default::default(),
-            buffer_device_address: false,
+            buffer_device_address: has_workarounds,
             allocation_sizes: AllocationSizes::new(BLOCK, BLOCK),
         })
         .context("starting the memory allocator")?;
@@ -125,7 +138,8 @@ impl Device {
             queue: Mutex::new(queue),
             spare_pools: Mutex::default(),
             is_abandoned: false.into(),
-            driver: DriverTraits::of(adapter.kind),
+            compiles: Compiles::new(timeout),
+            driver,
             family,
             raw,
             adapter,
@@ -194,7 +208,10 @@ pub fn is_device_lost(error: &anyhow::Error) -> bool {
 
 /// Whether the device is lost, or busy with work that may never end.
 pub fn is_device_trouble(error: &anyhow::Error) -> bool {
-    is_device_lost(error) || error.is::<Stalled>()
+    let is_compiling = error
+        .downcast_ref()
+        .is_some_and(|slow: &SlowCompile| slow.holds_queue);
+    is_device_lost(error) || error.is::<Stalled>() || is_compiling
 }
 
 pub(super) fn c_string(text: &str) -> CString {

@@ -5,7 +5,7 @@
 //! even while a frame that uses it is in flight.
 //!
 //! In the order that a program needs them: `instance`, `adapter`, `device`, then `buffer`, `image`,
-//! `pipeline` and `bindings`, then `commands` with `pool`, `barrier`, `transfer` and `pass`, and
+//! `bindings`, `program` and `pipeline`, then `commands` with `pool`, `barrier`, `transfer` and `pass`, and
 //! `swapchain`.
 
 mod adapter;
@@ -14,6 +14,7 @@ mod bindings;
 mod buffer;
 mod clock;
 mod commands;
+mod compiling;
 mod device;
 mod driver;
 mod format;
@@ -26,17 +27,20 @@ mod owned;
 mod pass;
 mod pipeline;
 mod pool;
+mod program;
 mod queries;
 mod surface;
 mod swapchain;
 mod transfer;
 mod validation;
+mod watch;
 
 pub use adapter::{Adapter, DeviceChoice, Kind};
 pub use barrier::Access;
 pub use bindings::{Bindings, Resource};
 pub use buffer::{Buffer, BufferUse};
 pub use commands::{Commands, Label, Recording, Stalled};
+pub use compiling::SlowCompile;
 pub use device::{Device, is_device_lost, is_device_trouble};
 pub use driver::DriverTraits;
 pub use hazard::plant_hazard;
@@ -45,6 +49,7 @@ pub use instance::{INSTALL_LAYER, Instance};
 pub use messages::{MessageLog, Severity};
 pub use pass::{Attachments, Pass, Rect};
 pub use pipeline::{Attribute, Blend, Cull, GraphicsSpec, Pipeline, Stream};
+pub use program::LoopCut;
 pub use queries::Measurements;
 pub use surface::{Surface, WindowHandles};
 pub use swapchain::{Acquired, PresentMode, Semaphore, Swapchain};

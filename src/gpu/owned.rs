@@ -30,6 +30,7 @@ destroyed_by! {
     Buffer => destroy_buffer,
     DescriptorPool => destroy_descriptor_pool,
     DescriptorSetLayout => destroy_descriptor_set_layout,
+    Event => destroy_event,
     Fence => destroy_fence,
     Image => destroy_image,
     ImageView => destroy_image_view,

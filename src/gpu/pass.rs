@@ -64,6 +64,7 @@ pub struct Pass<'a, 'commands>(&'a mut Recording<'commands>);
 impl Recording<'_> {
     /// Records one pass, whose draws `record` adds.
     pub fn pass(&mut self, attachments: &Attachments, record: impl FnOnce(&mut Pass)) {
+        self.checkpoint();
         let mut attach = |image: &Arc<Image>, state: Access| {
             vk::RenderingAttachmentInfo::default()
                 .image_view(self.hold(image).view.raw)
@@ -121,6 +122,7 @@ impl Recording<'_> {
         first: [u32; 3],
         count: [u32; 3],
     ) {
+        self.checkpoint();
         self.bind(pipeline, bindings, constants);
         // SAFETY: a compute pipeline is bound, made with the flag that allows a base.
         unsafe {
@@ -133,25 +135,6 @@ impl Recording<'_> {
                 count[1],
                 count[2],
             )
-        }
-    }
-
-    fn bind(&mut self, pipeline: &Arc<Pipeline>, bindings: &Arc<Bindings>, constants: &[u8]) {
-        let (pipeline, bindings) = (self.hold(pipeline), self.hold(bindings));
-        let (device, raw, layout) = (self.device(), self.raw(), pipeline.layout.raw);
-        // SAFETY: both are held, and callers make a pipeline from bindings of the same layout.
-        // Every pipeline has room for the constants.
-        unsafe {
-            device.cmd_bind_pipeline(raw, pipeline.bind_point, pipeline.handle.raw);
-            device.cmd_bind_descriptor_sets(
-                raw,
-                pipeline.bind_point,
-                layout,
-                0,
-                &[bindings.set],
-                &[],
-            );
-            device.cmd_push_constants(raw, layout, bindings.stages, 0, constants);
         }
     }
 }

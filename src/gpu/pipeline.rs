@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use ash::vk;
-use vkmarble_glsl::{PUSH_CONSTANT_BYTES, Shader, Stage};
+use vkmarble_glsl::{HOST_SET, PUSH_CONSTANT_BYTES, Shader};
 
 use super::owned::Owned;
-use super::{Bindings, Device, format};
+use super::program::Program;
+use super::{Bindings, Recording, format};
 use crate::texels::Format;
 
 /// One input of a vertex shader: its type in the buffer, and its offset within a vertex.
@@ -62,10 +63,13 @@ pub struct GraphicsSpec<'a> {
 
 /// A `VkPipeline` with its layout.
 pub struct Pipeline {
-    pub(super) handle: Owned<vk::Pipeline>,
-    pub(super) layout: Owned<vk::PipelineLayout>,
-    pub(super) bind_point: vk::PipelineBindPoint,
+    handle: Owned<vk::Pipeline>,
+    layout: Owned<vk::PipelineLayout>,
+    bind_point: vk::PipelineBindPoint,
+    program: Arc<Program>,
 }
+
+type Created = Result<Vec<vk::Pipeline>, (Vec<vk::Pipeline>, vk::Result)>;
 
 impl Pipeline {
     /// A pipeline for `bindings`, and for any others with the same kinds at the same numbers.
@@ -75,101 +79,160 @@ impl Pipeline {
         [vertex, fragment]: [&Shader; 2],
         spec: &GraphicsSpec,
     ) -> Result<Arc<Self>> {
-        let device = &bindings.layout.device;
-        let layout = layout_for(name, bindings)?;
-        let modules = [module(device, vertex)?, module(device, fragment)?];
-        let stages = [stage(vertex, &modules[0]), stage(fragment, &modules[1])];
-
         let (buffers, attributes) = inputs_of(vertex, spec.streams);
-        let vertex_input = vk::PipelineVertexInputStateCreateInfo::default()
-            .vertex_binding_descriptions(&buffers)
-            .vertex_attribute_descriptions(&attributes);
-        let assembly = vk::PipelineInputAssemblyStateCreateInfo::default()
-            .topology(vk::PrimitiveTopology::TRIANGLE_LIST);
-        // The viewport is set while recording, so that a resize needs no new pipeline.
-        let viewport = vk::PipelineViewportStateCreateInfo::default()
-            .viewport_count(1)
-            .scissor_count(1);
-        let dynamic = vk::PipelineDynamicStateCreateInfo::default()
-            .dynamic_states(&[vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR]);
-        let rasterization = vk::PipelineRasterizationStateCreateInfo::default()
-            .front_face(vk::FrontFace::COUNTER_CLOCKWISE)
-            .line_width(1.0)
-            .cull_mode(match spec.cull {
-                Cull::None => vk::CullModeFlags::NONE,
-                Cull::Back => vk::CullModeFlags::BACK,
-                Cull::Front => vk::CullModeFlags::FRONT,
-            });
-        let multisample = vk::PipelineMultisampleStateCreateInfo::default()
-            .rasterization_samples(vk::SampleCountFlags::from_raw(spec.samples));
-        // What can be seen through must not hide what is drawn behind it later.
-        let is_opaque = matches!(spec.blend, Blend::Replace | Blend::ReplacePremultiplying);
-        let depth = vk::PipelineDepthStencilStateCreateInfo::default()
-            .depth_test_enable(spec.has_depth)
-            .depth_write_enable(spec.has_depth && is_opaque)
-            .depth_compare_op(vk::CompareOp::LESS_OR_EQUAL);
-        let blends = [spec.blend.state()];
-        let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&blends);
-        // With dynamic rendering, the attachments' formats take the place of a render pass.
-        let colors = [format::on_device(spec.color, &device.adapter)];
-        let mut rendering =
-            vk::PipelineRenderingCreateInfo::default().color_attachment_formats(&colors);
-        if spec.has_depth {
-            rendering.depth_attachment_format = format::on_device(Format::Depth, &device.adapter);
-        }
-
-        let info = vk::GraphicsPipelineCreateInfo::default()
-            .stages(&stages)
-            .vertex_input_state(&vertex_input)
-            .input_assembly_state(&assembly)
-            .viewport_state(&viewport)
-            .dynamic_state(&dynamic)
-            .rasterization_state(&rasterization)
-            .multisample_state(&multisample)
-            .depth_stencil_state(&depth)
-            .color_blend_state(&blend)
-            .layout(layout.raw)
-            .push_next(&mut rendering);
-        // SAFETY: the checker has shown that the shaders fit each other and this layout.
-        let created = unsafe {
-            device
-                .raw
-                .create_graphics_pipelines(vk::PipelineCache::null(), &[info], None)
+        // The rest of it goes to another thread.
+        let spec = GraphicsSpec {
+            streams: &[],
+            ..*spec
         };
-        Self::new(name, created, layout, vk::PipelineBindPoint::GRAPHICS)
+        Self::new(
+            name,
+            bindings,
+            &[vertex, fragment],
+            move |layout, stages| {
+                let device = &layout.device;
+                let vertex_input = vk::PipelineVertexInputStateCreateInfo::default()
+                    .vertex_binding_descriptions(&buffers)
+                    .vertex_attribute_descriptions(&attributes);
+                let assembly = vk::PipelineInputAssemblyStateCreateInfo::default()
+                    .topology(vk::PrimitiveTopology::TRIANGLE_LIST);
+                // The viewport is set while recording, so that a resize needs no new pipeline.
+                let viewport = vk::PipelineViewportStateCreateInfo::default()
+                    .viewport_count(1)
+                    .scissor_count(1);
+                let dynamic = vk::PipelineDynamicStateCreateInfo::default()
+                    .dynamic_states(&[vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR]);
+                let rasterization = vk::PipelineRasterizationStateCreateInfo::default()
+                    .front_face(vk::FrontFace::COUNTER_CLOCKWISE)
+                    .line_width(1.0)
+                    .cull_mode(match spec.cull {
+                        Cull::None => vk::CullModeFlags::NONE,
+                        Cull::Back => vk::CullModeFlags::BACK,
+                        Cull::Front => vk::CullModeFlags::FRONT,
+                    });
+                let multisample = vk::PipelineMultisampleStateCreateInfo::default()
+                    .rasterization_samples(vk::SampleCountFlags::from_raw(spec.samples));
+                // What can be seen through must not hide what is drawn behind it later.
+                let is_opaque = matches!(spec.blend, Blend::Replace | Blend::ReplacePremultiplying);
+                let depth = vk::PipelineDepthStencilStateCreateInfo::default()
+                    .depth_test_enable(spec.has_depth)
+                    .depth_write_enable(spec.has_depth && is_opaque)
+                    .depth_compare_op(vk::CompareOp::LESS_OR_EQUAL);
+                let blends = [spec.blend.state()];
+                let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&blends);
+                // With dynamic rendering, the attachments' formats take the place of a render pass.
+                let colors = [format::on_device(spec.color, &device.adapter)];
+                let mut rendering =
+                    vk::PipelineRenderingCreateInfo::default().color_attachment_formats(&colors);
+                if spec.has_depth {
+                    rendering.depth_attachment_format =
+                        format::on_device(Format::Depth, &device.adapter);
+                }
+
+                let info = vk::GraphicsPipelineCreateInfo::default()
+                    .stages(stages)
+                    .vertex_input_state(&vertex_input)
+                    .input_assembly_state(&assembly)
+                    .viewport_state(&viewport)
+                    .dynamic_state(&dynamic)
+                    .rasterization_state(&rasterization)
+                    .multisample_state(&multisample)
+                    .depth_stencil_state(&depth)
+                    .color_blend_state(&blend)
+                    .layout(layout.raw)
+                    .push_next(&mut rendering);
+                // SAFETY: the checker has shown that the shaders fit each other and this layout.
+                unsafe {
+                    device
+                        .raw
+                        .create_graphics_pipelines(vk::PipelineCache::null(), &[info], None)
+                }
+            },
+        )
     }
 
     pub fn compute(name: &str, bindings: &Bindings, shader: &Shader) -> Result<Arc<Self>> {
-        let device = &bindings.layout.device;
-        let (layout, module) = (layout_for(name, bindings)?, module(device, shader)?);
-        let info = vk::ComputePipelineCreateInfo::default()
-            // So that a long bake can be cut into pieces.
-            .flags(vk::PipelineCreateFlags::DISPATCH_BASE)
-            .stage(stage(shader, &module))
-            .layout(layout.raw);
-        // SAFETY: the checker has shown that the shader fits this layout.
-        let created = unsafe {
-            device
-                .raw
-                .create_compute_pipelines(vk::PipelineCache::null(), &[info], None)
-        };
-        Self::new(name, created, layout, vk::PipelineBindPoint::COMPUTE)
+        Self::new(name, bindings, &[shader], |layout, stages| {
+            let info = vk::ComputePipelineCreateInfo::default()
+                // So that a long bake can be cut into pieces.
+                .flags(vk::PipelineCreateFlags::DISPATCH_BASE)
+                .stage(stages[0])
+                .layout(layout.raw);
+            // SAFETY: the checker has shown that the shader fits this layout.
+            unsafe {
+                layout
+                    .device
+                    .raw
+                    .create_compute_pipelines(vk::PipelineCache::null(), &[info], None)
+            }
+        })
     }
 
+    /// `create` has the driver compile it, on another thread and within a time limit.
     fn new(
         name: &str,
-        created: Result<Vec<vk::Pipeline>, (Vec<vk::Pipeline>, vk::Result)>,
-        layout: Owned<vk::PipelineLayout>,
-        bind_point: vk::PipelineBindPoint,
+        bindings: &Bindings,
+        shaders: &[&Shader],
+        create: impl FnOnce(&Owned<vk::PipelineLayout>, &[vk::PipelineShaderStageCreateInfo]) -> Created
+        + Send
+        + 'static,
     ) -> Result<Arc<Self>> {
-        let created = created
-            .map(|pipelines| pipelines[0])
-            .map_err(|(_, error)| error);
-        Ok(Arc::new(Self {
-            handle: Owned::new(&layout.device, name, created)?,
-            layout,
-            bind_point,
-        }))
+        let program = Arc::new(Program::new(name, bindings, shaders)?);
+        let layout = layout_for(name, bindings, &program)?;
+        let bind_point = match bindings.stages {
+            vk::ShaderStageFlags::COMPUTE => vk::PipelineBindPoint::COMPUTE,
+            _ => vk::PipelineBindPoint::GRAPHICS,
+        };
+        let (name, compiles) = (name.to_owned(), &bindings.layout.device.compiles);
+        compiles.within_limit(program.files(), move || {
+            let created = create(&layout, &program.stage_infos())
+                .map(|pipelines| pipelines[0])
+                .map_err(|(_, error)| error);
+            let handle = Owned::new(&layout.device, &name, created)?;
+            Ok(Arc::new(Self {
+                handle,
+                layout,
+                bind_point,
+                program,
+            }))
+        })
+    }
+}
+
+impl Recording<'_> {
+    pub(super) fn bind(
+        &mut self,
+        pipeline: &Arc<Pipeline>,
+        bindings: &Arc<Bindings>,
+        constants: &[u8],
+    ) {
+        self.watch(&pipeline.program);
+        let (pipeline, bindings) = (self.hold(pipeline), self.hold(bindings));
+        let (device, raw, layout) = (self.device(), self.raw(), pipeline.layout.raw);
+        // SAFETY: both are held, and callers make a pipeline from bindings of the same layout.
+        // Every pipeline has room for the constants.
+        unsafe {
+            device.cmd_bind_pipeline(raw, pipeline.bind_point, pipeline.handle.raw);
+            device.cmd_bind_descriptor_sets(
+                raw,
+                pipeline.bind_point,
+                layout,
+                0,
+                &[bindings.set],
+                &[],
+            );
+            if let Some(own) = &pipeline.program.bindings {
+                device.cmd_bind_descriptor_sets(
+                    raw,
+                    pipeline.bind_point,
+                    layout,
+                    HOST_SET,
+                    &[own.set],
+                    &[],
+                );
+            }
+            device.cmd_push_constants(raw, layout, bindings.stages, 0, constants);
+        }
     }
 }
 
@@ -211,8 +274,14 @@ fn inputs_of(
     (buffers.collect(), declared.collect())
 }
 
-fn layout_for(name: &str, bindings: &Bindings) -> Result<Owned<vk::PipelineLayout>> {
-    let (device, sets) = (&bindings.layout.device, [bindings.layout.raw]);
+fn layout_for(
+    name: &str,
+    bindings: &Bindings,
+    program: &Program,
+) -> Result<Owned<vk::PipelineLayout>> {
+    let device = &bindings.layout.device;
+    let mut sets = vec![bindings.layout.raw];
+    sets.extend(program.bindings.as_ref().map(|own| own.layout.raw));
     let constants = [vk::PushConstantRange {
         stage_flags: bindings.stages,
         offset: 0,
@@ -225,28 +294,6 @@ fn layout_for(name: &str, bindings: &Bindings) -> Result<Owned<vk::PipelineLayou
     Owned::new(device, name, unsafe {
         device.raw.create_pipeline_layout(&info, None)
     })
-}
-
-fn module(device: &Arc<Device>, shader: &Shader) -> Result<Owned<vk::ShaderModule>> {
-    let info = vk::ShaderModuleCreateInfo::default().code(&shader.spirv);
-    // SAFETY: the code is the compiler's output, and the checker has passed it.
-    Owned::new(device, &shader.path.to_string_lossy(), unsafe {
-        device.raw.create_shader_module(&info, None)
-    })
-}
-
-fn stage(
-    shader: &Shader,
-    module: &Owned<vk::ShaderModule>,
-) -> vk::PipelineShaderStageCreateInfo<'static> {
-    vk::PipelineShaderStageCreateInfo::default()
-        .module(module.raw)
-        .name(c"main")
-        .stage(match shader.stage {
-            Stage::Vertex => vk::ShaderStageFlags::VERTEX,
-            Stage::Fragment => vk::ShaderStageFlags::FRAGMENT,
-            Stage::Compute => vk::ShaderStageFlags::COMPUTE,
-        })
 }
 
 impl Attribute {

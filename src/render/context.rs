@@ -77,7 +77,7 @@ impl GpuChoices {
             "{} cannot draw with --msaa {samples}: it has {offered:?}",
             adapter.name
         );
-        let device = Device::new(adapter, surface)?;
+        let device = Device::new(adapter, surface, self.timeout)?;
         let took_to_open = start.elapsed();
         if self.plants_hazard {
             gpu::plant_hazard(&device, self.timeout)?;

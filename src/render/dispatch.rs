@@ -78,7 +78,7 @@ impl Dispatch<'_> {
             });
             recording.submit()?;
 
-            let took = wait_for_piece(commands, limit)?;
+            let took = wait_for_piece(commands, gpu, limit)?;
             elapsed += took;
             let whole = elapsed.mul_f64(f64::from(all_rows) / f64::from(done));
             if done < all_rows && is_cancelled() {
@@ -105,13 +105,15 @@ impl Dispatch<'_> {
     }
 }
 
-/// Gives the time that it took, without any that the program spent suspended.
-fn wait_for_piece(commands: &mut Commands, limit: Duration) -> Result<Duration> {
+/// Gives the time that it took, without any that the program spent suspended, or the driver compiling.
+fn wait_for_piece(commands: &mut Commands, gpu: &Gpu, limit: Duration) -> Result<Duration> {
     let mut took = Duration::ZERO;
     while took <= limit {
         let start = Instant::now();
         let is_done = commands.poll(PIECE)?;
-        took += start.elapsed().min(2 * PIECE);
+        if is_done || !gpu.device.is_compiling()? {
+            took += start.elapsed().min(2 * PIECE);
+        }
         if is_done {
             return Ok(took);
         }

@@ -53,6 +53,18 @@ fn get_stuck_if_asked(file: &str) {
     }
 }
 
+fn compile_for_ever_if_asked() {
+    if is_asked_once("endless-pipelines") {
+        std::thread::sleep(Duration::MAX);
+    }
+}
+
+/// Acts as if the queue were compiling the pipeline that is about to run.
+fn sticks_before_running() -> bool {
+    get_stuck_if_asked("endless-first-uses");
+    is_asked_once("endless-first-uses")
+}
+
 macro_rules! intercept {
     ($($name:ident($($argument:ident: $type:ty),*) -> $result:ty = |$real:ident| $body:expr;)*) => {
         fn stand_in(name: *const c_char, real: usize) -> usize {
@@ -116,11 +128,23 @@ intercept! {
         if count > 20_000 {
             get_stuck_if_asked("endless-meshes");
         }
-        real(buffer, count, instances, first, offset, first_instance)
+        if !sticks_before_running() {
+            real(buffer, count, instances, first, offset, first_instance)
+        }
     };
     vkCmdDispatchBase(buffer: usize, x: u32, y: u32, z: u32, columns: u32, rows: u32, layers: u32) -> () = |real| {
         get_stuck_if_asked("endless-bakes");
-        real(buffer, x, y, z, columns, rows, layers)
+        if !sticks_before_running() {
+            real(buffer, x, y, z, columns, rows, layers)
+        }
+    };
+    vkCreateGraphicsPipelines(device: usize, cache: u64, count: u32, infos: usize, allocator: usize, made: usize) -> i32 = |real| {
+        compile_for_ever_if_asked();
+        real(device, cache, count, infos, allocator, made)
+    };
+    vkCreateComputePipelines(device: usize, cache: u64, count: u32, infos: usize, allocator: usize, made: usize) -> i32 = |real| {
+        compile_for_ever_if_asked();
+        real(device, cache, count, infos, allocator, made)
     };
     vkDestroyCommandPool(device: usize, pool: u64, allocator: usize) -> () = |real| {
         HAS_DESTROYED_A_POOL.store(true, SeqCst);

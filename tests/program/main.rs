@@ -16,6 +16,7 @@ mod overlay;
 mod pictures;
 mod planet;
 mod profile;
+mod rewrites;
 mod saving;
 mod scenes;
 mod shaders;

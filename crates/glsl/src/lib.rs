@@ -4,7 +4,7 @@
 //!
 //! 1. `source` expands includes and macros, and remembers where each token was written.
 //! 2. `backend` has shaderc compile the expanded text, in a child process.
-//! 3. `spirv` indexes the result.
+//! 3. `spirv` indexes the result, and in the end rewrites it.
 //! 4. `check` reflects its [`Interface`], and refuses what a driver could not be given.
 //!
 //! Last, `backend` has the validator read the SPIR-V that the driver will get.
@@ -16,6 +16,7 @@ mod blame;
 mod check;
 mod compiler;
 mod diagnostic;
+mod executable;
 mod files;
 mod interface;
 mod limits;
@@ -29,6 +30,7 @@ mod vertex;
 
 pub use compiler::{Compiler, Prebuilt};
 pub use diagnostic::{Diagnostic, Diagnostics, Place, Severity};
+pub use executable::Executable;
 pub use files::{Files, decode};
 pub use interface::{
     FrameBlock, Interface, Member, Sampler, Scalar, Shape, StorageBuffer, StorageImage,
@@ -37,4 +39,5 @@ pub use interface::{
 pub use limits::PUSH_CONSTANT_BYTES;
 pub use link::{check_outputs, check_vertex_inputs, link};
 pub use shader::{Shader, Stage};
+pub use spirv::{HOST_SET, Status, Workarounds};
 pub use vertex::{VERTEX_INPUTS, VertexInput};

@@ -9,7 +9,7 @@ use crate::app::edit::Edit;
 use crate::app::event_loop::{Activity, Next};
 use crate::app::overlay::EventResponse;
 use crate::app::window_renderer::WindowRenderer;
-use crate::gpu::is_device_trouble;
+use crate::gpu::{LoopCut, is_device_trouble};
 use crate::live::Answer;
 use crate::scene::SaveAs;
 
@@ -22,6 +22,9 @@ impl Activity for Editor {
         match next {
             Err(error) if is_device_trouble(&error) && self.renderer.is_some() => {
                 self.on_trouble(error)?
+            }
+            Err(error) if error.is::<LoopCut>() && self.frames_left.is_none() => {
+                self.on_cut_loop(&error)?
             }
             next => return next,
         }

@@ -177,7 +177,7 @@ impl Editor {
     fn count_wait(&mut self, renderer: &WindowRenderer) -> Result<()> {
         let limit = renderer.scene.limit();
         // Work that is ahead of this frame has a time limit of its own, and the better message.
-        if self.older_build().is_none() {
+        if self.older_build().is_none() && !renderer.gpu.device.is_compiling()? {
             self.held_up += POLL;
         }
         if self.held_up > limit {

@@ -45,6 +45,17 @@ impl Editor {
         self.recover(event, &error)
     }
 
+    /// The driver broke off a loop, so the picture that it has just finished must not be shown.
+    pub(super) fn on_cut_loop(&mut self, error: &Error) -> Result<()> {
+        let suspect = self
+            .submitted
+            .take()
+            .map(|(_, version)| version.configuration());
+        self.drawn = None;
+        self.is_drawing = false;
+        self.recover(Event::Spoiled { suspect }, error)
+    }
+
     /// What the worker is doing, if it began before the frame that is on its way.
     pub(super) fn older_build(&self) -> Option<Option<Configuration>> {
         let (began, configuration) = self.state.worker.as_ref()?.running()?;

@@ -44,6 +44,7 @@ pub fn check(subject: &Subject) -> Result<(), Diagnostic> {
             .iter()
             .map(|span| (id_of(span), span.clone()))
             .collect(),
+        tables: module.tables(),
         costs: HashMap::new(),
     };
     module
@@ -55,6 +56,7 @@ pub fn check(subject: &Subject) -> Result<(), Diagnostic> {
 struct Inliner<'a> {
     subject: &'a Subject<'a>,
     spans: HashMap<Word, Range<usize>>,
+    tables: HashMap<Word, Word>,
     costs: HashMap<Word, Cost>,
 }
 
@@ -104,7 +106,9 @@ impl Inliner<'_> {
         let module = self.subject.module;
         let bytes = module.size(variable.ty);
         if bytes <= limits::VARIABLE_BYTES {
-            return Ok(if module.contains_array(variable.ty) {
+            let is_dropped =
+                self.tables.contains_key(&variable.id) || module.is_zero_marker(variable.id);
+            return Ok(if module.contains_array(variable.ty) && !is_dropped {
                 bytes
             } else {
                 0

@@ -9,17 +9,11 @@ use rspirv::spirv::{Op, StorageClass, Word};
 
 use super::Subject;
 use crate::Diagnostic;
-use crate::spirv::{Module, ids};
-
-const DISCARDS: [Op; 3] = [
-    Op::Kill,
-    Op::TerminateInvocation,
-    Op::DemoteToHelperInvocation,
-];
+use crate::spirv::{DISCARDS, Module, ids};
 
 pub fn check(subject: &Subject) -> Result<(), Diagnostic> {
     let module = subject.module;
-    let can_discard = DISCARDS.iter().any(|&op| module.all(op).next().is_some());
+    let can_discard = module.can_discard();
     let is_loop =
         |(_, instruction): &(usize, &Instruction)| instruction.class.opcode == Op::LoopMerge;
     for (start, instruction) in module.instructions.iter().enumerate().filter(is_loop) {

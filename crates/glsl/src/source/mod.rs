@@ -9,6 +9,7 @@ mod declarations;
 mod expression;
 mod extensions;
 mod lexer;
+mod locals;
 mod macros;
 mod output;
 mod preprocessor;
@@ -59,7 +60,7 @@ impl Unit {
         let tokens = specialization::freeze(&program.tokens);
         let globals = declarations::parse(&tokens);
 
-        let (glsl, lines) = print(program.directives, &tokens);
+        let (glsl, lines) = print(program.directives, &locals::mark(&tokens));
         Ok(Self {
             glsl,
             is_shadertoy: main_image.is_some(),

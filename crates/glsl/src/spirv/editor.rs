@@ -1,88 +1,336 @@
-//! Writes a module out again, with changes to the code of its functions.
+//! Makes a new module from an old one, an instruction at a time.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::mem;
 
 use rspirv::binary::Assemble;
-use rspirv::dr::{Instruction, Operand};
-use rspirv::spirv::{Op, Word};
+use rspirv::dr::Instruction;
+use rspirv::dr::Operand::{self, IdRef, LiteralBit32};
+use rspirv::spirv::{
+    Decoration, FunctionControl, LoopControl, Op, SelectionControl, StorageClass, Word,
+};
 
-use super::Module;
+use super::{Module, ids};
 
 pub struct Editor<'a> {
     pub module: &'a Module,
+    /// All that comes before the functions.
+    pub declarations: Vec<Instruction>,
+    decorations: Vec<Instruction>,
+    /// Types and constants, by their words without an id.
+    declared: HashMap<Vec<u32>, Word>,
+    dropped: HashSet<Word>,
+    code: Vec<Instruction>,
+    new_functions: Vec<Instruction>,
+    /// The label of the block that a new function has reached.
+    block: Word,
     next_id: Word,
-    /// New constants, to be declared before the functions.
-    constants: Vec<u32>,
-    constant_ids: HashMap<(Word, u32), Word>,
-    code: Vec<u32>,
 }
 
-impl Module {
-    /// The words of the instructions that are kept. `edit` pushes what takes the place of each one
-    /// in a function.
-    pub(super) fn edited(
-        &self,
-        is_kept: impl Fn(&&Instruction) -> bool,
-        decorations: &[Instruction],
-        edit: impl Fn(&mut Editor, &Instruction),
-    ) -> Vec<u32> {
-        let mut header = self
-            .header
-            .clone()
-            .expect("a module that parsed has a header");
-        let mut editor = Editor {
-            module: self,
-            next_id: header.bound,
-            constants: Vec::new(),
-            constant_ids: HashMap::new(),
-            code: Vec::new(),
-        };
-        let first_function = self.functions.first().map_or(0, |function| function.start);
-        let (declarations, functions) = self.instructions.split_at(first_function);
-        for instruction in functions.iter().filter(&is_kept) {
-            edit(&mut editor, instruction);
-        }
-        header.bound = editor.next_id;
-        let mut words = header.assemble();
-        let first_type = declarations.iter().position(|it| it.class.opcode.is_type());
-        let (preamble, types) = declarations.split_at(first_type.unwrap_or(0));
-        for instruction in preamble
+impl<'a> Editor<'a> {
+    /// Starts with the module's declarations, and none of its code.
+    pub fn new(module: &'a Module) -> Self {
+        let declarations = module.declarations().to_vec();
+        let declared = declarations
             .iter()
-            .chain(decorations)
-            .chain(types)
-            .filter(&is_kept)
-        {
-            instruction.assemble_into(&mut words);
+            .filter(|it| it.class.opcode.is_type() || it.class.opcode == Op::Constant)
+            .filter_map(|it| Some((without_id(it), it.result_id?)))
+            .collect();
+        Self {
+            module,
+            declarations,
+            decorations: Vec::new(),
+            declared,
+            dropped: HashSet::new(),
+            code: Vec::new(),
+            new_functions: Vec::new(),
+            block: 0,
+            next_id: module.header().bound,
         }
-        [words, editor.constants, editor.code].concat()
-    }
-}
-
-impl Editor<'_> {
-    pub fn push(&mut self, instruction: &Instruction) {
-        instruction.assemble_into(&mut self.code);
     }
 
-    /// Pushes a new instruction, and gives its result.
-    pub fn compute(&mut self, op: Op, ty: Word, operands: Vec<Operand>) -> Operand {
-        let id = self.new_id();
-        self.push(&Instruction::new(op, Some(ty), Some(id), operands));
-        Operand::IdRef(id)
+    pub fn finish(mut self) -> Module {
+        let mut header = self.module.header().clone();
+        header.bound = self.next_id;
+        self.declarations
+            .retain(|it| !ids(it).any(|id| self.dropped.contains(&id)));
+        let first_type = self
+            .declarations
+            .iter()
+            .position(|it| it.class.opcode.is_type());
+        let types = self.declarations.split_off(first_type.unwrap_or(0));
+        let parts = [
+            self.declarations,
+            self.decorations,
+            types,
+            self.code,
+            self.new_functions,
+        ];
+        Module::new(header, parts.into_iter().flatten())
     }
 
-    /// A constant of a 32-bit scalar type.
-    pub fn constant(&mut self, ty: Word, bits: u32) -> Operand {
-        if !self.constant_ids.contains_key(&(ty, bits)) {
-            let (id, value) = (self.new_id(), vec![Operand::LiteralBit32(bits)]);
-            Instruction::new(Op::Constant, Some(ty), Some(id), value)
-                .assemble_into(&mut self.constants);
-            self.constant_ids.insert((ty, bits), id);
-        }
-        Operand::IdRef(self.constant_ids[&(ty, bits)])
-    }
-
-    fn new_id(&mut self) -> Word {
+    pub fn new_id(&mut self) -> Word {
         self.next_id += 1;
         self.next_id - 1
     }
+
+    /// A type or a constant, which is declared only once.
+    pub fn declare(&mut self, op: Op, ty: Option<Word>, operands: Vec<Operand>) -> Word {
+        let key = Instruction::new(op, ty, None, operands.clone()).assemble();
+        if let Some(&id) = self.declared.get(&key) {
+            return id;
+        }
+        let id = self.declare_another(op, ty, operands);
+        self.declared.insert(key, id);
+        id
+    }
+
+    /// For what is to have decorations of its own.
+    pub fn declare_another(&mut self, op: Op, ty: Option<Word>, operands: Vec<Operand>) -> Word {
+        let id = self.new_id();
+        self.declarations
+            .push(Instruction::new(op, ty, Some(id), operands));
+        id
+    }
+
+    pub fn uint_type(&mut self) -> Word {
+        self.declare(Op::TypeInt, None, vec![LiteralBit32(32), LiteralBit32(0)])
+    }
+
+    pub fn bool_type(&mut self) -> Word {
+        self.declare(Op::TypeBool, None, Vec::new())
+    }
+
+    pub fn vector_type(&mut self, scalar: Word, rows: u32) -> Word {
+        self.declare(
+            Op::TypeVector,
+            None,
+            vec![IdRef(scalar), LiteralBit32(rows)],
+        )
+    }
+
+    pub fn pointer_type(&mut self, class: StorageClass, pointee: Word) -> Word {
+        self.declare(Op::TypePointer, None, vec![class.into(), IdRef(pointee)])
+    }
+
+    /// A block of members, each with its type and its offset.
+    pub fn block_type(&mut self, members: &[(Word, u32)]) -> Word {
+        let types = members.iter().map(|&(ty, _)| IdRef(ty)).collect();
+        let block = self.declare_another(Op::TypeStruct, None, types);
+        self.decorate(block, None, Decoration::Block, None);
+        for (member, &(_, offset)) in (0..).zip(members) {
+            self.decorate(block, Some(member), Decoration::Offset, Some(offset));
+        }
+        block
+    }
+
+    /// A constant of a 32-bit scalar type.
+    pub fn constant(&mut self, ty: Word, bits: u32) -> Word {
+        self.declare(Op::Constant, Some(ty), vec![LiteralBit32(bits)])
+    }
+
+    pub fn uint(&mut self, value: u32) -> Word {
+        let ty = self.uint_type();
+        self.constant(ty, value)
+    }
+
+    pub fn null(&mut self, ty: Word) -> Word {
+        self.declare(Op::ConstantNull, Some(ty), Vec::new())
+    }
+
+    pub fn global(&mut self, class: StorageClass, ty: Word) -> Word {
+        let pointer = self.pointer_type(class, ty);
+        let id = self.declare_another(Op::Variable, Some(pointer), vec![class.into()]);
+        let entry_point = self.position_of(Op::EntryPoint);
+        self.declarations[entry_point].operands.push(IdRef(id));
+        id
+    }
+
+    /// A buffer in the host's own descriptor set.
+    pub fn host_buffer(&mut self, class: StorageClass, block: Word, binding: u32) -> Word {
+        let id = self.global(class, block);
+        self.decorate(id, None, Decoration::DescriptorSet, Some(super::HOST_SET));
+        self.decorate(id, None, Decoration::Binding, Some(binding));
+        id
+    }
+
+    /// Where among `declarations` is the instruction, of a kind that every shader has.
+    pub fn position_of(&self, op: Op) -> usize {
+        let position = self
+            .declarations
+            .iter()
+            .position(|it| it.class.opcode == op);
+        position.expect("shaderc always writes it")
+    }
+
+    pub fn decorate(
+        &mut self,
+        id: Word,
+        member: Option<u32>,
+        decoration: Decoration,
+        value: Option<u32>,
+    ) {
+        let op = member.map_or(Op::Decorate, |_| Op::MemberDecorate);
+        let mut operands = vec![IdRef(id)];
+        operands.extend(member.map(LiteralBit32));
+        operands.push(decoration.into());
+        operands.extend(value.map(LiteralBit32));
+        self.decorations
+            .push(Instruction::new(op, None, None, operands));
+    }
+
+    pub fn push(&mut self, instruction: Instruction) {
+        self.code.push(instruction);
+    }
+
+    /// Pushes an instruction that has no result.
+    pub fn emit(&mut self, op: Op, operands: Vec<Operand>) {
+        self.push(Instruction::new(op, None, None, operands));
+    }
+
+    /// Pushes an instruction, and gives its result.
+    pub fn compute_with(&mut self, op: Op, ty: Word, operands: Vec<Operand>) -> Word {
+        let id = self.new_id();
+        self.push(Instruction::new(op, Some(ty), Some(id), operands));
+        id
+    }
+
+    /// The same, for one whose operands are all ids.
+    pub fn compute(&mut self, op: Op, ty: Word, operands: &[Word]) -> Word {
+        self.compute_with(op, ty, operands.iter().copied().map(IdRef).collect())
+    }
+
+    /// Gives the result of `old` the value of `new`, in place of computing it.
+    pub fn replace(&mut self, old: &Instruction, new: Word) {
+        self.push(Instruction::new(
+            Op::CopyObject,
+            old.result_type,
+            old.result_id,
+            vec![IdRef(new)],
+        ));
+    }
+
+    /// Notes that a result is left out, so that its decorations go too.
+    pub fn drop_result(&mut self, id: Word) {
+        self.dropped.insert(id);
+    }
+
+    pub fn store(&mut self, pointer: Word, value: Word) {
+        self.emit(Op::Store, vec![IdRef(pointer), IdRef(value)]);
+    }
+
+    /// `scalar` in each component of `ty`, which is its own type or a vector in the old module.
+    pub fn splat(&mut self, ty: Word, scalar: Word) -> Word {
+        match self.module.elements(ty) {
+            Some((_, rows)) => {
+                self.compute(Op::CompositeConstruct, ty, &vec![scalar; rows as usize])
+            }
+            None => scalar,
+        }
+    }
+
+    /// Adds the function `id`, which returns nothing. `body` gets its parameters.
+    pub fn function(
+        &mut self,
+        id: Word,
+        parameters: &[Word],
+        body: impl FnOnce(&mut Self, &[Word]),
+    ) {
+        let (outer_code, outer_block) = (mem::take(&mut self.code), self.block);
+        let void = self.declare(Op::TypeVoid, None, Vec::new());
+        let types = [&[void], parameters]
+            .concat()
+            .into_iter()
+            .map(IdRef)
+            .collect();
+        let signature = self.declare(Op::TypeFunction, None, types);
+        let operands = vec![FunctionControl::NONE.into(), IdRef(signature)];
+        self.push(Instruction::new(
+            Op::Function,
+            Some(void),
+            Some(id),
+            operands,
+        ));
+        let parameters: Vec<Word> = parameters
+            .iter()
+            .map(|&ty| self.compute(Op::FunctionParameter, ty, &[]))
+            .collect();
+        let entry = self.new_id();
+        self.label(entry);
+        body(self, &parameters);
+        self.emit(Op::Return, Vec::new());
+        self.emit(Op::FunctionEnd, Vec::new());
+        self.new_functions
+            .extend(mem::replace(&mut self.code, outer_code));
+        self.block = outer_block;
+    }
+
+    /// Calls a function that returns nothing.
+    pub fn call(&mut self, function: Word, arguments: &[Word]) {
+        let void = self.declare(Op::TypeVoid, None, Vec::new());
+        self.compute(Op::FunctionCall, void, &[&[function], arguments].concat());
+    }
+
+    /// An `if`. It is only for new functions: in an old one, a phi may name the block that it splits.
+    pub fn when(&mut self, condition: Word, body: impl FnOnce(&mut Self)) {
+        let [start, end] = [self.new_id(), self.new_id()];
+        self.emit(
+            Op::SelectionMerge,
+            vec![IdRef(end), SelectionControl::NONE.into()],
+        );
+        self.emit(
+            Op::BranchConditional,
+            [condition, start, end].map(IdRef).into(),
+        );
+        self.label(start);
+        body(self);
+        self.go_on_to(end);
+    }
+
+    /// A loop of `count` rounds, at least one, in a new function. Gives the number that ran.
+    pub fn repeat(&mut self, count: Word, body: impl FnOnce(&mut Self, Word)) -> Word {
+        let (uint, bool) = (self.uint_type(), self.bool_type());
+        let (zero, one, before) = (self.uint(0), self.uint(1), self.block);
+        let [header, start, latch, end, done] = [(); 5].map(|()| self.new_id());
+        self.go_on_to(header);
+        let index = self.compute(Op::Phi, uint, &[zero, before, done, latch]);
+        self.emit(
+            Op::LoopMerge,
+            vec![IdRef(end), IdRef(latch), LoopControl::DONT_UNROLL.into()],
+        );
+        self.go_on_to(start);
+        body(self, index);
+        self.go_on_to(latch);
+        self.push(Instruction::new(
+            Op::IAdd,
+            Some(uint),
+            Some(done),
+            vec![IdRef(index), IdRef(one)],
+        ));
+        let has_more = self.compute(Op::ULessThan, bool, &[done, count]);
+        self.emit(
+            Op::BranchConditional,
+            [has_more, header, end].map(IdRef).into(),
+        );
+        self.label(end);
+        done
+    }
+
+    fn go_on_to(&mut self, block: Word) {
+        self.emit(Op::Branch, vec![IdRef(block)]);
+        self.label(block);
+    }
+
+    fn label(&mut self, block: Word) {
+        self.push(Instruction::new(Op::Label, None, Some(block), Vec::new()));
+        self.block = block;
+    }
+}
+
+fn without_id(instruction: &Instruction) -> Vec<u32> {
+    Instruction {
+        result_id: None,
+        ..instruction.clone()
+    }
+    .assemble()
 }

@@ -26,12 +26,7 @@ impl Module {
     /// Whether a vertex shader computes `gl_Position` from the variable `input`.
     pub fn position_depends_on(&self, input: Word) -> bool {
         let mut globals = HashMap::from([(input, ALL)]);
-        for main in self
-            .all(Op::EntryPoint)
-            .filter_map(|entry| ids(entry).next())
-        {
-            Call::walk(self, &mut globals, main, &mut []);
-        }
+        Call::walk(self, &mut globals, self.main(), &mut []);
         // gl_Position is the first member of the one output block that is built in.
         self.globals().any(|variable| {
             self.has(variable.ty, Some(0), Decoration::BuiltIn)
@@ -94,7 +89,6 @@ impl<'a> Call<'a> {
     fn step(&mut self, instruction: &Instruction) -> Marks {
         let (module, operands) = (self.module, Vec::from_iter(ids(instruction)));
         let mut marks: Vec<Marks> = operands.iter().map(|&id| self.read(id)).collect();
-        let type_of = |id| module.definition(id).result_type.unwrap_or_default();
         let is_struct = |ty| module.op(ty) == Op::TypeStruct;
         match instruction.class.opcode {
             Op::SelectionMerge | Op::LoopMerge => self.open.push(operands[0]),
@@ -103,7 +97,8 @@ impl<'a> Call<'a> {
             Op::Store => self.write(operands[0], marks[1]),
             Op::AccessChain => {
                 let member = operands.get(1).and_then(|&index| module.constant(index));
-                let member = member.filter(|_| is_struct(module.pointee(type_of(operands[0]))));
+                let member =
+                    member.filter(|_| is_struct(module.pointee(module.type_of(operands[0]))));
                 let part = self
                     .parts
                     .get(&operands[0])
@@ -119,7 +114,7 @@ impl<'a> Call<'a> {
                     .map(|(member, marks)| whole(marks) & bit(member))
                     .fold(0, |all, one| all | one);
             }
-            Op::CompositeExtract if is_struct(type_of(operands[0])) => {
+            Op::CompositeExtract if is_struct(module.type_of(operands[0])) => {
                 return whole(marks[0] & literal(&instruction.operands[1]).map_or(ALL, bit));
             }
             Op::FunctionCall => {

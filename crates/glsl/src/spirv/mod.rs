@@ -1,16 +1,37 @@
-//! A SPIR-V module, indexed for the questions that the checker asks.
+//! A SPIR-V module, indexed for the questions that the checker asks, and the rewrites of one.
 
+mod constancy;
+mod divisors;
 mod editor;
 mod flow;
-mod rewrite;
+mod guards;
+mod sentinel;
+mod status;
+pub mod tables;
 mod types;
+mod unset;
+pub mod workarounds;
+mod zeroing;
 
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use rspirv::binary::{Consumer, ParseAction, ParseState};
+use rspirv::binary::{Assemble, Consumer, ParseAction, ParseState};
 use rspirv::dr::{Instruction, ModuleHeader, Operand};
 use rspirv::spirv::{BuiltIn, Decoration, Op, StorageClass, Word};
+
+pub use status::Status;
+pub use workarounds::Workarounds;
+pub use zeroing::ZERO_PREFIX;
+
+/// The descriptor set of the buffers that the rewrites add. A scene has set 0.
+pub const HOST_SET: u32 = 1;
+
+pub const DISCARDS: [Op; 3] = [
+    Op::Kill,
+    Op::TerminateInvocation,
+    Op::DemoteToHelperInvocation,
+];
 
 /// A variable or type, or one member of a struct type.
 type Target = (Word, Option<u32>);
@@ -44,6 +65,70 @@ impl Module {
         let mut module = Self::default();
         rspirv::binary::parse_words(words, &mut module)?;
         Ok(module)
+    }
+
+    fn new(header: ModuleHeader, instructions: impl Iterator<Item = Instruction>) -> Self {
+        let mut module = Self {
+            header: Some(header),
+            ..Self::default()
+        };
+        instructions.for_each(|instruction| module.add(instruction));
+        module
+    }
+
+    pub fn words(&self) -> Vec<u32> {
+        let mut words = self.header().assemble();
+        for instruction in &self.instructions {
+            instruction.assemble_into(&mut words);
+        }
+        words
+    }
+
+    /// The module with the rewrites that every driver needs.
+    pub fn for_driver(&self) -> Vec<u32> {
+        zeroing::add(&guards::add(self)).words()
+    }
+
+    fn header(&self) -> &ModuleHeader {
+        self.header
+            .as_ref()
+            .expect("a module that parsed has a header")
+    }
+
+    /// All that comes before the functions.
+    fn declarations(&self) -> &[Instruction] {
+        &self.instructions[..self.functions.first().map_or(0, |first| first.start)]
+    }
+
+    fn code(&self) -> &[Instruction] {
+        &self.instructions[self.declarations().len()..]
+    }
+
+    fn function(&self, id: Word) -> &[Instruction] {
+        let index = self
+            .functions
+            .partition_point(|span| span.start < self.definitions[&id]);
+        &self.instructions[self.functions[index].clone()]
+    }
+
+    fn main(&self) -> Word {
+        self.all(Op::EntryPoint)
+            .flat_map(ids)
+            .next()
+            .unwrap_or_default()
+    }
+
+    /// The id of GLSL.std.450, which shaderc imports first, whether or not the shader needs it.
+    fn glsl_functions(&self) -> Word {
+        self.all(Op::ExtInstImport)
+            .find_map(|import| import.result_id)
+            .unwrap_or_default()
+    }
+
+    pub fn can_discard(&self) -> bool {
+        self.code()
+            .iter()
+            .any(|it| DISCARDS.contains(&it.class.opcode))
     }
 
     pub fn all(&self, op: Op) -> impl Iterator<Item = &Instruction> {
@@ -150,7 +235,7 @@ impl Module {
         literal(&marker.operands[1])
     }
 
-    fn index(&mut self, instruction: &Instruction) {
+    fn add(&mut self, instruction: Instruction) {
         use Operand::{Decoration, IdRef, LiteralBit32, LiteralString};
         let position = self.instructions.len();
         self.definitions
@@ -178,8 +263,9 @@ impl Module {
         }
         if let Some(function) = self.functions.last_mut() {
             function.end = position + 1;
-            self.note_uses(instruction);
+            self.note_uses(&instruction);
         }
+        self.instructions.push(instruction);
     }
 
     fn note_uses(&mut self, instruction: &Instruction) {
@@ -208,8 +294,7 @@ impl Consumer for Module {
     }
 
     fn consume_instruction(&mut self, instruction: Instruction) -> ParseAction {
-        self.index(&instruction);
-        self.instructions.push(instruction);
+        self.add(instruction);
         ParseAction::Continue
     }
 }
@@ -217,6 +302,10 @@ impl Consumer for Module {
 /// The ids among an instruction's operands.
 pub fn ids(instruction: &Instruction) -> impl Iterator<Item = Word> {
     instruction.operands.iter().filter_map(Operand::id_ref_any)
+}
+
+fn id_at(instruction: &Instruction, operand: usize) -> Word {
+    instruction.operands[operand].unwrap_id_ref()
 }
 
 pub fn literal(operand: &Operand) -> Option<u32> {

@@ -11,6 +11,10 @@ impl Module {
         self.definition(id).class.opcode
     }
 
+    pub fn type_of(&self, value: Word) -> Word {
+        self.definition(value).result_type.unwrap_or_default()
+    }
+
     pub fn pointee(&self, pointer_type: Word) -> Word {
         self.definition(pointer_type).operands[1].unwrap_id_ref()
     }
@@ -40,6 +44,45 @@ impl Module {
                 Some((element, length))
             }
             _ => None,
+        }
+    }
+
+    /// The type of a struct's member, or of any element of anything else.
+    pub fn part(&self, ty: Word, member: u32) -> Word {
+        let operand = if self.op(ty) == Op::TypeStruct {
+            member as usize
+        } else {
+            0
+        };
+        self.definition(ty).operands[operand].unwrap_id_ref()
+    }
+
+    /// The scalar type of a vector, or a scalar type itself.
+    pub fn component(&self, ty: Word) -> Word {
+        self.elements(ty).map_or(ty, |(scalar, _)| scalar)
+    }
+
+    /// How many numbers and booleans a value has.
+    pub fn scalars(&self, ty: Word) -> u32 {
+        match (self.op(ty), self.elements(ty)) {
+            (_, Some((element, length))) => self.scalars(element).saturating_mul(length),
+            (Op::TypeStruct, _) => self
+                .members(ty)
+                .map(|(_, member)| self.scalars(member))
+                .fold(0, u32::saturating_add),
+            _ => 1,
+        }
+    }
+
+    /// The most elements in any one dimension of a type, or of its members.
+    pub fn longest_array(&self, ty: Word) -> u32 {
+        match self.elements(ty) {
+            Some((element, length)) => length.max(self.longest_array(element)),
+            None => self
+                .members(ty)
+                .map(|(_, member)| self.longest_array(member))
+                .max()
+                .unwrap_or(0),
         }
     }
 

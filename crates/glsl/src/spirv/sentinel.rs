@@ -1,0 +1,54 @@
+//! Notices that the driver has broken off a loop.
+//!
+//! Older lavapipes give all the loops of an invocation 65,535 rounds between them, and after that end
+//! each loop at its first round. So where an invocation ends, one more loop tries to run a few.
+
+use rspirv::dr::Instruction;
+use rspirv::dr::Operand::IdRef;
+use rspirv::spirv::{BuiltIn, ExecutionMode, Op, Word};
+
+use super::Module;
+use super::editor::Editor;
+use super::status::{Field, StatusBlock};
+
+/// Two would be too few, since Mesa moves the first increment ahead of the loop.
+const ROUNDS: u32 = 4;
+
+pub fn is_needed(module: &Module) -> bool {
+    module.all(Op::LoopMerge).next().is_some()
+}
+
+/// Adds the function to call wherever an invocation ends. `zero` is a variable that holds a zero
+/// which the driver cannot know.
+pub fn declare(editor: &mut Editor, status: &StatusBlock, zero: Word) -> Word {
+    let sentinel = editor.new_id();
+    editor.function(sentinel, &[], |editor, _| {
+        let (uint, bool, wanted) = (editor.uint_type(), editor.bool_type(), editor.uint(ROUNDS));
+        let zero = editor.compute(Op::Load, uint, &[zero]);
+        let count = editor.compute(Op::IAdd, uint, &[zero, wanted]);
+        let rounds = editor.repeat(count, |_, _| {});
+        let is_short = editor.compute(Op::INotEqual, bool, &[rounds, wanted]);
+        editor.when(is_short, |editor| status.set(editor, Field::HasCutLoop));
+    });
+    sentinel
+}
+
+/// A fragment shader that may write to memory runs even where it is hidden, unless it asks not to.
+pub fn keep_early_depth_test(editor: &mut Editor) {
+    let module = editor.module;
+    let early = ExecutionMode::EarlyFragmentTests.into();
+    let has_asked = module
+        .all(Op::ExecutionMode)
+        .any(|mode| mode.operands.contains(&early));
+    if has_asked || module.can_discard() || module.uses_built_in(BuiltIn::FragDepth) {
+        return;
+    }
+    let mode = Instruction::new(
+        Op::ExecutionMode,
+        None,
+        None,
+        vec![IdRef(module.main()), early],
+    );
+    let entry_point = editor.position_of(Op::EntryPoint);
+    editor.declarations.insert(entry_point + 1, mode);
+}
