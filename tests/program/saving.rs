@@ -114,6 +114,8 @@ fn a_model_from_the_command_line_or_a_drop_is_saved() {
     sandbox.edit(MANIFEST, "\"b.obj\"", "\"../models/a.obj\"");
     window.shows(&a);
     window.quit();
+    let kept = fs::read_dir(sandbox.state.path().join("vkmarble"));
+    assert_eq!(kept.unwrap().count(), 0);
 }
 
 #[test]
@@ -151,4 +153,33 @@ fn a_save_changes_only_the_numbers_in_any_encoding_and_under_every_name() {
         assert_eq!(sandbox.read(MANIFEST), manifest("200.0"), "{ends:?}");
         assert_eq!(sandbox.read("linked.toml"), manifest("200.0"));
     }
+}
+
+#[test]
+fn a_preset_takes_the_perlin_settings_and_leaves_the_scenes_own() {
+    // The list of presets is the first row, and the heading of the images the second.
+    const SAVE_HEADING: [u32; 2] = [50, 124];
+    let sandbox = Sandbox::painting(&paint(
+        "layout(binding = 1) uniform sampler2D noise;",
+        "255.0 * texture(noise, gl_FragCoord.xy / 64.0).rrr",
+    ));
+    let image = "[image.noise]\nsize = [8, 8]\nperlin = { scale = 0.45, octaves = 6 }\n";
+    let old = format!("{SCREEN_SCENE}{image}[preset.a]\nimage.noise.octaves = 1\n");
+    sandbox.write(MANIFEST, &old);
+    let mut window = Window::open(&sandbox, "s --size 480x360 --preset a");
+    window.sees("the overlay", |seen| seen.is([280, 56], [27; 3]));
+    window.settled();
+    choose(&window, SAVE_HEADING);
+    choose(&window, [PRESET_NAME[0], SAVE_HEADING[1] + 48]);
+    window.xdotool("type b");
+    window.settled();
+    window.click([SAVE_PRESET[0], SAVE_HEADING[1] + 48]);
+    window.program.hear("reloaded");
+    window.settled();
+    window.quit();
+    let new = "\n[preset.b]\nimage.noise = { size = [8, 8], scale = 0.45, octaves = 1 }\n";
+    assert_eq!(sandbox.text(MANIFEST), old + new);
+    assert!(
+        sandbox.render("s --size 64x64 --preset b") == sandbox.render("s --size 64x64 --preset a")
+    );
 }

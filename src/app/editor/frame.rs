@@ -190,8 +190,8 @@ impl Editor {
     fn end_frame(&mut self, renderer: &mut WindowRenderer) -> Result<Next> {
         let is_preview = self.is_preview();
         if let Some(time) = renderer.scene.take_gpu_time().filter(|_| !is_preview) {
-            // The overlay was laid out before this time was known, so the last one takes another frame.
             self.state.stopwatch.record(time);
+            // The overlay was laid out before this time was known, so the last one takes another frame.
             self.is_frame_owed |=
                 self.overlay.is_visible && !self.is_timing() && !self.is_animated();
         }

@@ -46,11 +46,13 @@ impl EditorState {
 
     /// Gives back an error that it has shown.
     pub fn on_load(&mut self, load: Load) -> Result<()> {
+        // It began before other files were asked for, as when a save has just taken in the model.
+        if load.source != self.opened {
+            return Ok(());
+        }
         let scene = load.scene.inspect_err(|error| {
             self.complain(error, true);
-            if load.source == self.opened {
-                self.return_to_shown_source();
-            }
+            self.return_to_shown_source();
         })?;
         if load.reload.saved.is_some() {
             self.problem = None;
