@@ -85,8 +85,11 @@ impl WindowRenderer {
     }
 
     /// Whether a frame can begin without the risk of blocking. It waits up to `limit` for that.
-    pub fn is_ready(&mut self, limit: Duration) -> Result<bool> {
-        Ok(!self.gpu.device.driver.blocks_on_queue || self.is_drained(limit)?)
+    pub fn is_ready(&mut self, timer: &mut FrameTimer, limit: Duration) -> Result<bool> {
+        match self.gpu.device.driver.blocks_on_queue {
+            true => self.is_drained(limit),
+            false => self.presenter.has_room(timer, limit),
+        }
     }
 
     /// Whether the GPU has finished all that it was given. It waits up to `limit` for that.

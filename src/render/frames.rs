@@ -35,6 +35,11 @@ impl Frames {
         })
     }
 
+    /// Like `make_room`, but running out of time is no error.
+    pub fn has_room(&mut self, timer: &mut FrameTimer, limit: Duration) -> Result<bool> {
+        self.poll_slot(0, timer, limit)
+    }
+
     /// Waits up to `limit` until the next frame can be recorded.
     pub fn make_room(&mut self, timer: &mut FrameTimer, limit: Duration) -> Result<()> {
         if self.poll_slot(0, timer, limit)? {

@@ -145,6 +145,11 @@ impl Presenter {
         Ok(true)
     }
 
+    /// Waits up to `limit` for the older frame in flight, and says whether it is done.
+    pub fn has_room(&mut self, timer: &mut FrameTimer, limit: Duration) -> Result<bool> {
+        self.frames.has_room(timer, limit)
+    }
+
     /// Waits for the frames in flight.
     pub fn finish(&mut self, timer: &mut FrameTimer) -> Result<()> {
         self.frames.finish(timer, self.gpu.timeout)

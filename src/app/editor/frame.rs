@@ -52,8 +52,7 @@ impl Editor {
             if self.state.shown.is_none() && self.state.problem.is_none() {
                 return Ok(Next::Wait);
             }
-            if !renderer.is_ready(POLL)? {
-                self.submitted = None;
+            if !renderer.is_ready(&mut self.timer, POLL)? {
                 return self.count_wait(renderer).map(|()| Next::Draw);
             }
             self.held_up = Duration::ZERO;
@@ -108,10 +107,10 @@ impl Editor {
 
         // A present cannot be given a time limit, so it never waits on work that may not end: a
         // picture with new shaders or values or, since a software driver's presents block, any picture.
-        let blocks = renderer.gpu.device.driver.blocks_on_queue;
-        if blocks || last.map(|last| last.revision) != key.map(|key| key.revision) {
-            self.is_drawing = true;
-        }
+        // Nor may the window come to rest with a frame in flight, whose hang nothing would notice.
+        let is_new = last.map(|last| last.revision) != key.map(|key| key.revision);
+        let is_last = !self.is_animated() && !self.is_timing();
+        self.is_drawing = renderer.gpu.device.driver.blocks_on_queue || is_new || is_last;
         Ok(())
     }
 
