@@ -46,7 +46,7 @@ fn main() -> Result<()> {
     let scene = Loader::new().load(&Source::find("planet".as_ref())?, &|_| {})?;
     let scene = scene.into();
     let gpu = GpuChoices::default().open()?;
-    let mut builder = Builder::new(&gpu)?;
+    let mut builder = Builder::new(&gpu, Default::default())?;
     // A new seed each round, or the map would come from the cache.
     let mut ours = |seed: u32| {
         let mut choices = Choices::default();

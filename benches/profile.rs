@@ -5,6 +5,7 @@
 mod support;
 
 use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::RefCell;
 use std::env;
 use std::process::Command;
 use std::sync::Arc;
@@ -15,7 +16,7 @@ use serde_json::Value;
 use support::*;
 use vkmarble::profile::{Side, compare, side_of};
 use vkmarble::render::{
-    BuildRequest, Builder, DEFAULT_SIZE, FrameTimer, GpuChoices, Renderer, Subject,
+    BuildRequest, Builder, DEFAULT_SIZE, FrameTimer, GpuChoices, PictureSpec, Player, Renderer,
 };
 use vkmarble::scene::{Choices, Loader, Moment, Source};
 
@@ -108,20 +109,14 @@ fn overhead() {
         Moment::at(0.0),
     );
     let scene = Arc::new(Loader::new().load(&Source::default(), &|_| {}).unwrap());
-    let built = Builder::new(&gpu)
-        .unwrap()
-        .build(&BuildRequest::new(&scene, &choices, moment))
-        .unwrap();
-    let subject = Subject {
-        values: scene.values(&choices),
-        camera: built.camera,
-        built,
-    };
+    let builder = Builder::new(&gpu, PictureSpec::default()).unwrap();
+    let request = BuildRequest::new(&scene, &choices, moment);
+    let player = RefCell::new(Player::new(builder, &request, Default::default()).unwrap());
     let time_frame = |(renderer, meter): &mut (Renderer, FrameTimer)| {
         let start = Instant::now();
         meter.begin_frame();
-        renderer
-            .draw(&subject.inputs(DEFAULT_SIZE, moment), meter)
+        (player.borrow_mut())
+            .draw(renderer, DEFAULT_SIZE, moment, meter)
             .unwrap();
         renderer.finish(meter).unwrap();
         meter.end_work();

@@ -12,7 +12,7 @@ use std::borrow::Cow;
 use anyhow::{Result, ensure};
 use half::f16;
 use rayon::prelude::*;
-pub use vkmarble_glsl::{Shape, TexelFormat};
+pub use vkmarble_glsl::{Scalar, Shape, TexelFormat};
 
 /// The longest side of an image.
 pub const MAX_SIDE: u32 = 16_384;
@@ -98,6 +98,14 @@ impl Format {
             Self::Linear(R32i) => (1, Channel::Int32),
             Self::Linear(Rgba32ui) => (4, Channel::Uint32),
             Self::Linear(Rgba32i) => (4, Channel::Int32),
+        }
+    }
+
+    /// What a shader reads each channel as.
+    pub fn scalar(self) -> Scalar {
+        match self {
+            Self::Linear(format) | Self::Grey(format) => format.scalar(),
+            _ => Scalar::Float,
         }
     }
 
@@ -252,6 +260,23 @@ pub enum Wrap {
     Repeat,
     Mirror,
     Clamp,
+}
+
+/// How a sampler reads between texels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Filter {
+    Nearest,
+    Linear,
+    /// Linear, with a chain of smaller copies, so that it does not shimmer from afar.
+    Mipmap,
+}
+
+/// How shaders sample an image.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Sampling {
+    pub wrap: Wrap,
+    pub filter: Filter,
 }
 
 /// An image's texels: x runs fastest, then y from the top, then the slice.

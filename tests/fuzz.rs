@@ -97,9 +97,9 @@ fn exercise(scene: &Scene, choices: &Choices) {
             parameter.hints
         );
     }
+    scene.groups_behind(&Choices::default(), true, None);
     for draw in &scene.draws {
         scene.push_constants(&draw.shaders, &values, &Moment::at(0.0));
-        scene.images_behind(scene.images_of(draw));
     }
 }
 

@@ -1,4 +1,4 @@
-// What the host tells every draw about the frame. Binding 0 is reserved for it.
+// What the host tells every pass about the frame. Binding 0 is reserved for it.
 layout(binding = 0) uniform Frame {
     vec2 resolution;     // The picture's size in pixels.
     float pixel_aspect;  // Always 1.
@@ -6,6 +6,7 @@ layout(binding = 0) uniform Frame {
     vec4 mouse;          // As Shadertoy's iMouse: pixels from the bottom left.
     int index;           // Frames drawn since the clock started.
     float time_delta;    // Seconds since the previous frame.
+    int iteration;       // How often this pass has run before.
     mat4 model;          // Model space to world space: a rotation.
     mat4 view;           // World space to eye space, which looks down -Z with Y up.
     mat4 projection;     // Eye space to clip space.

@@ -1,17 +1,22 @@
 //! The scene's clock, which can be paused and set.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use crate::scene::Moment;
 
 /// After a day, a shader's f32 of seconds is too coarse for smooth motion, so the clock starts again.
 const DAY: f64 = 86_400.0;
 
+/// The seconds in a frame that is stepped by hand.
+const STEP: f64 = 1.0 / 60.0;
+
 pub struct Clock {
     /// As of the last `tick`.
     pub moment: Moment,
     pub is_paused: bool,
     last_tick: Option<Instant>,
+    /// Asked for by hand. Each takes a frame of its own.
+    owed_steps: u32,
     /// Seconds that it has run since it began or wrapped.
     age: f64,
 }
@@ -22,23 +27,46 @@ impl Clock {
             moment: Moment::at(time),
             is_paused: false,
             last_tick: None,
+            owed_steps: 0,
             age: 0.0,
         }
     }
 
     /// Moves on to now, for a new frame. A scene that does not move does not age either.
-    pub fn tick(&mut self, is_in_use: bool) {
+    /// A frame that comes well within `interval` of the last is only a redraw, so that moving the
+    /// pointer does not speed a simulation up.
+    pub fn tick(&mut self, is_in_use: bool, interval: Duration) {
         let now = (is_in_use && !self.is_paused).then(Instant::now);
-        if let (Some(last), Some(now)) = (self.last_tick, now) {
-            self.advance((now - last).as_secs_f64());
+        match self.last_tick.zip(now).map(|(last, now)| now - last) {
+            Some(elapsed) if elapsed < interval.mul_f64(0.75) => return,
+            Some(elapsed) => self.advance(elapsed.as_secs_f64()),
+            None if self.owes_step() => {
+                self.owed_steps -= 1;
+                self.advance(STEP);
+            }
+            None => {}
         }
         self.last_tick = now;
     }
 
+    /// Pauses, and moves on by one frame at the next tick.
+    pub fn step(&mut self) {
+        self.is_paused = true;
+        self.owed_steps += 1;
+    }
+
+    pub fn owes_step(&self) -> bool {
+        self.is_paused && self.owed_steps > 0
+    }
+
+    /// The scene's state starts again too.
     pub fn restart(&mut self) {
-        self.moment.time = 0.0;
-        self.moment.index = 0;
+        self.moment = Moment {
+            restarts: self.moment.restarts.wrapping_add(1),
+            ..Moment::at(0.0)
+        };
         self.last_tick = None;
+        self.owed_steps = 0;
     }
 
     fn advance(&mut self, seconds: f64) {

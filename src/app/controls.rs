@@ -12,12 +12,14 @@ const CLICK_PIXELS: f32 = 4.0;
 const TOUCHPAD_PIXELS_A_NOTCH: f32 = 40.0;
 
 /// The list that the overlay shows.
-pub const KEYS: [(&str, &str); 11] = [
+pub const KEYS: [(&str, &str); 13] = [
     ("Drag, arrows", "turn"),
     ("Wheel, + and -", "zoom"),
     ("R", "reset the view"),
     ("1 to 9", "choose a view"),
     ("Space", "pause the clock"),
+    (".", "step one frame"),
+    ("Backspace", "start again"),
     ("H", "hold, to compare"),
     ("Ctrl+S", "save the values"),
     ("Tab", "hide the overlay"),
@@ -40,6 +42,8 @@ pub enum Action {
     View(usize),
     ResetView,
     Pause,
+    Step,
+    Restart,
     Hold,
     Save,
     ToggleOverlay,
@@ -164,6 +168,8 @@ impl Controls {
             _ if is_command => return None,
             Key::Character("r" | "R") => Action::ResetView,
             Key::Character("h" | "H") => Action::Hold,
+            Key::Character(".") => Action::Step,
+            Key::Named(NamedKey::Backspace) => Action::Restart,
             Key::Character(digit) => Action::View(digit.parse::<usize>().ok()?.checked_sub(1)?),
             Key::Named(NamedKey::Space) => Action::Pause,
             Key::Named(NamedKey::Tab) => Action::ToggleOverlay,

@@ -1,4 +1,4 @@
-//! The window of `vkmarble profile`, which draws a trial's frames as fast as it can.
+//! The window of `vkmarble profile`, which draws a run's frames as fast as it can.
 
 use anyhow::{Result, bail};
 use winit::event::WindowEvent;
@@ -8,9 +8,9 @@ use super::event_loop::{Activity, Display, Next};
 use super::overlay::{self, Overlay};
 use super::window_renderer::{WindowChoices, WindowRenderer};
 use crate::gpu::PresentMode;
-use crate::render::{FrameTimer, Gpu, ProfileRun};
+use crate::render::{FrameTimer, Gpu, PictureSpec, ProfileRun};
 
-/// A trial that has run.
+/// A profiling run that has ended.
 pub struct Finished {
     pub run: ProfileRun,
     pub gpu: Gpu,
@@ -22,12 +22,12 @@ pub struct Finished {
 }
 
 impl Display {
-    /// Runs the trial that `prepare` makes for the window's device.
+    /// Draws the run that `prepare` makes for the window's device.
     pub fn profile(
         self,
         choices: &WindowChoices,
         timer: &mut FrameTimer,
-        prepare: impl FnOnce(&Gpu) -> Result<ProfileRun>,
+        prepare: impl FnOnce(&Gpu, PictureSpec) -> Result<ProfileRun>,
     ) -> Result<Finished> {
         let mut finished = None;
         self.run(
@@ -39,7 +39,7 @@ impl Display {
                     Overlay::new(&window, choices.shows_overlay),
                     WindowRenderer::new(window, choices, timer)?,
                 );
-                let run = Some(prepare(&renderer.gpu)?);
+                let run = Some(prepare(&renderer.gpu, renderer.picture)?);
                 Ok(Profiling {
                     renderer,
                     overlay,
@@ -77,8 +77,7 @@ impl Activity for Profiling<'_> {
         let (Some(size), Some(run)) = (renderer.fit()?, &mut self.run) else {
             return Ok(Next::Wait);
         };
-        let Some(inputs) = run.next_frame(size, timer) else {
-            renderer.scene.finish(timer)?;
+        if !run.draw_next(&mut renderer.scene, size, timer)? {
             renderer.presenter.finish(timer)?;
             let (gpu, present_mode) = (renderer.gpu.clone(), Some(renderer.presenter.mode));
             *self.finished = self.run.take().map(|run| Finished {
@@ -89,11 +88,10 @@ impl Activity for Profiling<'_> {
                 present_mode,
             });
             return Ok(Next::Quit);
-        };
+        }
         overlay.lay_out(&renderer.window, |ui| {
             overlay::graphs_alone(ui, &timer.recorder)
         });
-        renderer.scene.draw(&inputs, timer)?;
         // A software driver would do this waiting inside the present, with no time limit.
         if renderer.gpu.device.driver.blocks_on_queue {
             renderer.scene.finish(timer)?;

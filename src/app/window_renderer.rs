@@ -9,12 +9,17 @@ use winit::event::WindowEvent;
 use winit::window::{Fullscreen, Window, WindowAttributes};
 
 use crate::gpu::{Commands, PresentMode, Rect};
-use crate::render::{DEFAULT_SIZE, FrameTimer, Gpu, GpuChoices, OverlayMesh, Presenter, Renderer};
+use crate::render::{
+    DEFAULT_SIZE, FrameTimer, Gpu, GpuChoices, OverlayMesh, PictureSpec, Presenter, Renderer,
+    SceneState,
+};
+use crate::texels::Format;
 
 /// What the user asks of the window.
 #[derive(Clone)]
 pub struct WindowChoices {
     pub gpu: GpuChoices,
+    pub picture: PictureSpec,
     /// In pixels. The default grows with the display's scale.
     pub size: Option<[u32; 2]>,
     /// The first that the window has is used.
@@ -36,11 +41,14 @@ impl WindowChoices {
 
 pub(super) struct WindowRenderer {
     pub scene: Renderer,
+    pub scene_state: SceneState,
     /// For the version that the wipe compares with.
     pub held: Renderer,
+    pub held_state: SceneState,
     pub presenter: Presenter,
     probe: Commands,
     pub gpu: Gpu,
+    pub picture: PictureSpec,
     pub window: Arc<Window>,
     /// Kept from events, because asking the window system takes a round trip.
     window_size: [u32; 2],
@@ -51,7 +59,15 @@ pub(super) struct WindowRenderer {
 impl WindowRenderer {
     pub fn new(window: Arc<Window>, choices: &WindowChoices, timer: &FrameTimer) -> Result<Self> {
         let (gpu, surface) = choices.gpu.open_for(window.clone())?;
+        let mut picture = choices.picture;
+        // With the channels in the same order, a picture reaches the window by a plain copy.
+        if surface.format(&gpu.device.adapter)?.is_bgra() {
+            picture.format = Format::SrgbBgra;
+        }
         Ok(Self {
+            picture,
+            scene_state: SceneState::default(),
+            held_state: SceneState::default(),
             scene: Renderer::new(&gpu, "scene", timer)?,
             held: Renderer::new(&gpu, "held scene", &FrameTimer::off())?,
             presenter: Presenter::new(&gpu, &surface, &choices.present_modes, timer)?,

@@ -39,10 +39,11 @@ impl Arguments {
                     .trim_end()
             )?;
         }
-        let lists: [(&str, Vec<&String>); 6] = [
+        let lists: [(&str, Vec<&String>); 7] = [
             ("presets", scene.presets.keys().collect()),
             ("views", scene.views.keys().collect()),
             ("images", scene.images.keys().collect()),
+            ("buffers", scene.buffers.keys().collect()),
             ("meshes", scene.meshes.keys().collect()),
             ("instances", scene.instances.keys().collect()),
             ("draws", scene.draws.iter().map(|draw| &draw.name).collect()),

@@ -9,10 +9,10 @@ use clap::Args;
 
 use super::values;
 use crate::gpu::{DeviceChoice, MessageLog, Severity, Validation};
-use crate::render::GpuChoices;
+use crate::render::{GpuChoices, PictureSpec};
 use crate::scene::{
     CLOCK, CameraChoices, Choices, DEFAULT_SCENE, Literal, Loader, Scene, Source, StandIn,
-    WrongChoice,
+    Timeline, WrongChoice,
 };
 
 #[derive(Args)]
@@ -43,6 +43,17 @@ pub struct ValueOptions {
 }
 
 #[derive(Args)]
+#[command(next_help_heading = "Scene")]
+pub struct FrameOptions {
+    /// Give frame K, at the time --time + K / --fps, after running the frames before it [default: 0]
+    #[arg(long, value_name = "K", group = "numbered")]
+    pub frame: Option<u32>,
+    /// Frames a second [default: 30]
+    #[arg(long, value_name = "N", value_parser = values::rate, requires = "numbered")]
+    fps: Option<f64>,
+}
+
+#[derive(Args)]
 #[command(next_help_heading = "Picture")]
 pub struct PictureOptions {
     /// In pixels [default: 1280x720]
@@ -59,7 +70,7 @@ pub struct PictureOptions {
     spin: Option<f32>,
     /// Samples a pixel; 1 turns MSAA off [default: 4]
     #[arg(long, value_name = "N", value_parser = values::samples)]
-    pub msaa: Option<u32>,
+    msaa: Option<u32>,
 }
 
 #[derive(Args)]
@@ -134,7 +145,24 @@ impl ValueOptions {
     }
 }
 
+impl FrameOptions {
+    /// Frame 0 is at `start`. A lone picture has the window's usual step of time.
+    pub fn timeline(&self, start: f64, is_animation: bool) -> Timeline {
+        let default = (is_animation || self.frame.is_some()).then_some(30.0);
+        let rate = self.fps.or(default);
+        rate.map_or(Timeline::from(start), |rate| Timeline { start, rate })
+    }
+}
+
 impl PictureOptions {
+    pub fn spec(&self) -> PictureSpec {
+        let default = PictureSpec::default();
+        PictureSpec {
+            samples: self.msaa.unwrap_or(default.samples),
+            ..default
+        }
+    }
+
     pub fn camera(&self) -> Result<CameraChoices> {
         let camera = CameraChoices {
             rotate: self.rotate,
@@ -151,16 +179,11 @@ impl PictureOptions {
 impl DeviceOptions {
     /// Runs `work`, and then sums up what the validation layer said. By then `work` has destroyed
     /// its device, so leaks count too.
-    pub fn validating(
-        &self,
-        samples: Option<u32>,
-        work: impl FnOnce(GpuChoices) -> Result<()>,
-    ) -> Result<()> {
+    pub fn validating(&self, work: impl FnOnce(GpuChoices) -> Result<()>) -> Result<()> {
         let log = self.validate.map(MessageLog::new);
         let timeout = self.timeout.unwrap_or(GpuChoices::default().timeout);
         work(GpuChoices {
             device: self.device.clone(),
-            samples,
             log: log.clone(),
             plants_hazard: self.plant_hazard,
             timeout,

@@ -13,14 +13,15 @@ use crate::app::{Display, Finished, WindowChoices};
 use crate::gpu::{Kind, PresentMode, Severity};
 use crate::output::{self, FileKind, Output, Outputs};
 use crate::profile::{
-    self, Against, Cost, CostKind, DeviceInfo, GpuMemory, Invocations, MIN_COMPARED_FRAMES,
+    self, Against, Basis, Cost, CostKind, DeviceInfo, GpuMemory, Invocations, MIN_COMPARED_FRAMES,
     PictureDifference, Report, Setup, ValidationCounts,
 };
 use crate::render::{
-    BuildRequest, Builder, DEFAULT_SIZE, FrameTimer, Gpu, GpuChoices, Length, ProfileRun, Renderer,
-    Subject,
+    BuildRequest, Builder, DEFAULT_SIZE, FrameTimer, Gpu, GpuChoices, Length, PictureSpec, Player,
+    ProfileRun, Renderer,
 };
-use crate::scene::{Loader, Moment, Scene, WrongChoice};
+use crate::scene::{Loader, Moment, Scene, Timeline, WrongChoice};
+use crate::texels::Texels;
 
 const DEFAULT_FRAMES: usize = 300;
 const MAX_FRAMES: i64 = 1_000_000;
@@ -89,35 +90,27 @@ impl Arguments {
         };
         let csv = claim(&self.csv, FileKind::Csv)?;
         let trace = claim(&self.trace, FileKind::Json)?;
-        let prepare = |gpu: &Gpu| {
+        let prepare = |gpu: &Gpu, picture| {
             let other = other
                 .as_ref()
-                .map(|other| self.subject(gpu, other))
+                .map(|other| self.player(gpu, picture, other))
                 .transpose()?;
             Ok(ProfileRun::new(
-                self.subject(gpu, &scene)?,
+                self.player(gpu, picture, &scene)?,
                 other,
                 length,
                 self.values.time()?,
             ))
         };
 
-        self.device.validating(self.picture.msaa, |gpu| {
+        self.device.validating(|gpu| {
             let mut timer = FrameTimer::new(length.most_frames());
             let progress = super::progress::spinner("profiling");
-            let finished = self.draw(&gpu, &mut timer, prepare)?;
+            let mut finished = self.draw(&gpu, &mut timer, prepare)?;
             drop(progress);
-            let against = finished
-                .run
-                .other
-                .as_ref()
-                .map(|other| self.compare(&finished, other, &timer))
-                .transpose()?;
-            let first = finished
-                .run
-                .subject
-                .inputs(finished.size, Moment::at(self.values.time()?));
-            let invocations = Renderer::count_invocations(&finished.gpu, &first)?;
+            let against = self.compare(&mut finished, &timer)?;
+            let first = Moment::at(self.values.time()?);
+            let invocations = (finished.run.subject).count_invocations(finished.size, first)?;
             let setup = setup(finished, compiles, invocations, &gpu);
             self.write(&Report::new(setup, &timer.recorder, against), csv, trace)
         })
@@ -134,25 +127,21 @@ impl Arguments {
         }
     }
 
-    fn subject(&self, gpu: &Gpu, scene: &Arc<Scene>) -> Result<Subject> {
+    fn player(&self, gpu: &Gpu, picture: PictureSpec, scene: &Arc<Scene>) -> Result<Player> {
         let choices = self.values.choices();
-        let built = Builder::new(gpu)?.build(&BuildRequest::new(
-            scene,
-            &choices,
-            Moment::at(self.values.time()?),
-        ))?;
-        Ok(Subject {
-            values: scene.values(&choices),
-            camera: self.picture.camera()?.over(built.camera),
-            built,
-        })
+        let request = BuildRequest::new(scene, &choices, Moment::at(self.values.time()?));
+        Player::new(
+            Builder::new(gpu, picture)?,
+            &request,
+            self.picture.camera()?,
+        )
     }
 
     fn draw(
         &self,
         gpu: &GpuChoices,
         timer: &mut FrameTimer,
-        prepare: impl FnOnce(&Gpu) -> Result<ProfileRun>,
+        prepare: impl FnOnce(&Gpu, PictureSpec) -> Result<ProfileRun>,
     ) -> Result<Finished> {
         if let Some(display) = (!self.headless).then(Display::connect).and_then(Result::ok) {
             let without_vsync = vec![
@@ -163,6 +152,7 @@ impl Arguments {
             let present_modes = self.present_mode.map_or(without_vsync, |mode| vec![mode]);
             let window = WindowChoices {
                 gpu: gpu.clone(),
+                picture: self.picture.spec(),
                 size: self.picture.size,
                 present_modes,
                 shows_overlay: self.overlay,
@@ -170,9 +160,11 @@ impl Arguments {
             return display.profile(&window, timer, prepare);
         }
         let (gpu, size) = (gpu.open()?, self.picture.size.unwrap_or(DEFAULT_SIZE));
-        let (mut run, mut renderer) = (prepare(&gpu)?, Renderer::new(&gpu, "scene", timer)?);
-        run.run_headless(&mut renderer, size, timer)
-            .with_context(|| run.subject.built.failure())?;
+        let mut run = prepare(&gpu, self.picture.spec())?;
+        let mut renderer = Renderer::new(&gpu, "scene", timer)?;
+        while run.draw_next(&mut renderer, size, timer)? {
+            timer.end_work();
+        }
         Ok(Finished {
             memory: gpu.device.memory(),
             run,
@@ -182,29 +174,28 @@ impl Arguments {
         })
     }
 
-    fn compare(&self, finished: &Finished, other: &Subject, timer: &FrameTimer) -> Result<Against> {
-        let (mut renderer, moment) = (
-            Renderer::new(&finished.gpu, "comparison", &FrameTimer::off())?,
-            Moment::at(self.values.time()?),
-        );
-        let mut picture = |subject: &Subject| {
-            renderer
-                .render_to_host(&subject.inputs(finished.size, moment))
-                .map(|picture| picture.into_srgba())
+    fn compare(&self, finished: &mut Finished, timer: &FrameTimer) -> Result<Option<Against>> {
+        let Finished { run, gpu, size, .. } = finished;
+        let (basis, times) = match run.has_host_work() {
+            true => (Basis::Frame, timer.recorder.frame_times()),
+            false => (Basis::Gpu, timer.recorder.gpu_times()),
         };
-        Ok(Against {
+        let Some(other) = &mut run.other else {
+            return Ok(None);
+        };
+        let timeline = Timeline::from(self.values.time()?);
+        let mut renderer = Renderer::new(gpu, "comparison", &FrameTimer::off())?;
+        let mut picture = |player: &mut Player| {
+            let picture = player.render_to_host(&mut renderer, *size, timeline, 0);
+            picture.map(Texels::into_srgba)
+        };
+        Ok(Some(Against {
             other: other.built.scene.source.to_string(),
-            ratio: profile::compare(&timer.recorder.gpu_times())
-                .context("cannot compare the GPU times")?,
-            invocations: Renderer::count_invocations(
-                &finished.gpu,
-                &other.inputs(finished.size, moment),
-            )?,
-            pictures: PictureDifference::between(
-                &picture(&finished.run.subject)?,
-                &picture(other)?,
-            ),
-        })
+            basis,
+            ratio: profile::compare(&times).context("cannot compare the GPU times")?,
+            pictures: PictureDifference::between(&picture(&mut run.subject)?, &picture(other)?),
+            invocations: other.count_invocations(*size, timeline.moment(0))?,
+        }))
     }
 
     fn write(&self, report: &Report, csv: Option<Output>, trace: Option<Output>) -> Result<()> {
@@ -268,7 +259,7 @@ fn setup(
         costs: [opening]
             .into_iter()
             .chain(compiles)
-            .chain(built.costs.iter().cloned())
+            .chain(run.subject.first_costs.clone())
             .chain(first_frame)
             .collect(),
     }

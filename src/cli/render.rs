@@ -1,26 +1,26 @@
 //! `vkmarble render`.
 
 use std::io::{self, Write};
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, mpsc};
-use std::{iter, thread};
+use std::thread;
 
 use anyhow::Result;
 use clap::Args;
 
-use super::options::{DeviceOptions, PictureOptions, SceneArgument, ValueOptions};
+use super::options::{DeviceOptions, FrameOptions, PictureOptions, SceneArgument, ValueOptions};
 use super::pattern::Pattern;
 use super::{progress, values};
 use crate::export::{self, Alpha, FileKind, Output, Outputs};
 use crate::gpu::is_device_trouble;
 use crate::live::{Explained, Live};
 use crate::render::{
-    BuildRequest, Builder, Cancelled, DEFAULT_SIZE, FrameInputs, FrameTimer, Gpu, GpuChoices,
-    GpuScene, Quality, Renderer,
+    BuildRequest, Builder, Cancelled, DEFAULT_SIZE, FrameTimer, Gpu, GpuChoices, PictureSpec,
+    Player, Renderer,
 };
-use crate::scene::{CameraChoices, Choices, Loader, Moment, Scene, Source, WrongChoice};
+use crate::scene::{Loader, Scene, Source, Timeline, WrongChoice};
 use crate::texels::Texels;
 
 const PNG: &[FileKind] = &[FileKind::Png];
@@ -39,11 +39,10 @@ pub struct Arguments {
     #[arg(long, conflicts_with = "frames")]
     watch: bool,
     /// Render frames A to just before B. Frame k shows the time --time + k / --fps
-    #[arg(long, value_name = "A..B", value_parser = values::frames)]
+    #[arg(long, value_name = "A..B", value_parser = values::frames, group = "numbered")]
     frames: Option<Range<u32>>,
-    /// Frames a second
-    #[arg(long, value_name = "N", value_parser = values::rate, default_value = "30", requires = "frames")]
-    fps: f64,
+    #[command(flatten)]
+    frame: FrameOptions,
     #[command(flatten)]
     values: ValueOptions,
     #[command(flatten)]
@@ -57,15 +56,23 @@ impl Arguments {
         FileKind::of(&self.output, PNG)?;
         let (source, time) = (self.values.source(&self.scene.path)?, self.values.time()?);
         self.picture.camera()?;
-        self.device.validating(self.picture.msaa, |gpu| {
+        let timeline = self.frame.timeline(time, self.frames.is_some());
+        let index = self.frame.frame.unwrap_or(0);
+        self.device.validating(|gpu| {
             if self.watch {
-                return self.watch(source, &gpu, Moment::at(time));
+                return self.watch(source, &gpu, timeline, index);
             }
             let scene = self.values.load(&mut Loader::new(), &source)?;
             match self.frames.clone() {
                 None => {
                     let output = claim(&scene, &self.output)?;
-                    self.render(&scene, &gpu, iter::once((Moment::at(time), Ok(output))))
+                    self.render(
+                        &scene,
+                        &gpu,
+                        timeline,
+                        index..=index,
+                        |_| Ok(output.clone()),
+                    )
                 }
                 Some(frames) => {
                     let pattern = Pattern::parse(&self.output)?;
@@ -74,14 +81,8 @@ impl Arguments {
                     for frame in pattern.present().range(frames.clone()) {
                         outputs.claim(&pattern.path(*frame), PNG)?;
                     }
-                    self.render(
-                        &scene,
-                        &gpu,
-                        frames.map(|frame| {
-                            let output = claim(&scene, &pattern.path(frame));
-                            (Moment::of_frame(frame, self.fps, time), output)
-                        }),
-                    )
+                    let claim = |frame| claim(&scene, &pattern.path(frame));
+                    self.render(&scene, &gpu, timeline, frames.start..=frames.end - 1, claim)
                 }
             }
         })
@@ -92,15 +93,18 @@ impl Arguments {
         &self,
         scene: &Arc<Scene>,
         gpu: &GpuChoices,
-        pictures: impl ExactSizeIterator<Item = (Moment, Result<Output>)>,
+        timeline: Timeline,
+        frames: RangeInclusive<u32>,
+        output_of: impl Fn(u32) -> Result<Output>,
     ) -> Result<()> {
-        let progress = match pictures.len() {
+        let progress = match u64::from(frames.end() - frames.start()) + 1 {
             1 => progress::spinner("rendering"),
-            count => progress::bar("rendering", count as u64),
+            count => progress::bar("rendering", count),
         };
-        let (gpu, choices) = (self.open(gpu)?, self.values.choices());
-        let mut builder = Builder::new(&gpu)?;
-        let mut photographer = Photographer::new(&gpu, &self.picture, choices.clone())?;
+        let (gpu, choices) = (gpu.open()?, self.values.choices());
+        let request = BuildRequest::new(scene, &choices, timeline.moment(*frames.start()));
+        let mut player = Player::new(self.builder(&gpu)?, &request, self.picture.camera()?)?;
+        let mut renderer = Renderer::new(&gpu, "scene", &FrameTimer::off())?;
         let (to_encoder, drawn) = mpsc::sync_channel::<(Texels, Output)>(1);
         thread::scope(|scope| {
             let encoder = scope.spawn(|| {
@@ -110,14 +114,11 @@ impl Arguments {
                     progress.suspend(|| announce(output.path()))
                 })
             });
-            for (moment, output) in pictures {
-                let output = output?;
-                let built = builder.build(&BuildRequest::new(scene, &choices, moment))?;
+            for frame in frames {
+                let output = output_of(frame)?;
+                let picture = player.render_to_host(&mut renderer, self.size(), timeline, frame)?;
                 // It has hung up only if it has failed, and joining it gives the reason.
-                if to_encoder
-                    .send((photographer.take(&built, moment)?, output))
-                    .is_err()
-                {
+                if to_encoder.send((picture, output)).is_err() {
                     break;
                 }
             }
@@ -128,7 +129,13 @@ impl Arguments {
         })
     }
 
-    fn watch(&self, source: Source, gpu: &GpuChoices, moment: Moment) -> Result<()> {
+    fn watch(
+        &self,
+        source: Source,
+        gpu: &GpuChoices,
+        timeline: Timeline,
+        index: u32,
+    ) -> Result<()> {
         if !source.is_on_disk() {
             return Err(WrongChoice(
                 "the built-in scene has no files to watch: copy it with `vkmarble new FOLDER`"
@@ -142,9 +149,9 @@ impl Arguments {
             scene.check(&choices)?;
             claim(&scene, &self.output)?;
         }
-        let gpu = self.open(gpu)?;
-        let mut photographer = Photographer::new(&gpu, &self.picture, choices.clone())?;
-        let mut builder = Builder::new(&gpu)?;
+        let gpu = gpu.open()?;
+        let mut renderer = Renderer::new(&gpu, "scene", &FrameTimer::off())?;
+        let (mut builder, camera) = (self.builder(&gpu)?, self.picture.camera()?);
         say!("watching {source}: Ctrl+C stops");
         let loads = Arc::new(AtomicUsize::new(0));
         let counter = loads.clone();
@@ -162,12 +169,14 @@ impl Arguments {
             let drawn = load.scene.and_then(|scene| {
                 // Any save may make the scene read the output.
                 let output = claim(&scene, &self.output)?;
-                let built = builder.build(&BuildRequest {
+                let request = BuildRequest {
                     is_cancelled: &is_outdated,
-                    ..BuildRequest::new(&scene, &choices, moment)
-                })?;
-                load.reload.report(&built);
-                self.write(&output, photographer.take(&built, moment)?)?;
+                    ..BuildRequest::new(&scene, &choices, timeline.moment(index))
+                };
+                let mut player = Player::new(&mut builder, &request, camera)?;
+                load.reload.report(&player.built);
+                let picture = player.render_to_host(&mut renderer, self.size(), timeline, index)?;
+                self.write(&output, picture)?;
                 announce(&self.output)
             });
             match drawn {
@@ -180,11 +189,16 @@ impl Arguments {
         Ok(())
     }
 
-    fn open(&self, gpu: &GpuChoices) -> Result<Gpu> {
-        Ok(Gpu {
+    fn builder(&self, gpu: &Gpu) -> Result<Builder> {
+        let picture = PictureSpec {
             is_transparent: self.transparent,
-            ..gpu.open()?
-        })
+            ..self.picture.spec()
+        };
+        Builder::new(gpu, picture)
+    }
+
+    fn size(&self) -> [u32; 2] {
+        self.picture.size.unwrap_or(DEFAULT_SIZE)
     }
 
     fn write(&self, output: &Output, picture: Texels) -> Result<()> {
@@ -206,39 +220,4 @@ fn claim(scene: &Scene, path: &Path) -> Result<Output> {
 
 fn announce(path: &Path) -> Result<()> {
     Ok(writeln!(io::stdout(), "{}", path.display())?)
-}
-
-/// Takes pictures with no window, as the command line frames them.
-pub struct Photographer {
-    renderer: Renderer,
-    choices: Choices,
-    camera: CameraChoices,
-    size: [u32; 2],
-}
-
-impl Photographer {
-    pub fn new(gpu: &Gpu, picture: &PictureOptions, choices: Choices) -> Result<Self> {
-        let renderer = Renderer::new(gpu, "scene", &FrameTimer::off())?;
-        Ok(Self {
-            renderer,
-            choices,
-            camera: picture.camera()?,
-            size: picture.size.unwrap_or(DEFAULT_SIZE),
-        })
-    }
-
-    pub fn take(&mut self, built: &GpuScene, moment: Moment) -> Result<Texels> {
-        let (values, camera) = (
-            built.scene.values(&self.choices),
-            self.camera.over(built.camera),
-        );
-        self.renderer.render_to_host(&FrameInputs {
-            built,
-            values: &values,
-            camera,
-            moment,
-            size: self.size,
-            quality: Quality::Full,
-        })
-    }
 }

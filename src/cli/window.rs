@@ -6,12 +6,13 @@ use anyhow::Result;
 use clap::{Args, value_parser};
 
 use super::options::{DeviceOptions, PictureOptions, SceneArgument, ValueOptions};
-use super::render::Photographer;
 use crate::app::{Display, Opening, WindowChoices};
 use crate::export;
 use crate::gpu::PresentMode;
-use crate::render::{BuildRequest, Builder, GpuChoices};
-use crate::scene::{Loader, Moment, Source};
+use crate::render::{
+    BuildRequest, Builder, DEFAULT_SIZE, FrameTimer, GpuChoices, Player, Renderer,
+};
+use crate::scene::{Loader, Source, Timeline};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -37,14 +38,13 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self) -> Result<()> {
         let source = self.values.source(&self.scene.path)?;
-        self.device
-            .validating(self.picture.msaa, |gpu| match Display::connect() {
-                Ok(display) => self.open(display, source, gpu),
-                Err(reason) => {
-                    say!("{reason}, so the picture goes to a file");
-                    self.render_instead(&source, &gpu)
-                }
-            })
+        self.device.validating(|gpu| match Display::connect() {
+            Ok(display) => self.open(display, source, gpu),
+            Err(reason) => {
+                say!("{reason}, so the picture goes to a file");
+                self.render_instead(&source, &gpu)
+            }
+        })
     }
 
     fn open(&self, display: Display, source: Source, gpu: GpuChoices) -> Result<()> {
@@ -60,6 +60,7 @@ impl Arguments {
         }
         let window = WindowChoices {
             gpu,
+            picture: self.picture.spec(),
             size: self.picture.size,
             present_modes: vec![self.present_mode],
             shows_overlay: !self.no_overlay,
@@ -83,9 +84,13 @@ impl Arguments {
             self.values.load(&mut Loader::new(), source)?,
             self.values.choices(),
         );
-        let (gpu, moment) = (gpu.open()?, Moment::at(self.values.time()?));
-        let built = Builder::new(&gpu)?.build(&BuildRequest::new(&scene, &choices, moment))?;
-        let picture = Photographer::new(&gpu, &self.picture, choices)?.take(&built, moment)?;
+        let (gpu, timeline) = (gpu.open()?, Timeline::from(self.values.time()?));
+        let request = BuildRequest::new(&scene, &choices, timeline.moment(0));
+        let builder = Builder::new(&gpu, self.picture.spec())?;
+        let mut player = Player::new(builder, &request, self.picture.camera()?)?;
+        let mut renderer = Renderer::new(&gpu, "scene", &FrameTimer::off())?;
+        let size = self.picture.size.unwrap_or(DEFAULT_SIZE);
+        let picture = player.render_to_host(&mut renderer, size, timeline, 0)?;
         Ok(writeln!(
             io::stdout(),
             "{}",

@@ -2,9 +2,11 @@
 
 use std::fmt;
 
+use indexmap::IndexSet;
+
 use crate::mesh::Primitive;
 use crate::output::FileKind;
-use crate::scene::{Draw, MeshRecipe, Scene, WrongChoice, sampled_by};
+use crate::scene::{Draw, MeshRecipe, Scene, WrongChoice};
 
 /// A mesh that is drawn with a vertex shader of the scene's own.
 pub struct Displacement<'a> {
@@ -43,9 +45,11 @@ impl fmt::Display for Displacement<'_> {
             f,
             "Its shape on screen comes from the vertex shader {first}"
         )?;
-        let exports: Vec<String> = sampled_by(shaders())
+        let samplers = shaders().flat_map(|shader| &shader.interface.samplers);
+        let names = samplers.filter_map(|it| self.scene.resolve(&it.name).filter(|_| it.used));
+        let exports: Vec<String> = IndexSet::<&str>::from_iter(names.map(|(name, _)| name))
             .into_iter()
-            .map(|(_, name)| {
+            .map(|name| {
                 let kinds = FileKind::for_image(self.scene.images[name].desc);
                 let unclamped = if kinds.contains(&FileKind::Exr) {
                     FileKind::Exr

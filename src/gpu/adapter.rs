@@ -181,6 +181,17 @@ impl Adapter {
         Ok(())
     }
 
+    /// Says why a dispatch cannot have this many workgroups along its axes, if so.
+    pub fn check_group_count(&self, groups: [u32; 3]) -> Result<()> {
+        let most = self.limits.max_compute_work_group_count;
+        if (0..3).any(|axis| groups[axis] > most[axis]) {
+            bail!(
+                "that takes {groups:?} workgroups, and the device runs at most {most:?}: make the shader's `local_size` larger"
+            );
+        }
+        Ok(())
+    }
+
     /// The one queue family that does everything.
     pub(super) fn queue_family(&self, surface: Option<&Surface>) -> Result<QueueFamily> {
         // SAFETY: a query on a device of this instance.

@@ -1,132 +1,125 @@
-//! Barriers, written as "this use, then that use".
+//! Barriers, worked out from what each command reads and writes.
+//!
+//! Between submissions every buffer and image rests in one access of its own, such as "sampled".
+//! So a recording knows where each starts, whichever thread used it last. It tracks those that it
+//! touches, and puts them back before it is submitted. No caller states a previous access.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use ash::vk;
 
-use super::image::everything;
-use super::{Buffer, Image, Recording};
+use super::access::Access;
+use super::buffer::Buffer;
+use super::image::Image;
 
-/// One way of using a buffer or an image. It implies a pipeline stage, an access and a layout.
-#[derive(Clone, Copy)]
-pub enum Access {
-    /// Not used yet.
-    Nothing,
-    /// A swapchain image whose semaphore the submission waits for.
-    Acquired,
-    CopySource,
-    /// Written by a copy, a blit, a clear or an update.
-    CopyDestination,
-    ColorAttachment,
-    DepthAttachment,
-    Sampled,
-    ComputeStorage,
-    Uniforms,
-    Geometry,
-    HostRead,
-    Present,
+/// Whether a command needs what an image holds now.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Contents {
+    Keep,
+    /// The command replaces them all, so the GPU may throw them away. A new image needs this.
+    Discard,
 }
 
-impl Access {
-    pub(super) fn stages(self) -> vk::PipelineStageFlags2 {
-        type Stage = vk::PipelineStageFlags2;
-        match self {
-            Self::Nothing | Self::Present => Stage::NONE,
-            Self::Acquired | Self::CopySource | Self::CopyDestination => Stage::ALL_TRANSFER,
-            Self::ColorAttachment => Stage::COLOR_ATTACHMENT_OUTPUT,
-            Self::DepthAttachment => Stage::EARLY_FRAGMENT_TESTS | Stage::LATE_FRAGMENT_TESTS,
-            Self::Sampled => Stage::VERTEX_SHADER | Stage::FRAGMENT_SHADER | Stage::COMPUTE_SHADER,
-            Self::ComputeStorage => Stage::COMPUTE_SHADER,
-            Self::Uniforms => Stage::VERTEX_SHADER | Stage::FRAGMENT_SHADER,
-            Self::Geometry => Stage::VERTEX_INPUT,
-            Self::HostRead => Stage::HOST,
-        }
-    }
+/// The latest access to each thing in one recording, and the barriers that the next command needs.
+/// It keeps those things alive, and its lists are used again, so that a frame allocates nothing.
+#[derive(Default)]
+pub(super) struct Tracker {
+    images: Vec<(Arc<Image>, Access)>,
+    buffers: Vec<(Arc<Buffer>, Access)>,
+    image_barriers: Vec<vk::ImageMemoryBarrier2<'static>>,
+    buffer_barriers: Vec<vk::BufferMemoryBarrier2<'static>>,
+}
 
-    fn flags(self) -> vk::AccessFlags2 {
-        type Flag = vk::AccessFlags2;
-        match self {
-            Self::Nothing | Self::Acquired | Self::Present => Flag::NONE,
-            Self::CopySource => Flag::TRANSFER_READ,
-            Self::CopyDestination => Flag::TRANSFER_WRITE,
-            Self::ColorAttachment => Flag::COLOR_ATTACHMENT_READ | Flag::COLOR_ATTACHMENT_WRITE,
-            Self::DepthAttachment => {
-                Flag::DEPTH_STENCIL_ATTACHMENT_READ | Flag::DEPTH_STENCIL_ATTACHMENT_WRITE
+impl Tracker {
+    /// The next command uses `image` as `next`.
+    pub fn image(&mut self, image: &Arc<Image>, next: Access, contents: Contents) {
+        let start = match image.rest {
+            Access::Present => Access::Acquired,
+            rest => rest,
+        };
+        let last = replace_access(&mut self.images, image, start, next);
+        if !last.can_overlap(next) {
+            let mut barrier = image_barrier(image, last, next);
+            if contents == Contents::Discard {
+                barrier.old_layout = vk::ImageLayout::UNDEFINED;
             }
-            Self::Sampled => Flag::SHADER_READ,
-            Self::ComputeStorage => Flag::SHADER_READ | Flag::SHADER_WRITE,
-            Self::Uniforms => Flag::UNIFORM_READ,
-            Self::Geometry => Flag::VERTEX_ATTRIBUTE_READ | Flag::INDEX_READ,
-            Self::HostRead => Flag::HOST_READ,
+            self.image_barriers.push(barrier);
         }
     }
 
-    pub(super) fn layout(self) -> vk::ImageLayout {
-        match self {
-            Self::CopySource => vk::ImageLayout::TRANSFER_SRC_OPTIMAL,
-            Self::CopyDestination => vk::ImageLayout::TRANSFER_DST_OPTIMAL,
-            Self::ColorAttachment => vk::ImageLayout::COLOR_ATTACHMENT_OPTIMAL,
-            Self::DepthAttachment => vk::ImageLayout::DEPTH_STENCIL_ATTACHMENT_OPTIMAL,
-            Self::Sampled => vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL,
-            Self::ComputeStorage => vk::ImageLayout::GENERAL,
-            Self::Present => vk::ImageLayout::PRESENT_SRC_KHR,
-            Self::Nothing | Self::Acquired | Self::Uniforms | Self::Geometry | Self::HostRead => {
-                vk::ImageLayout::UNDEFINED
-            }
+    /// The next command uses `buffer` as `next`.
+    pub fn buffer(&mut self, buffer: &Arc<Buffer>, next: Access) {
+        let last = replace_access(&mut self.buffers, buffer, buffer.rest, next);
+        if !last.can_overlap(next) {
+            self.buffer_barriers
+                .push(buffer_barrier(buffer, last, next));
+        }
+    }
+
+    /// A barrier for some mip levels alone. The caller must put them back as they were.
+    pub fn levels(&mut self, image: &Image, levels: Range<u32>, last: Access, next: Access) {
+        let mut barrier = image_barrier(image, last, next);
+        barrier.subresource_range.base_mip_level = levels.start;
+        barrier.subresource_range.level_count = levels.end - levels.start;
+        self.image_barriers.push(barrier);
+    }
+
+    /// Nothing more follows: everything goes back to rest.
+    pub fn rest(&mut self) {
+        for (image, last) in self.images.iter().filter(|(it, last)| *last != it.rest) {
+            self.image_barriers
+                .push(image_barrier(image, *last, image.rest));
+        }
+        for (buffer, last) in self.buffers.iter().filter(|(it, last)| *last != it.rest) {
+            self.buffer_barriers
+                .push(buffer_barrier(buffer, *last, buffer.rest));
+        }
+    }
+
+    /// Records all that the next command needs as one barrier.
+    ///
+    /// # Safety
+    /// `commands` must be recording, outside a pass.
+    pub unsafe fn flush(&mut self, device: &ash::Device, commands: vk::CommandBuffer) {
+        if self.image_barriers.is_empty() && self.buffer_barriers.is_empty() {
+            return;
+        }
+        let dependency = vk::DependencyInfo::default()
+            .image_memory_barriers(&self.image_barriers)
+            .buffer_memory_barriers(&self.buffer_barriers);
+        // SAFETY: the caller's promise, and this tracker holds all that the barriers name.
+        unsafe { device.cmd_pipeline_barrier2(commands, &dependency) };
+        self.image_barriers.clear();
+        self.buffer_barriers.clear();
+    }
+
+    /// Lets go of everything. The GPU must be done with it.
+    pub fn clear(&mut self) {
+        self.images.clear();
+        self.buffers.clear();
+        self.image_barriers.clear();
+        self.buffer_barriers.clear();
+    }
+}
+
+/// Notes `next` as the latest access to `object`, and gives the one before.
+fn replace_access<T>(
+    known: &mut Vec<(Arc<T>, Access)>,
+    object: &Arc<T>,
+    start: Access,
+    next: Access,
+) -> Access {
+    match known.iter_mut().find(|(each, _)| Arc::ptr_eq(each, object)) {
+        Some((_, last)) => std::mem::replace(last, next),
+        None => {
+            known.push((object.clone(), next));
+            start
         }
     }
 }
 
-impl Recording<'_> {
-    /// Makes the use `next` wait for the use `last`, and keeps the image's contents.
-    pub fn transition(&mut self, image: &Arc<Image>, last: Access, next: Access) {
-        self.image_barrier(image, between(image, last, next));
-    }
-
-    /// The same for a use that replaces the contents, which the GPU may then throw away.
-    pub fn discard(&mut self, image: &Arc<Image>, last: Access, next: Access) {
-        self.image_barrier(
-            image,
-            between(image, last, next).old_layout(vk::ImageLayout::UNDEFINED),
-        );
-    }
-
-    pub(super) fn transition_level(
-        &mut self,
-        image: &Arc<Image>,
-        level: u32,
-        last: Access,
-        next: Access,
-    ) {
-        let range = everything(image.desc.format)
-            .base_mip_level(level)
-            .level_count(1);
-        self.image_barrier(image, between(image, last, next).subresource_range(range));
-    }
-
-    pub(super) fn buffer_barrier(&mut self, buffer: &Arc<Buffer>, last: Access, next: Access) {
-        let barriers = [vk::BufferMemoryBarrier2::default()
-            .src_stage_mask(last.stages())
-            .src_access_mask(last.flags())
-            .dst_stage_mask(next.stages())
-            .dst_access_mask(next.flags())
-            .buffer(self.hold(buffer).handle.raw)
-            .size(vk::WHOLE_SIZE)];
-        self.barrier(&vk::DependencyInfo::default().buffer_memory_barriers(&barriers));
-    }
-
-    fn image_barrier(&mut self, image: &Arc<Image>, barrier: vk::ImageMemoryBarrier2) {
-        self.hold(image);
-        self.barrier(&vk::DependencyInfo::default().image_memory_barriers(&[barrier]));
-    }
-
-    fn barrier(&mut self, dependency: &vk::DependencyInfo) {
-        // SAFETY: the buffer is recording, outside a pass, and holds what `dependency` names.
-        unsafe { self.device().cmd_pipeline_barrier2(self.raw(), dependency) }
-    }
-}
-
-fn between(image: &Image, last: Access, next: Access) -> vk::ImageMemoryBarrier2<'static> {
+fn image_barrier(image: &Image, last: Access, next: Access) -> vk::ImageMemoryBarrier2<'static> {
     vk::ImageMemoryBarrier2::default()
         .src_stage_mask(last.stages())
         .src_access_mask(last.flags())
@@ -135,5 +128,19 @@ fn between(image: &Image, last: Access, next: Access) -> vk::ImageMemoryBarrier2
         .dst_access_mask(next.flags())
         .new_layout(next.layout())
         .image(image.raw)
-        .subresource_range(everything(image.desc.format))
+        .subresource_range(image.everything())
+}
+
+fn buffer_barrier(
+    buffer: &Buffer,
+    last: Access,
+    next: Access,
+) -> vk::BufferMemoryBarrier2<'static> {
+    vk::BufferMemoryBarrier2::default()
+        .src_stage_mask(last.stages())
+        .src_access_mask(last.flags())
+        .dst_stage_mask(next.stages())
+        .dst_access_mask(next.flags())
+        .buffer(buffer.handle.raw)
+        .size(vk::WHOLE_SIZE)
 }

@@ -4,11 +4,12 @@ use std::ffi::c_void;
 use std::ptr::NonNull;
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use ash::vk;
 use gpu_allocator::MemoryLocation;
 
-use super::Device;
+use super::access::Access;
+use super::device::Device;
 use super::memory::{Memory, Tiling, check_size};
 use super::owned::Owned;
 
@@ -20,6 +21,8 @@ pub enum BufferUse {
     /// Vertices and indices that the host writes for each frame.
     StreamedGeometry,
     Uniforms,
+    /// A compute shader fills it, and any shader reads it.
+    Storage,
     /// A shader's large constants, which the host writes once.
     Tables,
     /// The words in which a shader reports to the host.
@@ -34,6 +37,8 @@ pub enum BufferUse {
 pub struct Buffer {
     pub(super) handle: Owned<vk::Buffer>,
     memory: Memory,
+    /// Its access between submissions.
+    pub(super) rest: Access,
     pub size: usize,
 }
 
@@ -48,6 +53,10 @@ impl Buffer {
                 Usage::UNIFORM_BUFFER | Usage::TRANSFER_DST,
                 MemoryLocation::GpuOnly,
             ),
+            BufferUse::Storage => (
+                Usage::STORAGE_BUFFER | Usage::TRANSFER_SRC | Usage::TRANSFER_DST,
+                MemoryLocation::GpuOnly,
+            ),
             BufferUse::Tables => (Usage::STORAGE_BUFFER, MemoryLocation::CpuToGpu),
             BufferUse::Status => (
                 Usage::UNIFORM_BUFFER | Usage::SHADER_DEVICE_ADDRESS,
@@ -56,7 +65,14 @@ impl Buffer {
             BufferUse::Upload => (Usage::TRANSFER_SRC, MemoryLocation::CpuToGpu),
             BufferUse::Download => (Usage::TRANSFER_DST, MemoryLocation::GpuToCpu),
         };
-        check_size(device, name, size as u64)?;
+        let rest = match purpose {
+            BufferUse::Geometry | BufferUse::StreamedGeometry => Access::Geometry,
+            BufferUse::Uniforms | BufferUse::Status => Access::Uniforms,
+            BufferUse::Storage | BufferUse::Tables => Access::ShaderRead,
+            BufferUse::Upload => Access::CopySource,
+            BufferUse::Download => Access::HostRead,
+        };
+        Self::check(device, name, size, purpose)?;
         let info = vk::BufferCreateInfo::default()
             .size(size.max(1) as u64)
             .usage(usage);
@@ -78,8 +94,21 @@ impl Buffer {
         Ok(Self {
             handle,
             memory,
+            rest,
             size,
         })
+    }
+
+    /// Says why the device cannot make such a buffer, if so.
+    pub fn check(device: &Device, name: &str, size: usize, purpose: BufferUse) -> Result<()> {
+        let most = device.adapter.limits.max_storage_buffer_range as usize;
+        ensure!(
+            size <= most || !matches!(purpose, BufferUse::Storage),
+            "`{name}` takes {} MiB, and this device lets a shader reach only {} MiB of a buffer: lower its `count`",
+            size.div_ceil(1 << 20),
+            most >> 20
+        );
+        check_size(device, name, size as u64)
     }
 
     /// The contents of a buffer that the host can see, or nothing for one that it cannot.

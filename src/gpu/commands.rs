@@ -9,13 +9,15 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use ash::vk;
 
+use super::access::Access;
+use super::barrier::Tracker;
 use super::device::c_string;
 use super::owned::Owned;
 use super::pool::{Pool, RawPool};
 use super::program::Program;
 use super::queries::Queries;
 use super::watch::Watch;
-use super::{Access, Device, Measurements, Semaphore};
+use super::{Device, Measurements, Semaphore};
 
 /// A long wait is made of short ones, so that time spent suspended by Ctrl+Z counts as only one.
 const WAIT_SLICE: Duration = Duration::from_millis(250);
@@ -51,6 +53,7 @@ pub struct Commands {
     queries: Option<Queries>,
     /// Everything that the recorded commands refer to.
     held: Vec<Arc<dyn Any + Send + Sync>>,
+    tracker: Tracker,
     watch: Watch,
     is_pending: bool,
 }
@@ -68,6 +71,7 @@ impl Commands {
             fence: fence.into(),
             queries: None,
             held,
+            tracker: Tracker::default(),
             watch: Watch::default(),
             is_pending: false,
         })
@@ -85,10 +89,10 @@ impl Commands {
         &mut self,
         label: &Label,
         limit: Duration,
-        record: impl FnOnce(&mut Recording),
+        record: impl FnOnce(&mut Recording) -> Result<()>,
     ) -> Result<()> {
         let mut recording = self.begin(limit)?;
-        recording.labelled(label, record);
+        recording.labelled(label, record)?;
         recording.submit()?;
         self.finish(limit)
     }
@@ -96,6 +100,8 @@ impl Commands {
     /// Starts a new recording, after waiting up to `limit` for the last one.
     pub fn begin(&mut self, limit: Duration) -> Result<Recording<'_>> {
         self.finish(limit)?;
+        // The last recording may have been given up.
+        self.tracker.clear();
         let (device, RawPool { pool, buffer }) = (&self.pool.device.raw, self.pool.raw);
         let info = vk::CommandBufferBeginInfo::default()
             .flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
@@ -156,6 +162,7 @@ impl Commands {
         unsafe { self.pool.device.raw.reset_fences(&[self.fence.raw]) }?;
         self.is_pending = false;
         self.held.clear();
+        self.tracker.clear();
         self.watch.retire()?;
         Ok(self.queries.as_mut().map(Queries::collect))
     }
@@ -205,6 +212,7 @@ impl Drop for Commands {
                 self.fence.clone(),
                 self.queries.take(),
                 mem::take(&mut self.held),
+                mem::take(&mut self.tracker),
                 mem::take(&mut self.watch),
             ));
         }
@@ -229,25 +237,50 @@ impl Device {
     }
 }
 
-/// [`Commands`] while they record. `barrier`, `transfer` and `pass` add to its methods.
+/// [`Commands`] while they record. `transfer` and `pass` add to its methods.
 pub struct Recording<'a>(&'a mut Commands);
 
 impl Recording<'_> {
     /// Marks what `record` adds with `label`.
-    pub fn labelled(&mut self, label: &Label, record: impl FnOnce(&mut Self)) {
+    pub fn labelled<T>(&mut self, label: &Label, record: impl FnOnce(&mut Self) -> T) -> T {
         self.open_label(label);
-        record(self);
+        let result = record(self);
         self.close_label();
+        result
+    }
+
+    /// Makes room for `count` uses of `timed`. Call it once, outside a pass.
+    pub fn reserve_spans(&mut self, count: usize) {
+        self.measure(|queries, commands| queries.reserve_spans(commands, count));
+    }
+
+    /// Like `labelled`, and times it if these commands are measured.
+    pub fn timed<T>(&mut self, label: &Label, record: impl FnOnce(&mut Self) -> T) -> T {
+        self.labelled(label, |recording| {
+            let mut span = None;
+            recording.measure(|queries, commands| span = queries.begin_span(commands, label));
+            let result = record(recording);
+            if let Some(span) = span {
+                recording.measure(|queries, commands| queries.end_span(commands, span));
+            }
+            result
+        })
     }
 
     /// Like `labelled`. If `counts`, and these commands are measured, it counts the shader invocations.
-    pub fn counted(&mut self, label: &Label, counts: bool, record: impl FnOnce(&mut Self)) {
+    pub fn counted<T>(
+        &mut self,
+        label: &Label,
+        counts: bool,
+        record: impl FnOnce(&mut Self) -> T,
+    ) -> T {
         if !counts {
             return self.labelled(label, record);
         }
         self.measure(Queries::begin_counting);
-        self.labelled(label, record);
+        let result = self.labelled(label, record);
         self.measure(Queries::end_counting);
+        result
     }
 
     pub fn submit(self) -> Result<()> {
@@ -275,15 +308,13 @@ impl Recording<'_> {
         waits: &[vk::SemaphoreSubmitInfo],
         signals: &[vk::SemaphoreSubmitInfo],
     ) -> Result<()> {
-        self.measure(Queries::end);
-        if let Some(readings) = self
-            .0
-            .queries
-            .as_ref()
-            .map(|queries| queries.readings.clone())
-        {
-            self.buffer_barrier(&readings, Access::CopyDestination, Access::HostRead);
+        if let Some(queries) = &self.0.queries {
+            (self.0.tracker).buffer(&queries.readings, Access::CopyDestination);
         }
+        self.ready();
+        self.measure(Queries::end);
+        self.0.tracker.rest();
+        self.ready();
         let buffers = [vk::CommandBufferSubmitInfo::default().command_buffer(self.raw())];
         let submission = vk::SubmitInfo2::default()
             .wait_semaphore_infos(waits)
@@ -303,7 +334,7 @@ impl Recording<'_> {
         Ok(())
     }
 
-    pub(super) fn open_label(&mut self, label: &Label) {
+    fn open_label(&mut self, label: &Label) {
         if let Some(debug_utils) = &self.0.pool.device.debug_utils {
             let info = vk::DebugUtilsLabelEXT::default().label_name(&label.0);
             // SAFETY: the buffer is recording.
@@ -311,14 +342,14 @@ impl Recording<'_> {
         }
     }
 
-    pub(super) fn close_label(&mut self) {
+    fn close_label(&mut self) {
         if let Some(debug_utils) = &self.0.pool.device.debug_utils {
             // SAFETY: the buffer is recording, and callers pair this with `open_label`.
             unsafe { debug_utils.cmd_end_debug_utils_label(self.raw()) }
         }
     }
 
-    pub(super) fn measure(&mut self, step: impl FnOnce(&mut Queries, vk::CommandBuffer)) {
+    fn measure(&mut self, step: impl FnOnce(&mut Queries, vk::CommandBuffer)) {
         if let Some(queries) = &mut self.0.queries {
             step(queries, self.0.pool.raw.buffer);
         }
@@ -333,6 +364,20 @@ impl Recording<'_> {
 
     pub(super) fn watch(&mut self, program: &Arc<Program>) {
         self.0.watch.add(program);
+    }
+
+    /// Where a command says what it will read and write.
+    pub(super) fn tracker(&mut self) -> &mut Tracker {
+        &mut self.0.tracker
+    }
+
+    /// Records the barrier that those reads and writes need, and gives what the command is recorded
+    /// with. Call it outside a pass.
+    pub(super) fn ready(&mut self) -> (&ash::Device, vk::CommandBuffer) {
+        let (device, raw) = (&self.0.pool.device.raw, self.0.pool.raw.buffer);
+        // SAFETY: the buffer is recording, and a `RenderPass` has no way to call this.
+        unsafe { self.0.tracker.flush(device, raw) };
+        (device, raw)
     }
 
     /// Keeps `object` alive until the GPU has run these commands.

@@ -63,6 +63,18 @@ impl Device {
             extensions.push(khr::portability_subset::NAME.as_ptr());
         }
 
+        // A store outside a buffer is then dropped, and a load gives zero.
+        let mut robustness = vk::PhysicalDeviceRobustness2FeaturesEXT::default();
+        if adapter.has_extension(ext::robustness2::NAME) {
+            let mut query = vk::PhysicalDeviceFeatures2::default().push_next(&mut robustness);
+            // SAFETY: a query on a device of this instance, which has the extension.
+            unsafe { (instance.raw).get_physical_device_features2(adapter.raw, &mut query) };
+        }
+        let is_exact = robustness.robust_buffer_access2 == vk::TRUE;
+        extensions.extend(is_exact.then_some(ext::robustness2::NAME.as_ptr()));
+        let mut robustness =
+            vk::PhysicalDeviceRobustness2FeaturesEXT::default().robust_buffer_access2(true);
+
         // SAFETY: a query on a device of this instance.
         let offered = unsafe { instance.raw.get_physical_device_features(adapter.raw) };
         let is_instrumented = instance
@@ -70,6 +82,8 @@ impl Device {
             .as_ref()
             .is_some_and(|log| log.validation.instruments_shaders());
         let mut features = vk::PhysicalDeviceFeatures {
+            // An index outside a buffer then reaches no other memory.
+            robust_buffer_access: offered.robust_buffer_access,
             pipeline_statistics_query: offered.pipeline_statistics_query,
             shader_storage_image_extended_formats: offered.shader_storage_image_extended_formats,
             ..Default::default()
@@ -99,6 +113,9 @@ impl Device {
             .enabled_features(&features)
             .push_next(&mut features12)
             .push_next(&mut features13);
+        if is_exact {
+            info = info.push_next(&mut robustness);
+        }
         if is_subset {
             // All that it offers, of which a grey image needs the swizzle.
             let mut query = vk::PhysicalDeviceFeatures2::default().push_next(&mut subset);

@@ -27,5 +27,6 @@ pub fn plant_hazard(device: &Arc<Device>, limit: Duration) -> Result<()> {
                 )
             }
         }
+        Ok(())
     })
 }

@@ -5,9 +5,10 @@
 //! even while a frame that uses it is in flight.
 //!
 //! In the order that a program needs them: `instance`, `adapter`, `device`, then `buffer`, `image`,
-//! `bindings`, `program` and `pipeline`, then `commands` with `pool`, `barrier`, `transfer` and `pass`, and
+//! `bindings`, `program` and `pipeline`, then `commands` with `pool`, `access`, `barrier`, `transfer` and `pass`, and
 //! `swapchain`.
 
+mod access;
 mod adapter;
 mod barrier;
 mod bindings;
@@ -29,6 +30,7 @@ mod pipeline;
 mod pool;
 mod program;
 mod queries;
+mod sampler;
 mod surface;
 mod swapchain;
 mod transfer;
@@ -36,7 +38,6 @@ mod validation;
 mod watch;
 
 pub use adapter::{Adapter, DeviceChoice, Kind};
-pub use barrier::Access;
 pub use bindings::{Bindings, Resource};
 pub use buffer::{Buffer, BufferUse};
 pub use commands::{Commands, Label, Recording, Stalled};
@@ -44,11 +45,11 @@ pub use compiling::SlowCompile;
 pub use device::{Device, is_device_lost, is_device_trouble};
 pub use driver::DriverTraits;
 pub use hazard::plant_hazard;
-pub use image::{Image, ImageUse};
+pub use image::{Image, ImageUse, Writer};
 pub use instance::{INSTALL_LAYER, Instance};
 pub use messages::{MessageLog, Severity};
-pub use pass::{Attachments, Pass, Rect};
-pub use pipeline::{Attribute, Blend, Cull, GraphicsSpec, Pipeline, Stream};
+pub use pass::{Attachment, MAX_ATTACHMENTS, Rect, RenderPass};
+pub use pipeline::{Attribute, Blend, Cull, GraphicsSpec, MAX_COLORS, Pipeline, Stream};
 pub use program::LoopCut;
 pub use queries::Measurements;
 pub use surface::{Surface, WindowHandles};

@@ -3,10 +3,20 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use arrayvec::ArrayVec;
 use ash::vk;
 
-use super::queries::Queries;
-use super::{Access, Bindings, Buffer, Image, Label, Pipeline, Recording};
+use super::access::Access;
+use super::barrier::Contents;
+use super::bindings::Bindings;
+use super::buffer::Buffer;
+use super::commands::{Label, Recording};
+use super::image::Image;
+use super::pipeline::{MAX_COLORS, Pipeline};
+use crate::texels::Format;
+
+/// The colours, and the depth.
+pub const MAX_ATTACHMENTS: usize = MAX_COLORS + 1;
 
 /// A rectangle of pixels, from the top left.
 #[derive(Clone, Copy)]
@@ -47,65 +57,54 @@ impl Rect {
     }
 }
 
-/// The images of a pass, all of one size, and already in their attachment states.
-pub struct Attachments<'a> {
+/// One image that a pass draws into. Its format says whether it takes colours or depths.
+pub struct Attachment {
     /// Where the result lands.
-    pub color: &'a Arc<Image>,
-    /// With MSAA, the pass draws here, and the samples are averaged into `color` at its end.
-    pub multisampled: Option<&'a Arc<Image>>,
-    pub depth: Option<&'a Arc<Image>>,
-    /// The linear colour to start from. Without one, the pass draws over what is there.
+    pub image: Arc<Image>,
+    /// With MSAA, the pass draws here, and the samples are resolved into `image` at its end.
+    pub multisampled: Option<Arc<Image>>,
+    /// The linear colour to start from. A depth starts at 1. Without one, the pass draws over what
+    /// is there.
     pub clear: Option<[f32; 4]>,
 }
 
 /// A [`Recording`] inside a pass.
-pub struct Pass<'a, 'commands>(&'a mut Recording<'commands>);
+pub struct RenderPass<'a, 'commands>(&'a mut Recording<'commands>);
 
 impl Recording<'_> {
-    /// Records one pass, whose draws `record` adds.
-    pub fn pass(&mut self, attachments: &Attachments, record: impl FnOnce(&mut Pass)) {
-        self.checkpoint();
-        let mut attach = |image: &Arc<Image>, state: Access| {
-            vk::RenderingAttachmentInfo::default()
-                .image_view(self.hold(image).view.raw)
-                .image_layout(state.layout())
-                .load_op(vk::AttachmentLoadOp::CLEAR)
-                .store_op(vk::AttachmentStoreOp::DONT_CARE)
-        };
-        let result = attach(attachments.color, Access::ColorAttachment);
-        let mut color = match attachments.multisampled {
-            Some(samples) => attach(samples, Access::ColorAttachment)
-                .resolve_mode(vk::ResolveModeFlags::AVERAGE)
-                .resolve_image_view(result.image_view)
-                .resolve_image_layout(result.image_layout),
-            None => result.store_op(vk::AttachmentStoreOp::STORE),
-        };
-        match attachments.clear {
-            Some(float32) => color.clear_value.color = vk::ClearColorValue { float32 },
-            None => color.load_op = vk::AttachmentLoadOp::LOAD,
+    /// Records one pass into attachments of one size. `record` adds its draws, which use `bindings`.
+    pub fn render<'b>(
+        &mut self,
+        attachments: &[Attachment],
+        bindings: impl IntoIterator<Item = &'b Arc<Bindings>>,
+        record: impl FnOnce(&mut RenderPass),
+    ) {
+        // No barrier can stand inside a pass, so all that its draws read is declared now.
+        for each in bindings {
+            each.declare(self.tracker());
         }
-        let far = vk::ClearValue {
-            depth_stencil: vk::ClearDepthStencilValue {
-                depth: 1.0,
-                stencil: 0,
-            },
-        };
-        let depth = attachments
-            .depth
-            .map(|depth| attach(depth, Access::DepthAttachment).clear_value(far));
-
-        let size = attachments.color.size();
-        let (area, colors) = (Rect::of_size(size).raw(), [color]);
+        let mut colors = ArrayVec::<_, MAX_COLORS>::new();
+        let mut depth = None;
+        for attachment in attachments {
+            let info = self.attach(attachment);
+            match attachment.image.desc.format {
+                Format::Depth => depth = Some(info),
+                _ => colors.push(info),
+            }
+        }
+        let size = attachments[0].image.size();
         let mut info = vk::RenderingInfo::default()
-            .render_area(area)
+            .render_area(Rect::of_size(size).raw())
             .layer_count(1)
             .color_attachments(&colors);
         if let Some(depth) = &depth {
             info = info.depth_attachment(depth);
         }
-        // SAFETY: the buffer is recording, outside a pass, and holds the attachments.
-        unsafe { self.device().cmd_begin_rendering(self.raw(), &info) };
-        let mut pass = Pass(self);
+        self.checkpoint();
+        let (device, raw) = self.ready();
+        // SAFETY: the buffer is recording, outside a pass, and the tracker holds the attachments.
+        unsafe { device.cmd_begin_rendering(raw, &info) };
+        let mut pass = RenderPass(self);
         pass.set_viewport(size, [0, 0]);
         pass.set_scissor(Rect::of_size(size));
         record(&mut pass);
@@ -120,34 +119,70 @@ impl Recording<'_> {
         bindings: &Arc<Bindings>,
         constants: &[u8],
         first: [u32; 3],
-        count: [u32; 3],
+        [x, y, z]: [u32; 3],
     ) {
-        self.checkpoint();
-        self.bind(pipeline, bindings, constants);
-        // SAFETY: a compute pipeline is bound, made with the flag that allows a base.
-        unsafe {
-            self.device().cmd_dispatch_base(
-                self.raw(),
-                first[0],
-                first[1],
-                first[2],
-                count[0],
-                count[1],
-                count[2],
-            )
+        bindings.declare(self.tracker());
+        if pipeline.is_unstarted() {
+            self.checkpoint();
         }
+        self.bind(pipeline, bindings, constants);
+        let (device, raw) = self.ready();
+        // SAFETY: a compute pipeline is bound, made with the flag that allows a base.
+        unsafe { device.cmd_dispatch_base(raw, first[0], first[1], first[2], x, y, z) }
+    }
+
+    fn attach(&mut self, attachment: &Attachment) -> vk::RenderingAttachmentInfo<'static> {
+        let Attachment {
+            image,
+            multisampled,
+            clear,
+        } = attachment;
+        let is_depth = image.desc.format == Format::Depth;
+        let (access, resolve) = match (is_depth, multisampled) {
+            (false, _) => (Access::ColorAttachment, vk::ResolveModeFlags::AVERAGE),
+            (true, None) => (Access::DepthAttachment, vk::ResolveModeFlags::NONE),
+            (true, Some(_)) => (Access::DepthResolve, vk::ResolveModeFlags::SAMPLE_ZERO),
+        };
+        let mut info = vk::RenderingAttachmentInfo::default().image_layout(access.layout());
+        let contents = match *clear {
+            Some(float32) => {
+                info.load_op = vk::AttachmentLoadOp::CLEAR;
+                match is_depth {
+                    true => {
+                        info.clear_value.depth_stencil =
+                            vk::ClearDepthStencilValue::default().depth(1.0)
+                    }
+                    false => info.clear_value.color = vk::ClearColorValue { float32 },
+                }
+                Contents::Discard
+            }
+            None => Contents::Keep,
+        };
+        self.tracker().image(image, access, contents);
+        let drawn = multisampled.as_ref().unwrap_or(image);
+        // An image that rests as an attachment is scratch, and a tiling GPU need not write it out.
+        if matches!(
+            drawn.rest,
+            Access::ColorAttachment | Access::DepthAttachment
+        ) {
+            info.store_op = vk::AttachmentStoreOp::DONT_CARE;
+        }
+        if let Some(multisampled) = multisampled {
+            self.tracker().image(multisampled, access, contents);
+            info = info
+                .resolve_mode(resolve)
+                .resolve_image_view(image.top_view())
+                .resolve_image_layout(access.layout());
+        }
+        info.image_view(drawn.top_view())
     }
 }
 
-impl Pass<'_, '_> {
+impl RenderPass<'_, '_> {
     /// Marks what `record` adds with `label`, and times it if the commands are measured.
-    pub fn timed(&mut self, label: &Label, record: impl FnOnce(&mut Self)) {
-        self.0.open_label(label);
+    pub fn timed(&mut self, label: &Label, record: impl FnOnce(&mut RenderPass)) {
         self.0
-            .measure(|queries, commands| queries.begin_span(commands, label));
-        record(self);
-        self.0.measure(Queries::stamp);
-        self.0.close_label();
+            .timed(label, |recording| record(&mut RenderPass(recording)));
     }
 
     /// Chooses the shaders, and all that they read, for the draws that follow.

@@ -2,31 +2,37 @@
 
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
+use arrayvec::ArrayVec;
 use ash::vk;
 use vkmarble_glsl::{HOST_SET, PUSH_CONSTANT_BYTES, Shader};
 
+use super::bindings::{Bindings, Resource, SetLayout, Slot, SlotKind};
+use super::buffer::Buffer;
+use super::commands::Recording;
+use super::device::Device;
+use super::format;
 use super::owned::Owned;
 use super::program::Program;
-use super::{Bindings, Recording, format};
 use crate::texels::Format;
 
-/// One input of a vertex shader: its type in the buffer, and its offset within a vertex.
+/// The colour attachments that every Vulkan device has.
+pub const MAX_COLORS: usize = 4;
+
+/// One input of a vertex shader.
 #[derive(Clone, Copy, Hash)]
-pub enum Attribute {
-    Float(u32),
-    Vec2(u32),
-    Vec3(u32),
-    Vec4(u32),
-    /// Four bytes, read as 0..1.
-    Color(u32),
+pub struct Attribute {
+    location: u32,
+    format: vk::Format,
+    /// Within an element of its stream.
+    offset: u32,
 }
 
 /// A buffer that a vertex shader reads, an element at a time.
-#[derive(Clone, Copy, Hash)]
-pub struct Stream<'a> {
-    pub element_bytes: usize,
-    pub attributes: &'a [Attribute],
+#[derive(Clone, Hash)]
+pub struct Stream {
+    element_bytes: usize,
+    pub attributes: Vec<Attribute>,
 }
 
 /// The faces that are not drawn.
@@ -50,11 +56,11 @@ pub enum Blend {
 }
 
 /// All the fixed state of a graphics pipeline.
-#[derive(Clone, Copy, Hash)]
-pub struct GraphicsSpec<'a> {
-    /// A buffer of vertices, and then perhaps one of instances. Locations count on through both.
-    pub streams: &'a [Stream<'a>],
-    pub color: Format,
+#[derive(Clone, Hash)]
+pub struct GraphicsSpec {
+    /// A buffer of vertices, and then perhaps one of instances.
+    pub streams: Vec<Stream>,
+    pub colors: ArrayVec<Format, MAX_COLORS>,
     pub has_depth: bool,
     pub samples: u32,
     pub cull: Cull,
@@ -65,6 +71,7 @@ pub struct GraphicsSpec<'a> {
 pub struct Pipeline {
     handle: Owned<vk::Pipeline>,
     layout: Owned<vk::PipelineLayout>,
+    set_layout: Arc<SetLayout>,
     bind_point: vk::PipelineBindPoint,
     program: Arc<Program>,
 }
@@ -72,87 +79,28 @@ pub struct Pipeline {
 type Created = Result<Vec<vk::Pipeline>, (Vec<vk::Pipeline>, vk::Result)>;
 
 impl Pipeline {
-    /// A pipeline for `bindings`, and for any others with the same kinds at the same numbers.
     pub fn graphics(
+        device: &Arc<Device>,
         name: &str,
-        bindings: &Bindings,
-        [vertex, fragment]: [&Shader; 2],
+        shaders: [&Shader; 2],
         spec: &GraphicsSpec,
     ) -> Result<Arc<Self>> {
-        let (buffers, attributes) = inputs_of(vertex, spec.streams);
-        // The rest of it goes to another thread.
-        let spec = GraphicsSpec {
-            streams: &[],
-            ..*spec
-        };
-        Self::new(
-            name,
-            bindings,
-            &[vertex, fragment],
-            move |layout, stages| {
-                let device = &layout.device;
-                let vertex_input = vk::PipelineVertexInputStateCreateInfo::default()
-                    .vertex_binding_descriptions(&buffers)
-                    .vertex_attribute_descriptions(&attributes);
-                let assembly = vk::PipelineInputAssemblyStateCreateInfo::default()
-                    .topology(vk::PrimitiveTopology::TRIANGLE_LIST);
-                // The viewport is set while recording, so that a resize needs no new pipeline.
-                let viewport = vk::PipelineViewportStateCreateInfo::default()
-                    .viewport_count(1)
-                    .scissor_count(1);
-                let dynamic = vk::PipelineDynamicStateCreateInfo::default()
-                    .dynamic_states(&[vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR]);
-                let rasterization = vk::PipelineRasterizationStateCreateInfo::default()
-                    .front_face(vk::FrontFace::COUNTER_CLOCKWISE)
-                    .line_width(1.0)
-                    .cull_mode(match spec.cull {
-                        Cull::None => vk::CullModeFlags::NONE,
-                        Cull::Back => vk::CullModeFlags::BACK,
-                        Cull::Front => vk::CullModeFlags::FRONT,
-                    });
-                let multisample = vk::PipelineMultisampleStateCreateInfo::default()
-                    .rasterization_samples(vk::SampleCountFlags::from_raw(spec.samples));
-                // What can be seen through must not hide what is drawn behind it later.
-                let is_opaque = matches!(spec.blend, Blend::Replace | Blend::ReplacePremultiplying);
-                let depth = vk::PipelineDepthStencilStateCreateInfo::default()
-                    .depth_test_enable(spec.has_depth)
-                    .depth_write_enable(spec.has_depth && is_opaque)
-                    .depth_compare_op(vk::CompareOp::LESS_OR_EQUAL);
-                let blends = [spec.blend.state()];
-                let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&blends);
-                // With dynamic rendering, the attachments' formats take the place of a render pass.
-                let colors = [format::on_device(spec.color, &device.adapter)];
-                let mut rendering =
-                    vk::PipelineRenderingCreateInfo::default().color_attachment_formats(&colors);
-                if spec.has_depth {
-                    rendering.depth_attachment_format =
-                        format::on_device(Format::Depth, &device.adapter);
-                }
-
-                let info = vk::GraphicsPipelineCreateInfo::default()
-                    .stages(stages)
-                    .vertex_input_state(&vertex_input)
-                    .input_assembly_state(&assembly)
-                    .viewport_state(&viewport)
-                    .dynamic_state(&dynamic)
-                    .rasterization_state(&rasterization)
-                    .multisample_state(&multisample)
-                    .depth_stencil_state(&depth)
-                    .color_blend_state(&blend)
-                    .layout(layout.raw)
-                    .push_next(&mut rendering);
-                // SAFETY: the checker has shown that the shaders fit each other and this layout.
-                unsafe {
-                    device
-                        .raw
-                        .create_graphics_pipelines(vk::PipelineCache::null(), &[info], None)
-                }
-            },
-        )
+        for &color in spec.colors.iter().filter(|_| spec.blend != Blend::Replace) {
+            let format = format::on_device(color, &device.adapter);
+            ensure!(
+                (device.adapter).supports(format, vk::FormatFeatureFlags::COLOR_ATTACHMENT_BLEND),
+                "this device cannot blend `{name}` into {format:?}. A 16-bit float format always works"
+            );
+        }
+        let inputs = inputs_of(shaders[0], &spec.streams);
+        let spec = spec.clone();
+        Self::new(device, name, &shaders, move |layout, stages| {
+            create_graphics(layout, stages, &spec, &inputs)
+        })
     }
 
-    pub fn compute(name: &str, bindings: &Bindings, shader: &Shader) -> Result<Arc<Self>> {
-        Self::new(name, bindings, &[shader], |layout, stages| {
+    pub fn compute(device: &Arc<Device>, name: &str, shader: &Shader) -> Result<Arc<Self>> {
+        Self::new(device, name, &[shader], |layout, stages| {
             let info = vk::ComputePipelineCreateInfo::default()
                 // So that a long bake can be cut into pieces.
                 .flags(vk::PipelineCreateFlags::DISPATCH_BASE)
@@ -168,23 +116,47 @@ impl Pipeline {
         })
     }
 
+    /// A descriptor set for it, or for any pipeline with the same shaders. `find` gives the image or
+    /// the buffer that a shader means by a name.
+    pub fn bindings(
+        &self,
+        uniforms: Option<&Arc<Buffer>>,
+        find: impl Fn(&str) -> Resource,
+    ) -> Result<Arc<Bindings>> {
+        let resource = |slot: &Slot| match slot.kind {
+            SlotKind::Uniforms => uniforms.cloned().map(Resource::Buffer),
+            _ => Some(find(&slot.name)),
+        };
+        let resources: Option<_> = self.set_layout.slots.iter().map(resource).collect();
+        Bindings::new(
+            &self.set_layout,
+            resources.context("there is no frame to read")?,
+        )
+    }
+
+    /// Whether the driver may still have to compile it, at its first use.
+    pub(super) fn is_unstarted(&self) -> bool {
+        self.program.is_unstarted()
+    }
+
     /// `create` has the driver compile it, on another thread and within a time limit.
     fn new(
+        device: &Arc<Device>,
         name: &str,
-        bindings: &Bindings,
         shaders: &[&Shader],
         create: impl FnOnce(&Owned<vk::PipelineLayout>, &[vk::PipelineShaderStageCreateInfo]) -> Created
         + Send
         + 'static,
     ) -> Result<Arc<Self>> {
-        let program = Arc::new(Program::new(name, bindings, shaders)?);
-        let layout = layout_for(name, bindings, &program)?;
-        let bind_point = match bindings.stages {
+        let set_layout = SetLayout::of(device, name, shaders)?;
+        let program = Arc::new(Program::new(name, &set_layout, shaders)?);
+        let layout = layout_for(name, &set_layout, &program)?;
+        let bind_point = match set_layout.stages {
             vk::ShaderStageFlags::COMPUTE => vk::PipelineBindPoint::COMPUTE,
             _ => vk::PipelineBindPoint::GRAPHICS,
         };
-        let (name, compiles) = (name.to_owned(), &bindings.layout.device.compiles);
-        compiles.within_limit(program.files(), move || {
+        let name = name.to_owned();
+        device.compiles.within_limit(program.files(), move || {
             let created = create(&layout, &program.stage_infos())
                 .map(|pipelines| pipelines[0])
                 .map_err(|(_, error)| error);
@@ -192,6 +164,7 @@ impl Pipeline {
             Ok(Arc::new(Self {
                 handle,
                 layout,
+                set_layout,
                 bind_point,
                 program,
             }))
@@ -231,59 +204,120 @@ impl Recording<'_> {
                     &[],
                 );
             }
-            device.cmd_push_constants(raw, layout, bindings.stages, 0, constants);
+            device.cmd_push_constants(raw, layout, bindings.layout.stages, 0, constants);
         }
     }
 }
 
-/// The buffers, and those of their attributes that `shader` declares.
-fn inputs_of(
-    shader: &Shader,
-    streams: &[Stream],
-) -> (
+fn create_graphics(
+    layout: &Owned<vk::PipelineLayout>,
+    stages: &[vk::PipelineShaderStageCreateInfo],
+    spec: &GraphicsSpec,
+    (buffers, attributes): &VertexInputs,
+) -> Created {
+    let device = &layout.device;
+    let vertex_input = vk::PipelineVertexInputStateCreateInfo::default()
+        .vertex_binding_descriptions(buffers)
+        .vertex_attribute_descriptions(attributes);
+    let assembly = vk::PipelineInputAssemblyStateCreateInfo::default()
+        .topology(vk::PrimitiveTopology::TRIANGLE_LIST);
+    // The viewport is set while recording, so that a resize needs no new pipeline.
+    let viewport = vk::PipelineViewportStateCreateInfo::default()
+        .viewport_count(1)
+        .scissor_count(1);
+    let dynamic = vk::PipelineDynamicStateCreateInfo::default()
+        .dynamic_states(&[vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR]);
+    let rasterization = vk::PipelineRasterizationStateCreateInfo::default()
+        .front_face(vk::FrontFace::COUNTER_CLOCKWISE)
+        .line_width(1.0)
+        .cull_mode(match spec.cull {
+            Cull::None => vk::CullModeFlags::NONE,
+            Cull::Back => vk::CullModeFlags::BACK,
+            Cull::Front => vk::CullModeFlags::FRONT,
+        });
+    let multisample = vk::PipelineMultisampleStateCreateInfo::default()
+        .rasterization_samples(vk::SampleCountFlags::from_raw(spec.samples));
+    // What can be seen through must not hide what is drawn behind it later.
+    let is_opaque = matches!(spec.blend, Blend::Replace | Blend::ReplacePremultiplying);
+    let depth = vk::PipelineDepthStencilStateCreateInfo::default()
+        .depth_test_enable(spec.has_depth)
+        .depth_write_enable(spec.has_depth && is_opaque)
+        .depth_compare_op(vk::CompareOp::LESS_OR_EQUAL);
+    let blends = vec![spec.blend.state(); spec.colors.len()];
+    let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&blends);
+    // With dynamic rendering, the attachments' formats take the place of a render pass.
+    let on_device = |&color| format::on_device(color, &device.adapter);
+    let colors = Vec::from_iter(spec.colors.iter().map(on_device));
+    let mut rendering =
+        vk::PipelineRenderingCreateInfo::default().color_attachment_formats(&colors);
+    if spec.has_depth {
+        rendering.depth_attachment_format = format::on_device(Format::Depth, &device.adapter);
+    }
+
+    let info = vk::GraphicsPipelineCreateInfo::default()
+        .stages(stages)
+        .vertex_input_state(&vertex_input)
+        .input_assembly_state(&assembly)
+        .viewport_state(&viewport)
+        .dynamic_state(&dynamic)
+        .rasterization_state(&rasterization)
+        .multisample_state(&multisample)
+        .depth_stencil_state(&depth)
+        .color_blend_state(&blend)
+        .layout(layout.raw)
+        .push_next(&mut rendering);
+    // SAFETY: the checker has shown that the shaders fit each other and this layout.
+    unsafe {
+        device
+            .raw
+            .create_graphics_pipelines(vk::PipelineCache::null(), &[info], None)
+    }
+}
+
+type VertexInputs = (
     Vec<vk::VertexInputBindingDescription>,
     Vec<vk::VertexInputAttributeDescription>,
-) {
-    let rates = [vk::VertexInputRate::VERTEX, vk::VertexInputRate::INSTANCE];
-    let buffers = (0..)
-        .zip(streams)
-        .zip(rates)
-        .map(
-            |((binding, stream), input_rate)| vk::VertexInputBindingDescription {
-                binding,
-                stride: stream.element_bytes as u32,
-                input_rate,
+);
+
+/// The buffers, and those of their attributes that `shader` declares.
+fn inputs_of(shader: &Shader, streams: &[Stream]) -> VertexInputs {
+    let is_declared = |location| (shader.interface.inputs.iter()).any(|it| it.location == location);
+    let (mut buffers, mut attributes) = VertexInputs::default();
+    for (binding, stream) in (0..).zip(streams) {
+        buffers.push(vk::VertexInputBindingDescription {
+            binding,
+            stride: stream.element_bytes as u32,
+            input_rate: match binding {
+                0 => vk::VertexInputRate::VERTEX,
+                _ => vk::VertexInputRate::INSTANCE,
             },
-        );
-    let all = (0..).zip(streams).flat_map(|(binding, stream)| {
-        stream
+        });
+        for attribute in stream
             .attributes
             .iter()
-            .map(move |attribute| (binding, attribute))
-    });
-    let declared = (0..)
-        .zip(all)
-        .filter(|(location, _)| {
-            shader
-                .interface
-                .inputs
-                .iter()
-                .any(|input| input.location == *location)
-        })
-        .map(|(location, (binding, attribute))| attribute.at(binding, location));
-    (buffers.collect(), declared.collect())
+            .filter(|it| is_declared(it.location))
+        {
+            attributes.push(vk::VertexInputAttributeDescription {
+                location: attribute.location,
+                binding,
+                format: attribute.format,
+                offset: attribute.offset,
+            });
+        }
+    }
+    (buffers, attributes)
 }
 
 fn layout_for(
     name: &str,
-    bindings: &Bindings,
+    set_layout: &SetLayout,
     program: &Program,
 ) -> Result<Owned<vk::PipelineLayout>> {
-    let device = &bindings.layout.device;
-    let mut sets = vec![bindings.layout.raw];
-    sets.extend(program.bindings.as_ref().map(|own| own.layout.raw));
+    let device = &set_layout.handle.device;
+    let mut sets = vec![set_layout.handle.raw];
+    sets.extend(program.bindings.as_ref().map(|own| own.layout.handle.raw));
     let constants = [vk::PushConstantRange {
-        stage_flags: bindings.stages,
+        stage_flags: set_layout.stages,
         offset: 0,
         size: PUSH_CONSTANT_BYTES as u32,
     }];
@@ -297,19 +331,36 @@ fn layout_for(
 }
 
 impl Attribute {
-    fn at(self, binding: u32, location: u32) -> vk::VertexInputAttributeDescription {
-        let (format, offset) = match self {
-            Self::Float(offset) => (vk::Format::R32_SFLOAT, offset),
-            Self::Vec2(offset) => (vk::Format::R32G32_SFLOAT, offset),
-            Self::Vec3(offset) => (vk::Format::R32G32B32_SFLOAT, offset),
-            Self::Vec4(offset) => (vk::Format::R32G32B32A32_SFLOAT, offset),
-            Self::Color(offset) => (vk::Format::R8G8B8A8_UNORM, offset),
+    /// From one to four 32-bit floats.
+    pub fn floats(location: u32, count: u8, offset: usize) -> Self {
+        let format = match count {
+            1 => vk::Format::R32_SFLOAT,
+            2 => vk::Format::R32G32_SFLOAT,
+            3 => vk::Format::R32G32B32_SFLOAT,
+            _ => vk::Format::R32G32B32A32_SFLOAT,
         };
-        vk::VertexInputAttributeDescription {
+        Self {
             location,
-            binding,
             format,
-            offset,
+            offset: offset as u32,
+        }
+    }
+
+    /// Four bytes, read as 0..1.
+    pub fn color(location: u32, offset: usize) -> Self {
+        Self {
+            format: vk::Format::R8G8B8A8_UNORM,
+            ..Self::floats(location, 4, offset)
+        }
+    }
+}
+
+impl Stream {
+    /// A buffer of `T`, with no attribute yet.
+    pub fn of<T>() -> Self {
+        Self {
+            element_bytes: size_of::<T>(),
+            attributes: Vec::new(),
         }
     }
 }

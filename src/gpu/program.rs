@@ -8,8 +8,9 @@ use anyhow::Result;
 use ash::vk;
 use vkmarble_glsl::{Executable, Shader, Stage, Status};
 
+use super::bindings::{Bindings, Resource, SetLayout, Slot, SlotKind};
 use super::owned::Owned;
-use super::{Bindings, Buffer, BufferUse, Device, Resource};
+use super::{Buffer, BufferUse, Device};
 
 /// The driver ended a loop before its time, so what the shader made is wrong.
 #[derive(Debug, thiserror::Error)]
@@ -37,21 +38,30 @@ struct StageCode {
 }
 
 impl Program {
-    pub fn new(name: &str, scene_bindings: &Bindings, shaders: &[&Shader]) -> Result<Self> {
-        let device = &scene_bindings.layout.device;
-        let (mut stages, mut resources) = (Vec::new(), Vec::new());
+    pub fn new(name: &str, scene_layout: &SetLayout, shaders: &[&Shader]) -> Result<Self> {
+        let device = &scene_layout.handle.device;
+        let (mut stages, mut slots, mut resources) = (Vec::new(), Vec::new(), Vec::new());
+        let mut add = |binding, kind, buffer| {
+            let name = name.to_owned();
+            slots.push(Slot {
+                binding,
+                kind,
+                name,
+            });
+            resources.push(Resource::Buffer(buffer));
+        };
         for shader in shaders {
             let executable = Executable::new(shader, device.driver.workarounds_for(shader.stage));
             if let Some((binding, words)) = &executable.tables {
                 let bytes = bytemuck::cast_slice(words);
                 let mut buffer = Buffer::new(device, name, bytes.len(), BufferUse::Tables)?;
                 buffer.write(&[bytes]);
-                resources.push((*binding, Resource::Tables(buffer.into())));
+                add(*binding, SlotKind::ReadBuffer, buffer.into());
             }
             let mut status = None;
             if let Some(binding) = executable.status {
                 let buffer = status.insert(new_status(device, name)?);
-                resources.push((binding, Resource::Uniforms(buffer.clone())));
+                add(binding, SlotKind::Uniforms, buffer.clone());
             }
             let info = vk::ShaderModuleCreateInfo::default().code(&executable.spirv);
             // SAFETY: the code is the compiler's output, and the checker has passed it.
@@ -65,12 +75,10 @@ impl Program {
         }
         let bindings = match resources.is_empty() {
             true => None,
-            false => Some(Bindings::new(
-                device,
-                name,
-                scene_bindings.stages,
-                resources,
-            )?),
+            false => {
+                let layout = SetLayout::new(device, name, scene_layout.stages, slots)?;
+                Some(Bindings::new(&layout, resources)?)
+            }
         };
         Ok(Self {
             stages,

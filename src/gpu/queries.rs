@@ -9,12 +9,11 @@ use ash::vk;
 use super::owned::Owned;
 use super::{Buffer, BufferUse, Device, Label};
 
-/// More than a scene may have draws.
-const MAX_SPANS: usize = 127;
+/// A scene's limits keep a frame within this many.
+const MAX_SPANS: usize = 4352;
 const MAX_TIMESTAMPS: usize = 2 + 2 * MAX_SPANS;
 
-/// The two counts of invocations, then the timestamps.
-type Readings = [u64; COUNTS + MAX_TIMESTAMPS];
+/// The readings start with two counts of invocations, and the timestamps follow.
 const COUNTS: usize = 2;
 
 /// A stretch of GPU time, in milliseconds on the device's own clock.
@@ -33,14 +32,14 @@ pub struct Measurements {
     pub invocations: Option<[u64; 2]>,
 }
 
-/// Timestamp 0 opens the submission, each span takes the next two, and the last one closes it.
+/// Timestamps 0 and 1 open and close the submission, and each span takes the next two.
 pub(super) struct Queries {
     timestamps: Owned<vk::QueryPool>,
     statistics: Option<Owned<vk::QueryPool>>,
     /// The GPU copies the results here. Asking the driver for them instead makes some drivers
     /// wait for the frames that follow too.
     pub readings: Arc<Buffer>,
-    written: u32,
+    reserved_spans: usize,
     was_counted: bool,
     results: Measurements,
 }
@@ -73,62 +72,71 @@ impl Queries {
                 .counts_invocations
                 .then(|| pool(statistics))
                 .transpose()?,
-            readings: Buffer::new(device, name, size_of::<Readings>(), BufferUse::Download)?.into(),
-            written: 0,
+            readings: Buffer::new(
+                device,
+                name,
+                size_of::<[u64; COUNTS + MAX_TIMESTAMPS]>(),
+                BufferUse::Download,
+            )?
+            .into(),
+            reserved_spans: 0,
             was_counted: false,
             results: Measurements {
                 submitted: Instant::now(),
                 whole: Interval::default(),
-                spans: Vec::with_capacity(MAX_SPANS),
+                spans: Vec::new(),
                 invocations: None,
             },
         }))
     }
 
     pub fn begin(&mut self, commands: vk::CommandBuffer) {
-        (self.written, self.was_counted) = (0, false);
+        (self.reserved_spans, self.was_counted) = (0, false);
         self.results.spans.clear();
-        // SAFETY: `commands` is recording, outside a pass, and the pool has this many queries.
-        unsafe {
-            self.device().cmd_reset_query_pool(
-                commands,
-                self.timestamps.raw,
-                0,
-                MAX_TIMESTAMPS as u32,
-            )
-        };
-        self.stamp(commands);
+        self.reset(commands, 0, 2);
+        self.stamp(commands, 0);
     }
 
-    pub fn begin_span(&mut self, commands: vk::CommandBuffer, label: &Label) {
-        assert!(
-            self.results.spans.len() < MAX_SPANS,
-            "the scene's limit on draws keeps spans few"
-        );
-        self.results
-            .spans
-            .push((label.clone(), Interval::default()));
-        self.stamp(commands);
+    pub fn reserve_spans(&mut self, commands: vk::CommandBuffer, count: usize) {
+        self.reserved_spans = count.min(MAX_SPANS);
+        if count > 0 {
+            self.reset(commands, 2, 2 * self.reserved_spans);
+        }
+    }
+
+    /// Gives the span's number, unless there is no room for it.
+    pub fn begin_span(&mut self, commands: vk::CommandBuffer, label: &Label) -> Option<usize> {
+        let span = Some(self.results.spans.len()).filter(|&span| span < self.reserved_spans)?;
+        (self.results.spans).push((label.clone(), Interval::default()));
+        self.stamp(commands, 2 * span + 2);
+        Some(span)
+    }
+
+    pub fn end_span(&mut self, commands: vk::CommandBuffer, span: usize) {
+        self.stamp(commands, 2 * span + 3);
     }
 
     pub fn end(&mut self, commands: vk::CommandBuffer) {
-        self.stamp(commands);
-        self.copy(commands, &self.timestamps, self.written, COUNTS);
+        self.stamp(commands, 1);
+        let written = 2 + 2 * self.results.spans.len() as u32;
+        self.copy(commands, &self.timestamps, written, COUNTS);
         if let Some(pool) = self.statistics.as_ref().filter(|_| self.was_counted) {
             self.copy(commands, pool, 1, 0);
         }
         self.results.submitted = Instant::now();
     }
 
+    fn reset(&self, commands: vk::CommandBuffer, first: u32, count: usize) {
+        let pool = self.timestamps.raw;
+        // SAFETY: `commands` is recording, outside a pass, and the pool has these queries.
+        unsafe { (self.device()).cmd_reset_query_pool(commands, pool, first, count as u32) };
+    }
+
     /// Writes the time at which all the commands before this one have finished.
-    pub fn stamp(&mut self, commands: vk::CommandBuffer) {
-        let stage = vk::PipelineStageFlags2::BOTTOM_OF_PIPE;
-        // SAFETY: `commands` is recording, and `begin` has reset this query.
-        unsafe {
-            self.device()
-                .cmd_write_timestamp2(commands, stage, self.timestamps.raw, self.written)
-        };
-        self.written += 1;
+    fn stamp(&self, commands: vk::CommandBuffer, index: usize) {
+        let (stage, pool) = (vk::PipelineStageFlags2::BOTTOM_OF_PIPE, self.timestamps.raw);
+        // SAFETY: `commands` is recording, and has reset this query.
+        unsafe { (self.device()).cmd_write_timestamp2(commands, stage, pool, index as u32) };
     }
 
     pub fn begin_counting(&mut self, commands: vk::CommandBuffer) {
@@ -150,24 +158,24 @@ impl Queries {
 
     /// Reads the results. The submission's fence has passed, so this does not stall.
     pub fn collect(&mut self) -> &Measurements {
-        let all: Readings = bytemuck::pod_read_unaligned(self.readings.bytes());
-        let readings = &all[COUNTS..][..self.written as usize];
+        let (words, _) = self.readings.bytes().as_chunks();
+        let word = |index: usize| u64::from_ne_bytes(words[index]);
         if let Some(clock) = &self.timestamps.device.clock {
             let mut clock = clock.lock();
-            let mut interval = |first: usize, last: usize| {
-                let start = clock.milliseconds(readings[first]);
+            let mut interval = |first: usize| {
+                let start = clock.milliseconds(word(COUNTS + first));
                 Interval {
                     start,
-                    duration: (clock.milliseconds(readings[last]) - start).max(0.0),
+                    duration: (clock.milliseconds(word(COUNTS + first + 1)) - start).max(0.0),
                 }
             };
-            self.results.whole = interval(0, readings.len() - 1);
+            self.results.whole = interval(0);
             for (index, (_, span)) in self.results.spans.iter_mut().enumerate() {
-                *span = interval(2 * index + 1, 2 * index + 2);
+                *span = interval(2 * index + 2);
             }
         }
 
-        self.results.invocations = self.was_counted.then_some([all[0], all[1]]);
+        self.results.invocations = self.was_counted.then_some([word(0), word(1)]);
         &self.results
     }
 

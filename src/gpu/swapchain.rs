@@ -6,6 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use ash::{khr, vk};
 
+use super::access::Access;
 use super::owned::Owned;
 use super::{Device, Image, Surface, format};
 use crate::texels::ImageDesc;
@@ -175,7 +176,14 @@ impl Swapchain {
         let slots = (0..).zip(images).map(|(index, image)| {
             let name = format!("window image {index}");
             device.name(image, &name);
-            let image = Arc::new(Image::viewing(device, &name, image, desc, handle.clone())?);
+            let image = Arc::new(Image::viewing(
+                device,
+                &name,
+                image,
+                desc,
+                Access::Present,
+                handle.clone(),
+            )?);
             Ok(Slot {
                 index,
                 image,

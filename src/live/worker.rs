@@ -12,9 +12,11 @@ use parking_lot::{Condvar, Mutex};
 
 use super::thread::{Thread, Wake};
 use crate::export::FileKind;
-use crate::gpu::is_device_trouble;
+use crate::gpu::{Image, is_device_trouble};
 use crate::output;
-use crate::render::{self, BuildRequest, Builder, Cancelled, FrameInputs, GpuScene, Quality};
+use crate::render::{
+    self, BuildRequest, Builder, Cancelled, FrameInputs, GpuScene, Quality, Snapshot, readback,
+};
 use crate::scene::{Camera, Choices, Literal, Moment, Scene, Values};
 use crate::texels::Texels;
 
@@ -36,7 +38,7 @@ pub struct Request {
     pub number: u64,
     pub configuration: Configuration,
     pub moment: Moment,
-    /// An image, and the slice of it to read back.
+    /// An image, and the slice of it to see. A bake is read back, and any other joins the frames.
     pub viewed: Option<(String, u32)>,
     /// A coarse build may come first.
     pub takes_draft: bool,
@@ -46,10 +48,13 @@ pub struct Request {
 pub enum Task {
     Pick(Pick),
     Export(Export),
+    /// Reads back this slice of an image that frames fill.
+    View(Arc<Image>, u32),
 }
 
 /// Finds what is under a pixel of the picture that these made.
 pub struct Pick {
+    pub snapshot: Snapshot,
     pub built: Arc<GpuScene>,
     pub values: Values,
     pub camera: Camera,
@@ -65,13 +70,16 @@ pub struct Export {
     pub kind: FileKind,
     pub configuration: Configuration,
     pub moment: Moment,
+    pub snapshot: Option<Snapshot>,
 }
 
 pub enum Answer {
     /// For the request with this number.
     Built(u64, Result<Arc<GpuScene>>),
-    /// The slice that a request asked to see.
+    /// The slice of a bake that a request asked to see.
     Slice(Texels),
+    /// The answer to [`Task::View`], unless there was no memory for it.
+    Viewed(Option<Texels>),
     /// The values that a click sets, by name.
     Picked(Result<Vec<(String, Literal)>>),
     /// A line that describes the file.
@@ -183,6 +191,7 @@ impl Runner {
         match (task, request) {
             (Some(Task::Pick(pick)), _) => self.pick(&pick)?,
             (Some(Task::Export(export)), _) => self.export(&export)?,
+            (Some(Task::View(image, slice)), _) => self.view(&image, slice)?,
             (None, Some(request)) => match self.build(&request) {
                 Ok(()) => {}
                 Err(error) if is_device_trouble(&error) => return Err(error),
@@ -197,12 +206,17 @@ impl Runner {
 
     fn build(&mut self, request: &Request) -> Result<()> {
         let Configuration { scene, choices } = &request.configuration;
-        let order = BuildRequest {
+        let viewed = request.viewed.as_ref();
+        let viewed = viewed.filter(|(name, _)| scene.images.contains_key(name));
+        let build = BuildRequest {
+            also: viewed
+                .map(|(name, _)| name.as_str())
+                .filter(|name| !scene.is_baked(name)),
             is_cancelled: &|| !self.shared.queue.lock().is_empty(),
             ..BuildRequest::new(scene, choices, request.moment)
         };
         if request.takes_draft
-            && let Some(draft) = self.builder.draft(&order)?
+            && let Some(draft) = self.builder.draft(&build)?
         {
             self.answer(Answer::Built(request.number, Ok(Arc::new(draft))));
             self.put_back(Request {
@@ -211,14 +225,23 @@ impl Runner {
             });
             return Ok(());
         }
-        let built = self.builder.build(&order)?;
+        let built = self.builder.build(&build)?;
         self.answer(Answer::Built(request.number, Ok(Arc::new(built))));
-        if let Some((name, slice)) = &request.viewed
-            && scene.images.contains_key(name)
-        {
-            let texels = self.builder.read_image(&order, name, *slice..slice + 1)?;
+        if let Some((name, slice)) = viewed.filter(|_| build.also.is_none()) {
+            let texels = self.builder.read_image(&build, name, *slice..slice + 1)?;
             self.answer(Answer::Slice(texels.thumbnail(THUMBNAIL_SIDE)));
         }
+        Ok(())
+    }
+
+    fn view(&self, image: &Arc<Image>, slice: u32) -> Result<()> {
+        let texels = match readback::image(&self.builder.gpu, image, slice..slice + 1) {
+            Err(error) if is_device_trouble(&error) => return Err(error),
+            texels => texels
+                .ok()
+                .map(|it| it.into_texels().thumbnail(THUMBNAIL_SIDE)),
+        };
+        self.answer(Answer::Viewed(texels));
         Ok(())
     }
 
@@ -231,7 +254,7 @@ impl Runner {
             size: pick.size,
             quality: Quality::Full,
         };
-        match render::pick(&self.builder.gpu, &inputs, pick.pixel) {
+        match render::pick(&self.builder.gpu, &inputs, &pick.snapshot, pick.pixel) {
             Err(error) if is_device_trouble(&error) => return Err(error),
             picked => self.answer(Answer::Picked(picked)),
         }
@@ -245,8 +268,11 @@ impl Runner {
         let stem = format!("{}-{plain_name}", scene.source.name());
         // Named only now, when the export before it has its file.
         let path = output::unused_name(&stem, export.kind.extension());
-        let order = BuildRequest::new(scene, choices, export.moment);
-        match self.builder.export(&order, name, &path) {
+        let build = BuildRequest {
+            snapshot: export.snapshot.as_ref(),
+            ..BuildRequest::new(scene, choices, export.moment)
+        };
+        match self.builder.export(&build, name, &path) {
             Err(error) if is_device_trouble(&error) => {
                 self.answer(Answer::Exported(Err(anyhow!("cannot export `{name}`"))));
                 return Err(error);

@@ -52,6 +52,7 @@ pub fn report(recorder: &Recorder) -> Report<'_> {
 pub fn compared(recorder: &Recorder) -> Report<'_> {
     let against = Against {
         other: "copy".into(),
+        basis: super::Basis::Gpu,
         ratio: Ratio {
             ratio: 1.01,
             low: 0.98,

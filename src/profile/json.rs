@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::report::FrameRate;
 use super::series::round_to_nanoseconds;
 use super::verdict::Limit;
-use super::{Invocations, PictureDifference, Ratio, Report, Series, Setup, Summary};
+use super::{Basis, Invocations, PictureDifference, Ratio, Report, Series, Setup, Summary};
 
 /// Raised when a key changes its meaning or goes away.
 const FORMAT: u32 = 1;
@@ -33,6 +33,7 @@ struct Document<'a> {
 #[derive(Serialize)]
 struct Comparison<'a> {
     other: &'a str,
+    basis: Basis,
     #[serde(flatten)]
     ratio: Ratio,
     is_difference: bool,
@@ -56,6 +57,7 @@ impl Report<'_> {
             timings: timings(self.scene.series.iter()),
             against: self.against.as_ref().map(|against| Comparison {
                 other: &against.other,
+                basis: against.basis,
                 ratio: against.ratio,
                 is_difference: against.ratio.is_difference(),
                 pictures: against.pictures,

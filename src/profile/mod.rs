@@ -36,7 +36,7 @@ pub use comparison::{MIN_COMPARED_FRAMES, Ratio, TooFewFrames, compare};
 pub use frame::{FrameId, Span, Wait};
 pub use picture::PictureDifference;
 pub use recorder::Recorder;
-pub use report::{Against, Report};
+pub use report::{Against, Basis, Report};
 pub use schedule::{ROUND_FRAMES, Side, side_of};
 pub use series::{Series, SeriesName, Summary};
 pub use setup::{Cost, CostKind, DeviceInfo, GpuMemory, Invocations, Setup, ValidationCounts};

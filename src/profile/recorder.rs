@@ -140,6 +140,12 @@ impl Recorder {
             .collect()
     }
 
+    /// The same for `frame`.
+    pub fn frame_times(&self) -> Vec<f64> {
+        let frames = self.frames();
+        frames.map(|it| it.duration.unwrap_or(f64::NAN)).collect()
+    }
+
     pub(super) fn series_of<'a>(
         &self,
         frames: impl Iterator<Item = &'a Frame> + Clone,

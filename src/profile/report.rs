@@ -6,12 +6,24 @@ use super::{
     Invocations, PictureDifference, Ratio, Recorder, Series, SeriesName, Setup, Side, Summary,
 };
 
+/// The series that a comparison is of.
+#[derive(Clone, Copy, Debug, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Basis {
+    /// The device's time.
+    Gpu,
+    /// The whole frame's, where the host makes a mesh for each.
+    Frame,
+}
+
 /// The outcome of comparing the scene with another.
 #[derive(Clone, Debug)]
 pub struct Against {
     /// The other scene's name or path.
     pub other: String,
-    /// The scene's GPU time over the other's.
+    /// Which time was compared.
+    pub basis: Basis,
+    /// The scene's time over the other's.
     pub ratio: Ratio,
     /// How far their pictures differ.
     pub pictures: PictureDifference,

@@ -6,8 +6,8 @@ use super::histogram::Histogram;
 use super::report::FrameRate;
 use super::series::Sorted;
 use super::{
-    Against, Invocations, PictureDifference, Ratio, Report, Series, Summary, ValidationCounts,
-    milliseconds,
+    Against, Basis, Invocations, PictureDifference, Ratio, Report, Series, Summary,
+    ValidationCounts, milliseconds,
 };
 
 const MEBIBYTE: f64 = (1 << 20) as f64;
@@ -166,6 +166,7 @@ impl Report<'_> {
         }
         let Some(Against {
             other,
+            basis,
             ratio,
             pictures,
             ..
@@ -174,7 +175,11 @@ impl Report<'_> {
             return Ok(());
         };
         let (scene, other) = (printable(&self.setup.scene), printable(other));
-        writeln!(f, "\nGPU time of {scene} over {other}: {ratio}")?;
+        let basis = match basis {
+            Basis::Gpu => "GPU",
+            Basis::Frame => "Frame",
+        };
+        writeln!(f, "\n{basis} time of {scene} over {other}: {ratio}")?;
         let percent = (ratio.ratio - 1.0).abs() * 100.0;
         if !ratio.is_difference() {
             writeln!(

@@ -3,21 +3,16 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use crate::gpu::{
     self, Adapter, Device, DeviceChoice, Instance, MessageLog, Surface, WindowHandles,
 };
-use crate::texels::Format;
-
-/// Every device can draw with this many samples a pixel.
-const DEFAULT_SAMPLES: u32 = 4;
 
 /// What the user asks of the device.
 #[derive(Clone)]
 pub struct GpuChoices {
     pub device: Option<DeviceChoice>,
-    pub samples: Option<u32>,
     /// With a log, the validation layer is on.
     pub log: Option<Arc<MessageLog>>,
     /// See [`gpu::plant_hazard`].
@@ -26,16 +21,10 @@ pub struct GpuChoices {
     pub timeout: Duration,
 }
 
-/// A device, and all that stays the same from one picture to the next.
+/// A device, with the time that its work may take.
 #[derive(Clone)]
 pub struct Gpu {
     pub device: Arc<Device>,
-    /// Samples a pixel.
-    pub samples: u32,
-    /// The format of pictures: sRGB, in the window's order of channels.
-    pub color: Format,
-    /// Leave the background clear, with colours multiplied by their alpha.
-    pub is_transparent: bool,
     /// How long a million pixels or texels may take.
     pub timeout: Duration,
     pub took_to_open: Duration,
@@ -53,11 +42,7 @@ impl GpuChoices {
         let start = Instant::now();
         let instance = Instance::new(self.log.clone(), Some(window.display_handle()?.as_raw()))?;
         let surface = Surface::new(&instance, window)?;
-        let mut gpu = self.open_device(&instance, Some(&surface), start)?;
-        // With the channels in the same order, a picture reaches the window by a plain copy.
-        if surface.format(&gpu.device.adapter)?.is_bgra() {
-            gpu.color = Format::SrgbBgra;
-        }
+        let gpu = self.open_device(&instance, Some(&surface), start)?;
         Ok((gpu, surface))
     }
 
@@ -68,15 +53,6 @@ impl GpuChoices {
         start: Instant,
     ) -> Result<Gpu> {
         let adapter = Adapter::choose(instance, self.device.as_ref(), surface)?;
-        let (samples, offered) = (
-            self.samples.unwrap_or(DEFAULT_SAMPLES),
-            adapter.sample_counts(),
-        );
-        ensure!(
-            offered.contains(&samples),
-            "{} cannot draw with --msaa {samples}: it has {offered:?}",
-            adapter.name
-        );
         let device = Device::new(adapter, surface, self.timeout)?;
         let took_to_open = start.elapsed();
         if self.plants_hazard {
@@ -84,9 +60,6 @@ impl GpuChoices {
         }
         Ok(Gpu {
             device,
-            samples,
-            color: Format::SrgbRgba,
-            is_transparent: false,
             timeout: self.timeout,
             took_to_open,
         })
@@ -97,7 +70,6 @@ impl Default for GpuChoices {
     fn default() -> Self {
         Self {
             device: None,
-            samples: None,
             log: None,
             plants_hazard: false,
             timeout: Duration::from_secs(5),

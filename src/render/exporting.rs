@@ -1,12 +1,21 @@
 //! Writing a part of a scene to a file.
 
+use std::io::Write;
+use std::ops::Range;
 use std::path::Path;
+use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Context, Result, bail, ensure};
 
-use super::{BuildRequest, Builder};
+use super::build::{BuildRequest, Builder, instances_of, mesh_of};
+use super::frame::{FrameInputs, Renderer, SceneState};
+use super::pass::{GpuScene, Quality, Snapshot};
+use super::readback;
+use super::timer::FrameTimer;
 use crate::export::{self, Displacement, FileKind, Output, Outputs};
-use crate::scene::{Scene, WrongChoice, unknown};
+use crate::gpu::Resource;
+use crate::scene::{DEFAULT_SIZE, Scene, WrongChoice, unknown};
+use crate::texels::Texels;
 
 /// Something that can be exported.
 #[derive(Clone, Debug, PartialEq)]
@@ -21,12 +30,13 @@ pub struct Item {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Sort {
     Image,
+    Buffer,
     Mesh,
     Instances,
 }
 
 impl Item {
-    /// The images, then the meshes, then the lists of instances.
+    /// The images, the buffers, the meshes, and then the lists of instances.
     pub fn all(scene: &Scene) -> impl Iterator<Item = Self> {
         let item = |name: &String, sort, kinds| Self {
             name: name.clone(),
@@ -37,6 +47,8 @@ impl Item {
             .images
             .iter()
             .map(move |(name, image)| item(name, Sort::Image, FileKind::for_image(image.desc)));
+        let buffers =
+            (scene.buffers.keys()).map(move |name| item(name, Sort::Buffer, &[FileKind::Raw]));
         let meshes = scene
             .meshes
             .keys()
@@ -45,7 +57,7 @@ impl Item {
             .instances
             .keys()
             .map(move |name| item(name, Sort::Instances, &[FileKind::Csv]));
-        images.chain(meshes).chain(lists)
+        images.chain(buffers).chain(meshes).chain(lists)
     }
 
     /// The item `name`, and `path` as its output, if the one may be written to the other.
@@ -72,40 +84,105 @@ impl Item {
             .then(|| FileKind::of(path, &kinds))
             .transpose()?;
         let found = named().find(|item| kind.is_some_and(|kind| item.kinds.contains(&kind)));
-        Ok(found
-            .ok_or_else(|| WrongChoice(unknown("image, mesh or instance list", name, known)))?)
+        Ok(found.ok_or_else(|| {
+            WrongChoice(unknown("image, buffer, mesh or instance list", name, known))
+        })?)
     }
 }
 
 impl Builder {
     /// Writes the item `name` to `path`, and gives a line that describes the file.
-    pub fn export(&mut self, order: &BuildRequest, name: &str, path: &Path) -> Result<String> {
-        let scene = order.scene;
+    pub fn export(&mut self, request: &BuildRequest, name: &str, path: &Path) -> Result<String> {
+        let scene = request.scene;
         let (item, output) = Item::claim(scene, name, path)?;
         let description = match item.sort {
             Sort::Image => {
-                let texels = self.read_image(order, name, 0..u32::MAX)?;
+                let texels = self.read_image(request, name, 0..u32::MAX)?;
                 export::image(&output, texels, scene.images[name].content)?
             }
-            Sort::Mesh => self.with_materials(order, scene.meshes[name].image(), |materials| {
-                let mesh = materials.mesh(name)?;
+            Sort::Buffer => {
+                let Resource::Buffer(buffer) = self.resource(request, name)? else {
+                    bail!("`{name}` is not a buffer");
+                };
+                let bytes = readback::buffer(&self.gpu, &buffer)?;
+                crate::output::write(&output, |file| Ok(file.write_all(bytes.bytes())?))?;
+                let buffer = &scene.buffers[name];
+                format!(
+                    "{} elements of {} bytes, from byte {}",
+                    buffer.count, buffer.stride, buffer.header_bytes
+                )
+            }
+            Sort::Mesh => {
+                let built = self.build_only(request, scene.meshes[name].image())?;
+                let mesh = mesh_of(&self.gpu, request, &built.baked, name)?;
                 export::mesh(&output, &mesh)?;
-                Ok(format!(
+                format!(
                     "{} triangles, {} vertices{}",
                     mesh.triangles.len(),
                     mesh.vertices.len(),
                     item.displacement(scene).map_or("", |_| ", undisplaced")
-                ))
-            })?,
+                )
+            }
             Sort::Instances => {
                 let list = &scene.instances[name];
-                let instances = self.with_materials(order, Some(&list.image), |materials| {
-                    materials.instances(name)
-                })?;
+                let built = self.build_only(request, Some(&list.image))?;
+                let instances = instances_of(&self.gpu, scene, &built.baked, name)?;
                 export::instances(&output, &instances, &list.meshes)?;
                 format!("{} instances", instances.len())
             }
         };
         Ok(format!("{}: {description}", path.display()))
+    }
+
+    /// Makes the image `name`, and reads back those of `slices` that it has.
+    pub fn read_image(
+        &mut self,
+        request: &BuildRequest,
+        name: &str,
+        slices: Range<u32>,
+    ) -> Result<Texels> {
+        ensure!(
+            request.scene.images.contains_key(name),
+            "the scene has no image `{name}`"
+        );
+        let resource = self.resource(request, name)?;
+        let image = resource.image().context("it is not an image")?;
+        Ok(readback::image(&self.gpu, image, slices)?.into_texels())
+    }
+
+    fn resource(&mut self, request: &BuildRequest, name: &str) -> Result<Resource> {
+        let is_usable = |snapshot: &&Snapshot| {
+            !request.scene.is_baked(name) && Arc::ptr_eq(&snapshot.device, &self.gpu.device)
+        };
+        let snapshot = request.snapshot.filter(is_usable);
+        if let Some(resource) = snapshot.and_then(|it| it.resources.get(name)) {
+            return Ok(resource.clone());
+        }
+        let built = self.build_only(request, Some(name))?;
+        if let Some(resource) = built.baked.get(name) {
+            return Ok(resource.clone());
+        }
+        let inputs = FrameInputs {
+            built: &built,
+            values: &request.scene.values(request.choices),
+            camera: built.camera,
+            moment: request.moment,
+            size: DEFAULT_SIZE,
+            quality: Quality::Full,
+        };
+        let (mut state, timer) = (SceneState::default(), &mut FrameTimer::off());
+        let mut renderer = Renderer::new(&self.gpu, name, timer)?;
+        renderer.draw(&inputs, &mut state, timer)?;
+        renderer.finish(timer).with_context(|| built.failure())?;
+        let snapshot = state.snapshot().context("no frame was drawn")?;
+        Ok(snapshot.resources[name].clone())
+    }
+
+    fn build_only(&mut self, request: &BuildRequest, name: Option<&str>) -> Result<GpuScene> {
+        self.build(&BuildRequest {
+            wants_picture: false,
+            also: name,
+            ..*request
+        })
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
-use vkmarble_glsl::Shader;
+use vkmarble_glsl::{PUSH_CONSTANT_BYTES, Shader};
 
 use super::{Literal, Moment, Preset, Scene, Value, unknown};
 use crate::noise::Volume;
@@ -175,8 +175,8 @@ impl Scene {
         shaders: impl IntoIterator<Item = &'a Arc<Shader>>,
         values: &Values,
         moment: &Moment,
-    ) -> [u8; 128] {
-        let mut bytes = [0; 128];
+    ) -> [u8; PUSH_CONSTANT_BYTES] {
+        let mut bytes = [0; PUSH_CONSTANT_BYTES];
         let members = shaders
             .into_iter()
             .flat_map(|shader| &shader.interface.push_constants);

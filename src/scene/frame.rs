@@ -3,8 +3,8 @@
 use std::mem::offset_of;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Mat4, Vec2, Vec3, Vec4};
-use vkmarble_glsl::{Member, Scalar, Shader, Stage, Type};
+use glam::{Mat4, UVec2, Vec2, Vec3, Vec4};
+use vkmarble_glsl::{Scalar, Shader, Type};
 
 use super::{Camera, Loaded, refuse};
 
@@ -15,25 +15,44 @@ pub struct Moment {
     pub time: f64,
     /// Seconds since the previous frame.
     pub delta: f32,
+    /// The frame's number. A scene's state moves on when this changes.
     pub index: u32,
+    /// How often the clock has been set back to its start. A scene's state starts again each time.
+    pub restarts: u32,
     /// As Shadertoy's `iMouse`.
     pub mouse: Vec4,
+}
+
+/// Frames at even steps of time.
+#[derive(Clone, Copy, Debug)]
+pub struct Timeline {
+    /// The time of frame 0, in seconds.
+    pub start: f64,
+    /// Frames a second.
+    pub rate: f64,
+}
+
+impl Timeline {
+    /// From `start`, at 60 frames a second.
+    pub fn from(start: f64) -> Self {
+        Self { start, rate: 60.0 }
+    }
+
+    /// Of the frame `index`.
+    pub fn moment(self, index: u32) -> Moment {
+        Moment {
+            time: self.start + f64::from(index) / self.rate,
+            delta: self.rate.recip() as f32,
+            index,
+            ..Moment::default()
+        }
+    }
 }
 
 impl Moment {
     /// A first frame, at `time`.
     pub fn at(time: f64) -> Self {
-        Self::of_frame(0, 60.0, time)
-    }
-
-    /// Frame `index` of an animation at `rate` frames a second, whose frame 0 is at `start`.
-    pub fn of_frame(index: u32, rate: f64, start: f64) -> Self {
-        Self {
-            time: start + f64::from(index) / rate,
-            delta: rate.recip() as f32,
-            index,
-            mouse: Vec4::ZERO,
-        }
+        Timeline::from(time).moment(0)
     }
 
     /// The time that shaders get.
@@ -52,7 +71,8 @@ pub struct FrameUniforms {
     mouse: Vec4,
     index: u32,
     time_delta: f32,
-    _before_matrices: [u32; 2],
+    iteration: u32,
+    _before_matrices: u32,
     model: Mat4,
     view: Mat4,
     projection: Mat4,
@@ -61,14 +81,22 @@ pub struct FrameUniforms {
 }
 
 impl FrameUniforms {
-    /// The block for a picture of this size in pixels.
-    pub fn new([width, height]: [u32; 2], camera: &Camera, moment: &Moment) -> Self {
-        let resolution = Vec2::new(width as f32, height as f32);
+    /// The block for a run that fills `target` pixels, beside a `picture` of that size.
+    pub fn new(
+        picture: [u32; 2],
+        target: [u32; 2],
+        camera: &Camera,
+        moment: &Moment,
+        iteration: u32,
+    ) -> Self {
+        let resolution = UVec2::from(target).as_vec2();
+        let scale = resolution / UVec2::from(picture).as_vec2();
         Self {
             resolution,
             pixel_aspect: 1.0,
             time: moment.shader_time(),
-            mouse: moment.mouse,
+            mouse: moment.mouse * Vec4::from((scale, scale)),
+            iteration,
             index: moment.index,
             time_delta: moment.delta,
             model: camera.model(moment.time),
@@ -82,16 +110,39 @@ impl FrameUniforms {
 
 /// Whether `shader` reads a member that moves with the clock.
 pub fn reads_clock(shader: &Shader) -> bool {
-    let clock = [
-        offset_of!(FrameUniforms, time),
-        offset_of!(FrameUniforms, index),
-        offset_of!(FrameUniforms, time_delta),
-    ];
-    used_members(shader).any(|member| clock.contains(&(member.offset as usize)))
+    reads_any(shader, &["time", "index", "time_delta"])
 }
 
+/// Whether `shader` reads where the pointer is.
 pub fn reads_mouse(shader: &Shader) -> bool {
-    used_members(shader).any(|member| member.offset as usize == offset_of!(FrameUniforms, mouse))
+    reads_any(shader, &["mouse"])
+}
+
+pub fn reads_camera(shader: &Shader) -> bool {
+    reads_any(shader, &["model", "view", "projection", "eye"])
+}
+
+pub fn reads_resolution(shader: &Shader) -> bool {
+    reads_any(shader, &["resolution"])
+}
+
+pub fn reads_iteration(shader: &Shader) -> bool {
+    reads_any(shader, &["iteration"])
+}
+
+/// By offset, so that Shadertoy's names count too.
+fn reads_any(shader: &Shader, names: &[&str]) -> bool {
+    let mut wanted = names.iter().filter_map(|name| expected(name));
+    let members = shader
+        .interface
+        .frame
+        .iter()
+        .flat_map(|block| &block.members);
+    wanted.any(|(offset, _)| {
+        members
+            .clone()
+            .any(|it| it.used && it.offset as usize == offset)
+    })
 }
 
 /// Checks that whatever `shader` declares at binding 0 is a part of the host's block.
@@ -110,27 +161,7 @@ pub fn check(shader: &Shader) -> Loaded<()> {
         );
         return refuse(&member.place, message);
     }
-    if let Some(member) = used_members(shader)
-        .next()
-        .filter(|_| shader.stage == Stage::Compute)
-    {
-        let message = format!(
-            "{} bakes an image before any frame, so it cannot read `{}`. For the clock, add `float time` to its push constants",
-            shader.path.display(),
-            member.name
-        );
-        return refuse(&member.place, message);
-    }
     Ok(())
-}
-
-fn used_members(shader: &Shader) -> impl Iterator<Item = &Member> {
-    shader
-        .interface
-        .frame
-        .iter()
-        .flat_map(|block| &block.members)
-        .filter(|member| member.used)
 }
 
 /// The offset and the type of a member, under our name for it or Shadertoy's.
@@ -140,19 +171,15 @@ fn expected(name: &str) -> Option<(usize, Type)> {
         rows,
         columns,
     };
+    let whole = Type::vector(Scalar::Int, 1);
     Some(match name {
         "resolution" => (offset_of!(FrameUniforms, resolution), floats(2, 1)),
         "iResolution" => (offset_of!(FrameUniforms, resolution), floats(3, 1)),
         "pixel_aspect" => (offset_of!(FrameUniforms, pixel_aspect), floats(1, 1)),
         "time" | "iTime" => (offset_of!(FrameUniforms, time), floats(1, 1)),
         "mouse" | "iMouse" => (offset_of!(FrameUniforms, mouse), floats(4, 1)),
-        "index" | "iFrame" => (
-            offset_of!(FrameUniforms, index),
-            Type {
-                scalar: Scalar::Int,
-                ..floats(1, 1)
-            },
-        ),
+        "index" | "iFrame" => (offset_of!(FrameUniforms, index), whole),
+        "iteration" => (offset_of!(FrameUniforms, iteration), whole),
         "time_delta" | "iTimeDelta" => (offset_of!(FrameUniforms, time_delta), floats(1, 1)),
         "model" => (offset_of!(FrameUniforms, model), floats(4, 4)),
         "view" => (offset_of!(FrameUniforms, view), floats(4, 4)),
@@ -176,7 +203,7 @@ mod tests {
             },
         );
         for index in 0..600 {
-            let [now, next] = [index, index + 1].map(|index| Moment::of_frame(index, 60.0, week));
+            let [now, next] = [index, index + 1].map(|index| Timeline::from(week).moment(index));
             let [from, to] =
                 [now, next].map(|moment| camera.model(moment.time).transform_vector3(Vec3::X));
             assert!((from.distance(to).to_degrees() - 1.0).abs() < 1e-2);

@@ -1,32 +1,44 @@
-//! A scene's images: how each is made, and the order to make them in.
+//! A scene's images, and how each is made.
 
+use std::hash::{Hash, Hasher};
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
 use toml::Spanned;
-use vkmarble_glsl::{Diagnostic, Place, Scalar, Shader, Stage};
+use vkmarble_glsl::{Diagnostic, Place};
 
 use super::assets::Asset;
 use super::loader::Reading;
 use super::manifest::{Document, ImageEntry, Named, Numbers, PerlinEntry};
+use super::passes::{Dispatch, Repeat};
 use super::picture::{self, Declared};
-use super::{Loaded, VolumeChoices, refuse, sampled_by, unknown};
+use super::{Loaded, VolumeChoices, refuse, runs, unknown};
 use crate::noise::Volume;
 use crate::output::FileKind;
 use crate::texels::{
-    Content, Format, ImageDesc, Shape, TEXEL_FORMATS, TexelFormat, Texels, Wrap, glsl_name,
-    texel_format,
+    Content, Filter, Format, ImageDesc, MAX_SIDE, Sampling, Scalar, Shape, TEXEL_FORMATS,
+    TexelFormat, Texels, Wrap, glsl_name, texel_format,
 };
 
 const MAX_IMAGES: usize = 64;
+const SCALES: RangeInclusive<f32> = 1.0 / 1024.0..=4.0;
+
+/// The size of a picture, unless the user names one.
+pub const DEFAULT_SIZE: [u32; 2] = [1280, 720];
 
 /// An image that shaders may sample.
 #[derive(Clone, Debug)]
 pub struct Image {
+    /// If its size follows the picture's, it is that beside a picture of the default size.
     pub desc: ImageDesc,
+    pub extent: Extent,
     pub content: Content,
-    pub wrap: Wrap,
+    pub sampling: Sampling,
     pub recipe: Recipe,
+    pub repeat: Repeat,
+    /// Draws into it may be multisampled.
+    pub takes_msaa: bool,
     /// What to divide its sides by, for a quick first look.
     pub draft: Option<u32>,
     pub place: Place,
@@ -37,24 +49,43 @@ pub struct Image {
 pub enum Recipe {
     Perlin(Volume),
     /// The shader writes its one storage image.
-    Compute(Arc<Shader>),
+    Compute(Dispatch),
     File(Arc<Asset<Texels>>),
+    /// By the draws whose `into` names it.
+    Drawn,
+}
+
+/// What decides an image's size.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Extent {
+    Fixed,
+    /// The picture's, times this.
+    Scaled(f32),
+}
+
+impl Extent {
+    /// That of the picture itself.
+    pub const PICTURE: Self = Self::Scaled(1.0);
+
+    /// `desc`, with the size that it has beside a picture of this size.
+    pub fn applied_to(self, desc: ImageDesc, picture: [u32; 2]) -> ImageDesc {
+        let Self::Scaled(scale) = self else {
+            return desc;
+        };
+        let scaled = |side: u32| ((side as f32 * scale).round() as u32).clamp(1, MAX_SIDE);
+        ImageDesc::flat(picture.map(scaled), desc.format)
+    }
+}
+
+impl Hash for Extent {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        if let Self::Scaled(scale) = self {
+            scale.to_bits().hash(state);
+        }
+    }
 }
 
 impl Image {
-    /// The compute shader that bakes it, if one does.
-    pub fn shader(&self) -> Option<&Arc<Shader>> {
-        match &self.recipe {
-            Recipe::Compute(shader) => Some(shader),
-            Recipe::Perlin(_) | Recipe::File(..) => None,
-        }
-    }
-
-    /// The images that this one is made from.
-    pub fn sources(&self) -> impl Iterator<Item = &str> {
-        sampled_by(self.shader()).into_iter().map(|(_, name)| name)
-    }
-
     /// Shrinks it to the size of its draft. A cube's faces, and a few layers, all stay.
     pub fn make_draft(&mut self) {
         const MOST_LAYERS: u32 = 4;
@@ -81,7 +112,6 @@ impl Image {
     }
 }
 
-/// Loads every image, and sorts them so that each comes after those that it samples.
 pub fn load(entries: &Named<ImageEntry>, reading: &mut Reading) -> Loaded<IndexMap<String, Image>> {
     if let Some((_, entry)) = entries.get_index(MAX_IMAGES) {
         return refuse(
@@ -89,186 +119,203 @@ pub fn load(entries: &Named<ImageEntry>, reading: &mut Reading) -> Loaded<IndexM
             format!("a scene may have at most {MAX_IMAGES} images"),
         );
     }
-    let mut images = IndexMap::new();
-    for (name, entry) in entries {
-        images.insert(name.clone(), load_one(name, entry, reading)?);
-    }
-    for shader in images.values().filter_map(Image::shader) {
-        check_samplers(shader, &images)?;
-    }
-    let mut sorted = IndexMap::new();
-    for name in images.keys() {
-        add_after_sources(name, &images, &mut Vec::new(), &mut sorted)?;
-    }
-    Ok(sorted)
-}
-
-/// Checks that each sampler of `shader` names an image of its shape and kind of number.
-pub fn check_samplers(shader: &Shader, images: &IndexMap<String, Image>) -> Loaded<()> {
-    if let Some(buffer) = shader.interface.buffers.first() {
-        return refuse(&buffer.place, "a scene has no buffers; use an image");
-    }
-    for sampler in &shader.interface.samplers {
-        let name = &sampler.name;
-        let Some(image) = images.get(name) else {
-            let advice = format!("A sampler reads the [image.{name}] of scene.toml");
-            let problem = unknown("image", name, images.keys());
-            return refuse(
-                &sampler.place,
-                format!("{}. {advice}", problem.trim_end_matches('?')),
-            );
-        };
-        let scalar = match image.desc.format {
-            Format::Linear(format) => format.scalar(),
-            _ => Scalar::Float,
-        };
-        if image.desc.shape != sampler.shape || scalar != sampler.scalar || sampler.is_shadow {
-            let sign = match scalar {
-                Scalar::Int => "i",
-                Scalar::Uint => "u",
-                Scalar::Float | Scalar::Bool => "",
-            };
-            let right = match image.desc.shape {
-                Shape::D2 => "sampler2D",
-                Shape::D3 => "sampler3D",
-                Shape::Cube => "samplerCube",
-            };
-            let error = Diagnostic::error(
-                &sampler.place,
-                format!("the image `{name}` needs a {sign}{right}"),
-            );
-            return Err(error.note(&image.place, "it is made here").into());
-        }
-    }
-    Ok(())
+    let load = |(name, entry): (&String, _)| Ok((name.clone(), load_one(name, entry, reading)?));
+    entries.iter().map(load).collect()
 }
 
 fn load_one(name: &str, spanned: &Spanned<ImageEntry>, reading: &mut Reading) -> Loaded<Image> {
     let (entry, document) = (spanned.get_ref(), reading.document);
     let place = document.place(spanned);
-    let size_place = entry
-        .size
-        .as_ref()
-        .map_or(place.clone(), |size| document.place(size));
+    check_keys(entry, document)?;
+    let size_place = (entry.size.as_ref()).map_or(place.clone(), |size| document.place(size));
     let size = entry.size.as_ref().map(Spanned::get_ref);
-    let headerless = entry
-        .file
-        .as_ref()
-        .and_then(|path| picture::headerless_kind(path.get_ref()));
-    if headerless != Some(FileKind::Raw) {
-        if let Some(format) = &entry.format {
-            return refuse(
-                &document.place(format),
-                "`format` is for a .raw file: other files, and compute shaders, name their own",
-            );
+    let mut extent = Extent::Fixed;
+    // Where the GPU fills a flat image, its size may follow the picture's.
+    let mut sized = |shape, format| match (shape, size) {
+        (Shape::D2, None) => {
+            extent = scaled(&entry.scale, document)?;
+            Ok(extent.applied_to(ImageDesc::flat([1, 1], format), DEFAULT_SIZE))
         }
-        if let Some(cube) = &entry.cube {
-            return refuse(&document.place(cube), "`cube` is for a .raw file");
-        }
-    }
-    if let Some(draft) = entry
-        .draft
-        .as_ref()
-        .filter(|draft| entry.compute.is_none() || *draft.get_ref() < 2)
-    {
-        return refuse(
-            &document.place(draft),
-            "`draft` is for a compute image, and is a number from 2 up to divide its sides by",
-        );
-    }
-    let (desc, wrap, recipe) = match (&entry.perlin, &entry.compute, &entry.file) {
-        (Some(perlin), None, None) => {
-            let desc = desc(
-                shape_of(size),
-                size,
-                Format::Linear(TexelFormat::R8),
-                &size_place,
-            )?;
+        _ => desc(shape, size, format, &size_place),
+    };
+    let (desc, wrap, recipe) = match (&entry.perlin, &entry.compute, &entry.file, &entry.fragment) {
+        (Some(perlin), None, None, None) => {
+            let format = Format::Linear(TexelFormat::R8);
+            let desc = desc(shape_of(size), size, format, &size_place)?;
+            let volume = volume(desc, perlin.get_ref(), &document.place(perlin))?;
             // The noise does not tile, and a mirror hides that.
-            (
-                desc,
-                Wrap::Mirror,
-                Recipe::Perlin(volume(desc, perlin.get_ref(), &document.place(perlin))?),
-            )
+            (desc, Wrap::Mirror, Recipe::Perlin(volume))
         }
-        (None, Some(path), None) => {
-            let shader = reading.shader(path, Stage::Compute)?;
-            let targets = &shader.interface.storage_images;
-            if let Some(other) = targets.iter().find(|target| target.name != name) {
-                return refuse(
-                    &other.place,
-                    format!(
-                        "this shader bakes the image `{name}`, so it may write only that, and not `{}`. To read another image, use a sampler",
-                        other.name
-                    ),
-                );
-            }
-            let Some(target) = targets.first() else {
+        (None, Some(path), None, None) => {
+            let dispatch = runs::dispatch(name, path, &entry.invocations, &entry.clear, reading)?;
+            let Some(target) = dispatch.shader.interface.storage_images.first() else {
                 return refuse(
                     &document.place(path),
                     format!(
                         "{} must declare the image that it bakes, as in `layout(binding = 1, rgba8) uniform writeonly image2D {name};`",
-                        shader.path.display()
+                        dispatch.shader.path.display()
                     ),
                 );
             };
-            (
-                desc(
-                    target.shape,
-                    size,
-                    Format::Linear(target.format),
-                    &size_place,
-                )?,
-                Wrap::Clamp,
-                Recipe::Compute(shader.clone()),
-            )
+            let format = Format::Linear(target.format);
+            if let Some(written) = &entry.format
+                && named_format(written, document)? != format
+            {
+                let declared = glsl_name(target.format);
+                let message = format!("its shader declares it as `{declared}`: remove `format`");
+                return refuse(&document.place(written), message);
+            }
+            let desc = sized(target.shape, format)?;
+            (desc, Wrap::Clamp, Recipe::Compute(dispatch))
         }
-        (None, None, Some(path)) => {
-            let desc = match (headerless, size) {
-                (Some(FileKind::Raw), _) => Some(raw_desc(spanned, &size_place, document)?),
-                (_, None) => None,
-                (Some(_), Some(_)) => Some(desc(
-                    Shape::D2,
-                    size,
-                    Format::Grey(TexelFormat::R16),
-                    &size_place,
-                )?),
-                (None, Some(_)) => {
-                    return refuse(
-                        &size_place,
-                        "an image from a file has the file's size: remove `size`",
-                    );
-                }
+        (None, None, Some(path), None) => {
+            let declared = Declared {
+                linear: entry.linear,
+                desc: declared_desc(spanned, &size_place, document)?,
             };
-            let picture = reading.picture(
-                path,
-                Declared {
-                    linear: entry.linear,
-                    desc,
-                },
-            )?;
+            let picture = reading.picture(path, declared)?;
             (picture.contents.desc, Wrap::Repeat, Recipe::File(picture))
+        }
+        (None, None, None, _) => {
+            let format = entry.format.as_ref().map(|it| named_format(it, document));
+            let format = format.unwrap_or(Ok(Format::Linear(TexelFormat::Rgba16f)))?;
+            (sized(Shape::D2, format)?, Wrap::Clamp, Recipe::Drawn)
         }
         _ => {
             return refuse(
                 &place,
-                format!("the image `{name}` needs exactly one of `perlin`, `compute` and `file`"),
+                format!(
+                    "the image `{name}` needs exactly one of `perlin`, `compute`, `file` and `fragment`"
+                ),
             );
         }
     };
-    let is_data = entry.linear.unwrap_or(desc.format.channels() < 4);
+    let is_whole = desc.format.scalar() != Scalar::Float;
+    let is_data = entry
+        .linear
+        .unwrap_or(desc.format.channels() < 4 || is_whole);
     Ok(Image {
         desc,
+        extent,
         content: if is_data {
             Content::Data
         } else {
             Content::Color
         },
-        wrap: entry.wrap.unwrap_or(wrap),
+        sampling: Sampling {
+            wrap: entry.wrap.unwrap_or(wrap),
+            filter: filter(entry, desc, document)?,
+        },
         recipe,
+        repeat: runs::repeat(&entry.steps, &entry.iterations, document)?,
+        takes_msaa: entry.msaa.as_ref().is_none_or(|msaa| *msaa.get_ref()),
         draft: entry.draft.as_ref().map(|draft| *draft.get_ref()),
         place,
     })
+}
+
+/// Refuses a key that means nothing for this kind of image.
+fn check_keys(entry: &ImageEntry, document: &Document) -> Loaded<()> {
+    fn place<T>(key: &Option<Spanned<T>>, document: &Document) -> Option<Place> {
+        key.as_ref().map(|key| document.place(key))
+    }
+    let is_computed = entry.compute.is_some();
+    let is_filled = entry.perlin.is_none() && entry.file.is_none();
+    let is_raw = headerless_kind(entry) == Some(FileKind::Raw);
+    let can_draft = is_computed
+        && entry.size.is_some()
+        && entry.draft.as_ref().is_some_and(|it| *it.get_ref() >= 2);
+    let rules = [
+        (
+            place(&entry.format, document),
+            is_filled || is_raw,
+            "`format` is for a drawn image or a .raw file: other files name their own",
+        ),
+        (
+            place(&entry.cube, document),
+            is_raw,
+            "`cube` is for a .raw file",
+        ),
+        (
+            place(&entry.draft, document),
+            can_draft,
+            "`draft` is for a compute image with a `size`, and is a number from 2 up to divide its sides by",
+        ),
+        (
+            place(&entry.scale, document),
+            is_filled && entry.size.is_none(),
+            "`scale` gives the size of an image that shaders fill, in place of `size`. The scale of noise goes inside `perlin = { … }`",
+        ),
+        (
+            place(&entry.msaa, document),
+            is_filled && !is_computed,
+            "`msaa` is for an image that draws fill",
+        ),
+        (
+            place(&entry.steps, document).or(place(&entry.iterations, document)),
+            is_filled,
+            "`steps` and `iterations` are for an image that shaders fill",
+        ),
+        (
+            place(&entry.invocations, document).or(place(&entry.clear, document)),
+            is_computed,
+            "`invocations` and `clear` are for a compute image",
+        ),
+    ];
+    match rules
+        .into_iter()
+        .find(|(key, fits, _)| key.is_some() && !fits)
+    {
+        Some((Some(place), _, message)) => refuse(&place, message),
+        _ => Ok(()),
+    }
+}
+
+fn headerless_kind(entry: &ImageEntry) -> Option<FileKind> {
+    picture::headerless_kind(entry.file.as_ref()?.get_ref())
+}
+
+fn scaled(scale: &Option<Spanned<f32>>, document: &Document) -> Loaded<Extent> {
+    match scale {
+        None => Ok(Extent::PICTURE),
+        Some(scale) if SCALES.contains(scale.get_ref()) => Ok(Extent::Scaled(*scale.get_ref())),
+        Some(scale) => refuse(&document.place(scale), "`scale` must be from 1/1024 to 4"),
+    }
+}
+
+fn filter(entry: &ImageEntry, desc: ImageDesc, document: &Document) -> Loaded<Filter> {
+    let is_whole = desc.format.scalar() != Scalar::Float;
+    let Some(written) = &entry.filter else {
+        return Ok(match (is_whole, &entry.file, desc.shape) {
+            (true, ..) => Filter::Nearest,
+            (false, Some(_), Shape::D2) => Filter::Mipmap,
+            _ => Filter::Linear,
+        });
+    };
+    let problem = match *written.get_ref() {
+        Filter::Linear | Filter::Mipmap if is_whole => {
+            "whole numbers can be read only as `nearest`"
+        }
+        Filter::Mipmap if desc.format == Format::Depth => "a depth image has no mip levels",
+        filter => return Ok(filter),
+    };
+    refuse(&document.place(written), problem)
+}
+
+fn named_format(written: &Spanned<String>, document: &Document) -> Loaded<Format> {
+    const DEPTH: &str = "depth";
+    let name = written.get_ref();
+    if name.eq_ignore_ascii_case(DEPTH) {
+        return Ok(Format::Depth);
+    }
+    let known = TEXEL_FORMATS
+        .map(glsl_name)
+        .into_iter()
+        .chain([DEPTH.into()]);
+    match texel_format(name) {
+        Some(format) => Ok(Format::Linear(format)),
+        None => refuse(&document.place(written), unknown("format", name, known)),
+    }
 }
 
 /// For an image whose shape nothing but its size tells.
@@ -279,28 +326,37 @@ fn shape_of(size: Option<&Numbers<u32>>) -> Shape {
     }
 }
 
-fn raw_desc(
+/// What the manifest says about a file that has no header.
+fn declared_desc(
     spanned: &Spanned<ImageEntry>,
     size_place: &Place,
     document: &Document,
-) -> Loaded<ImageDesc> {
+) -> Loaded<Option<ImageDesc>> {
     let entry = spanned.get_ref();
-    let (Some(size), Some(name)) = (&entry.size, &entry.format) else {
-        return refuse(
-            &document.place(spanned),
-            "a .raw file needs its `size` and its `format`, as in `size = [64, 64, 64]` and `format = \"r8\"`",
-        );
+    let size = entry.size.as_ref().map(Spanned::get_ref);
+    let (shape, format) = match (headerless_kind(entry), size, &entry.format) {
+        (Some(FileKind::Raw), Some(_), Some(written)) => {
+            let is_cube = entry.cube.as_ref().is_some_and(|cube| *cube.get_ref());
+            let shape = if is_cube { Shape::Cube } else { shape_of(size) };
+            match named_format(written, document)? {
+                Format::Depth => return refuse(&document.place(written), "read depths as `r32f`"),
+                format => (shape, format),
+            }
+        }
+        (Some(FileKind::Raw), ..) => {
+            return refuse(
+                &document.place(spanned),
+                "a .raw file needs its `size` and its `format`, as in `size = [64, 64, 64]` and `format = \"r8\"`",
+            );
+        }
+        (_, None, _) => return Ok(None),
+        (Some(_), Some(_), _) => (Shape::D2, Format::Grey(TexelFormat::R16)),
+        (None, Some(_), _) => {
+            let message = "an image from a file has the file's size: remove `size`";
+            return refuse(size_place, message);
+        }
     };
-    let Some(format) = texel_format(name.get_ref()) else {
-        return refuse(
-            &document.place(name),
-            unknown("format", name.get_ref(), TEXEL_FORMATS.map(glsl_name)),
-        );
-    };
-    let size = Some(size.get_ref());
-    let is_cube = entry.cube.as_ref().is_some_and(|cube| *cube.get_ref());
-    let shape = if is_cube { Shape::Cube } else { shape_of(size) };
-    desc(shape, size, Format::Linear(format), size_place)
+    desc(shape, size, format, size_place).map(Some)
 }
 
 fn desc(
@@ -309,10 +365,8 @@ fn desc(
     format: Format,
     place: &Place,
 ) -> Loaded<ImageDesc> {
-    let sides = match sides {
-        None => return refuse(place, "this image needs a `size`"),
-        Some(Numbers::One(side)) => std::slice::from_ref(side),
-        Some(Numbers::Each(sides)) => sides,
+    let Some(sides) = sides.map(Numbers::as_slice) else {
+        return refuse(place, "this image needs a `size`");
     };
     let size = match (shape, sides) {
         (Shape::D2, &[side]) => [side, side, 1],
@@ -357,32 +411,4 @@ fn volume(desc: ImageDesc, entry: &PerlinEntry, place: &Place) -> Loaded<Volume>
         .byte_len()
         .map_err(|error| Diagnostic::error(place, error.to_string()))?;
     Ok(volume)
-}
-
-/// A depth-first walk. `path` holds the images that are waiting for this one.
-fn add_after_sources<'a>(
-    name: &'a str,
-    images: &'a IndexMap<String, Image>,
-    path: &mut Vec<&'a str>,
-    sorted: &mut IndexMap<String, Image>,
-) -> Loaded<()> {
-    let image = &images[name];
-    if let Some(start) = path.iter().position(|waiting| *waiting == name) {
-        return refuse(
-            &image.place,
-            format!(
-                "these images sample each other in a cycle: {} → {name}",
-                path[start..].join(" → ")
-            ),
-        );
-    }
-    if !sorted.contains_key(name) {
-        path.push(name);
-        image
-            .sources()
-            .try_for_each(|source| add_after_sources(source, images, path, sorted))?;
-        path.pop();
-        sorted.insert(name.to_owned(), image.clone());
-    }
-    Ok(())
 }

@@ -15,8 +15,8 @@ use super::files::{BeforeRead, SceneFiles};
 use super::manifest::{Document, Manifest};
 use super::picture::Declared;
 use super::{
-    Image, Loaded, MeshRecipe, Scene, Source, builtin, frame, images, meshes, parameters, picture,
-    refuse, unknown, views,
+    Loaded, MeshRecipe, Recipe, Scene, Source, buffers, builtin, frame, images, meshes, parameters,
+    picture, refuse, unknown, views, wiring,
 };
 use crate::mesh::{self, Model, Primitive};
 use crate::profile::{Cost, CostKind};
@@ -107,9 +107,11 @@ impl Reading<'_> {
             source: self.source.clone(),
             background: DEFAULT_BACKGROUND,
             images: images::load(&manifest.image, self)?,
+            buffers: buffers::load(&manifest.buffer, self)?,
             meshes: IndexMap::new(),
             instances: IndexMap::new(),
             draws: Vec::new(),
+            groups: Vec::new(),
             views: IndexMap::new(),
             parameters: Vec::new(),
             presets: IndexMap::new(),
@@ -159,11 +161,14 @@ impl Reading<'_> {
         }
         self.add_draws(manifest, &mut scene)?;
         self.add_parameters(manifest, &mut scene)?;
+        scene.groups = wiring::groups(&scene, &document.start())?;
         Ok(scene)
     }
 
     fn add_draws(&mut self, manifest: &Manifest, scene: &mut Scene) -> Loaded<()> {
-        if manifest.draw.is_empty() && manifest.image.is_empty() && manifest.mesh.is_empty() {
+        if manifest.draw.len() + manifest.image.len() + manifest.buffer.len() + manifest.mesh.len()
+            == 0
+        {
             return refuse(
                 &self.document.start(),
                 "the scene is empty: it needs a [[draw]] with a `mesh` and a `fragment` shader",
@@ -191,14 +196,14 @@ impl Reading<'_> {
                             MeshRecipe::Primitive(Primitive::Screen),
                         );
                     }
-                    shader
+                    Some(shader)
                 }
-                None => self.shader(&entry.fragment, Stage::Fragment)?,
+                None => match &entry.fragment {
+                    Some(path) => Some(self.shader(path, Stage::Fragment)?),
+                    None => None,
+                },
             };
             let mut draw = draws::load(spanned, fragment, scene, self)?;
-            draw.shaders
-                .iter()
-                .try_for_each(|shader| images::check_samplers(shader, &scene.images))?;
             if scene.draws.iter().any(|other| other.name == draw.name) {
                 match entry.name {
                     Some(_) => {
@@ -215,16 +220,27 @@ impl Reading<'_> {
             }
             scene.draws.push(draw);
         }
+        for (name, entry) in &manifest.image {
+            if let Some(path) = &entry.get_ref().fragment {
+                let draw = draws::full_screen(name, path, scene, self)?;
+                scene.draws.push(draw);
+            }
+        }
         Ok(())
     }
 
     fn add_parameters(&mut self, manifest: &Manifest, scene: &mut Scene) -> Loaded<()> {
         let shaders = || {
-            scene
-                .draws
-                .iter()
-                .flat_map(|draw| &draw.shaders)
-                .chain(scene.images.values().filter_map(Image::shader))
+            let images = scene
+                .images
+                .values()
+                .filter_map(|image| match &image.recipe {
+                    Recipe::Compute(dispatch) => Some(dispatch),
+                    _ => None,
+                });
+            let buffers = scene.buffers.values().map(|buffer| &buffer.dispatch);
+            let draws = scene.draws.iter().flat_map(|draw| &draw.shaders);
+            draws.chain(images.chain(buffers).map(|dispatch| &dispatch.shader))
         };
         for warning in shaders().flat_map(|shader| &shader.warnings) {
             if !scene.warnings.contains(warning) {
@@ -274,8 +290,9 @@ impl Reading<'_> {
             })
     }
 
-    pub fn stock_vertex_shader(&mut self, name: &str) -> Loaded<Arc<Shader>> {
-        self.compile(&self.files.library(name), Stage::Vertex)
+    /// Compiles a shader of the library.
+    pub fn stock_shader(&mut self, name: &str, stage: Stage) -> Loaded<Arc<Shader>> {
+        self.compile(&self.files.library(name), stage)
     }
 
     fn compile(&mut self, path: &Path, stage: Stage) -> Loaded<Arc<Shader>> {

@@ -11,7 +11,7 @@ use vkmarble_glsl::{Diagnostic, Diagnostics, Files, Place};
 
 use super::{Blend, Cull, Loaded, Turning, refuse, unknown};
 use crate::mesh::{Grid, Sphere, Torus};
-use crate::texels::Wrap;
+use crate::texels::{Filter, Wrap};
 
 pub const MANIFEST: &str = "scene.toml";
 
@@ -31,6 +31,8 @@ pub struct Manifest {
     pub background: Option<Spanned<toml::Value>>,
     #[serde(default)]
     pub image: Named<ImageEntry>,
+    #[serde(default)]
+    pub buffer: Named<BufferEntry>,
     #[serde(default)]
     pub mesh: Named<MeshEntry>,
     #[serde(default)]
@@ -52,15 +54,35 @@ pub struct ImageEntry {
     pub perlin: Option<Spanned<PerlinEntry>>,
     pub compute: Option<Spanned<PathBuf>>,
     pub file: Option<Spanned<PathBuf>>,
+    pub fragment: Option<Spanned<PathBuf>>,
+    /// Of the picture's size.
+    pub scale: Option<Spanned<f32>>,
     pub wrap: Option<Wrap>,
+    pub filter: Option<Spanned<Filter>>,
+    pub msaa: Option<Spanned<bool>>,
+    pub steps: Option<Spanned<u32>>,
+    pub iterations: Option<Spanned<u32>>,
+    pub invocations: Option<Spanned<Numbers<u32>>>,
+    pub clear: Option<Spanned<bool>>,
     /// What to divide the sides by, for a quick first look.
     pub draft: Option<Spanned<u32>>,
     /// It holds data, such as heights, and not colours.
     pub linear: Option<bool>,
-    /// Of a `.raw` file's texels, as GLSL spells it.
+    /// Of a drawn image or a `.raw` file, as GLSL spells it.
     pub format: Option<Spanned<String>>,
     /// A `.raw` file holds six faces.
     pub cube: Option<Spanned<bool>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct BufferEntry {
+    pub compute: Spanned<PathBuf>,
+    pub count: Spanned<u32>,
+    pub steps: Option<Spanned<u32>>,
+    pub iterations: Option<Spanned<u32>>,
+    pub invocations: Option<Spanned<Numbers<u32>>>,
+    pub clear: Option<Spanned<bool>>,
 }
 
 #[derive(Deserialize)]
@@ -103,7 +125,9 @@ pub struct DrawEntry {
     pub mesh: Option<Spanned<String>>,
     pub instances: Option<Spanned<String>>,
     pub vertex: Option<Spanned<PathBuf>>,
-    pub fragment: Spanned<PathBuf>,
+    pub fragment: Option<Spanned<PathBuf>>,
+    pub into: Option<Spanned<Names>>,
+    pub count: Option<Spanned<u32>>,
     pub views: Option<Vec<Spanned<String>>>,
     pub subdivide: Option<bool>,
     pub cull: Option<Cull>,
@@ -140,6 +164,23 @@ pub struct GroundEntry {
 pub enum Numbers<T> {
     One(T),
     Each(Vec<T>),
+}
+
+impl<T> Numbers<T> {
+    pub fn as_slice(&self) -> &[T] {
+        match self {
+            Self::One(number) => std::slice::from_ref(number),
+            Self::Each(numbers) => numbers,
+        }
+    }
+}
+
+/// One name, or several.
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected a name or a list of names")]
+pub enum Names {
+    One(String),
+    Each(Vec<String>),
 }
 
 /// The text of a manifest.

@@ -11,11 +11,13 @@
 //! ```
 
 mod assets;
+mod buffers;
 mod builtin;
 mod camera;
 mod choices;
 mod draws;
 mod editing;
+mod errors;
 mod files;
 mod frame;
 mod ground;
@@ -25,36 +27,43 @@ mod loader;
 mod manifest;
 mod meshes;
 mod names;
+mod needs;
 mod parameter;
 mod parameters;
+mod passes;
 mod picture;
 mod preset;
+mod runs;
 mod save;
 mod scaffold;
+mod schedule;
 mod source;
 mod views;
+mod wiring;
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use indexmap::IndexMap;
 use toml::Spanned;
-use vkmarble_glsl::{Diagnostic, Place, Shader};
+use vkmarble_glsl::Diagnostic;
 
 pub use assets::hash_of;
+pub use buffers::Buffer;
 pub use builtin::DEFAULT_SCENE;
 pub use camera::{Camera, CameraChoices, Turning};
 pub use choices::{Choices, Values, VolumeChoices, WrongChoice};
 pub use draws::{Blend, Cull, Draw};
-pub use frame::{FrameUniforms, Moment};
+use errors::{Loaded, refuse};
+pub use frame::{FrameUniforms, Moment, Timeline, reads_mouse};
 pub use ground::{Ground, HeightMap};
-pub use images::{Image, Recipe};
+pub use images::{DEFAULT_SIZE, Extent, Image, Recipe};
 pub use loader::Loader;
 pub use meshes::{Instances, MeshRecipe};
 pub use names::unknown;
 pub use parameter::{CLOCK, Literal, Parameter, Value};
 pub use parameters::Assignments;
+pub use passes::{Cadence, Dispatch, Group, PREVIOUS, Pass, Read, ReadKind, Repeat, Work};
 pub use preset::Preset;
 pub use save::{SaveAs, save};
 pub use scaffold::make_folder;
@@ -67,11 +76,13 @@ pub struct Scene {
     pub source: Source,
     /// sRGB.
     pub background: [f32; 3],
-    /// Each comes after the images that it samples.
     pub images: IndexMap<String, Image>,
+    pub buffers: IndexMap<String, Buffer>,
     pub meshes: IndexMap<String, MeshRecipe>,
     pub instances: IndexMap<String, Instances>,
     pub draws: Vec<Draw>,
+    /// Every pass, each after those that it reads.
+    pub groups: Vec<Group>,
     /// The first is the default. A scene may have none.
     pub views: IndexMap<String, View>,
     pub parameters: Vec<Parameter>,
@@ -82,15 +93,6 @@ pub struct Scene {
 }
 
 impl Scene {
-    /// The draws of the chosen view, in order, each with its place in `draws`.
-    pub fn draws_in(&self, choices: &Choices) -> impl Iterator<Item = (usize, &Draw)> {
-        let view = self.view(choices).map(|(name, _)| name);
-        self.draws
-            .iter()
-            .enumerate()
-            .filter(move |(_, draw)| view.is_none_or(|view| draw.is_in(view)))
-    }
-
     /// The chosen view, or else the first.
     pub fn view(&self, choices: &Choices) -> Option<(&String, &View)> {
         let chosen = choices
@@ -100,56 +102,39 @@ impl Scene {
         chosen.or(self.views.first())
     }
 
-    /// The images that a draw samples, and those that its meshes and instances come from.
-    pub fn images_of<'a>(&'a self, draw: &'a Draw) -> impl Iterator<Item = &'a str> {
-        let sampled = sampled_by(&draw.shaders).into_iter().map(|(_, name)| name);
-        let contoured = draw
-            .meshes
+    /// The image or buffer that a shader means by `name`, and which of its contents.
+    pub fn resolve<'a>(&self, name: &'a str) -> Option<(&'a str, ReadKind)> {
+        let exists =
+            |name: &&str| self.images.contains_key(*name) || self.buffers.contains_key(*name);
+        let current = Some(name).filter(exists).zip(Some(ReadKind::Current));
+        current.or(name
+            .strip_prefix(PREVIOUS)
+            .filter(exists)
+            .zip(Some(ReadKind::Previous)))
+    }
+
+    /// Whether any shader reads the earlier contents of the image or buffer `name`.
+    pub fn has_previous(&self, name: &str) -> bool {
+        let passes = self.groups.iter().flat_map(|group| &group.passes);
+        let mut reads = passes.flat_map(|pass| &pass.reads);
+        reads.any(|read| read.kind == ReadKind::Previous && read.name == name)
+    }
+
+    /// Whether the image or buffer `name` is made once, and not in each frame.
+    pub fn is_baked(&self, name: &str) -> bool {
+        let mut bakes = self
+            .groups
             .iter()
-            .filter_map(|(name, _)| self.meshes[name].image());
-        sampled.chain(contoured).chain(
-            draw.instances
-                .iter()
-                .map(|name| self.instances[name].image.as_str()),
-        )
+            .filter(|it| it.cadence == Cadence::OnChange);
+        bakes.any(|group| group.writes().any(|written| written == name))
     }
 
-    /// The images that `wanted` are made from, with those themselves, in the order to bake them.
-    pub fn images_behind<'a>(
-        &'a self,
-        wanted: impl IntoIterator<Item = &'a str>,
-    ) -> Vec<(&'a str, &'a Image)> {
-        let mut wanted: Vec<&str> = wanted.into_iter().collect();
-        let mut found = Vec::new();
-        for (name, image) in self.images.iter().rev() {
-            if wanted.contains(&name.as_str()) {
-                wanted.extend(image.sources());
-                found.push((name.as_str(), image));
-            }
-        }
-        found.reverse();
-        found
+    /// Whether the host needs the texels of the image `name`.
+    fn is_read_back(&self, name: &str) -> bool {
+        self.meshes.values().any(|mesh| mesh.image() == Some(name))
+            || self.instances.values().any(|list| list.image == name)
+            || (self.views.values().flat_map(|view| &view.ground)).any(|it| it.image == name)
     }
-}
-
-/// The images that `shaders` really sample, each with its binding, once.
-pub fn sampled_by<'a>(shaders: impl IntoIterator<Item = &'a Arc<Shader>>) -> Vec<(u32, &'a str)> {
-    let samplers = shaders
-        .into_iter()
-        .flat_map(|shader| &shader.interface.samplers);
-    let mut used: Vec<_> = samplers
-        .filter(|sampler| sampler.used)
-        .map(|sampler| (sampler.binding, sampler.name.as_str()))
-        .collect();
-    used.sort_unstable();
-    used.dedup();
-    used
-}
-
-type Loaded<T> = Result<T, vkmarble_glsl::Diagnostics>;
-
-fn refuse<T>(place: &Place, message: impl Into<String>) -> Loaded<T> {
-    Err(Diagnostic::error(place, message).into())
 }
 
 /// Looks up a name that the manifest uses.

@@ -98,6 +98,11 @@ impl Source {
         }
     }
 
+    /// Whether it is `other`, but perhaps with another model.
+    pub fn is_same_scene(&self, other: &Self) -> bool {
+        (&self.manifest, &self.fragment) == (&other.manifest, &other.fragment)
+    }
+
     /// The folder that the manifest's paths start from.
     pub fn base(&self) -> &Path {
         self.manifest.parent().unwrap_or(Path::new(""))

@@ -529,7 +529,7 @@ fn a_file_that_does_not_fit_its_keys_or_the_limits_is_refused() {
         ("a.raw", "size = 9999\nformat = 'r8'", "at most 2048 MiB"),
         ("a.r16", "", "no square"),
         ("a.r16", "size = 2", "takes 8"),
-        ("a.png", "format = 'r8'", "is for a .raw file"),
+        ("a.png", "format = 'r8'", "a .raw file"),
         ("a.png", "size = 2", "remove `size`"),
         ("a.png", "", "it is not a PNG"),
         ("a.hdr", "", "at most 2048 MiB"),

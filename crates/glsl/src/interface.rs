@@ -76,6 +76,8 @@ pub struct StorageImage {
     pub binding: u32,
     pub shape: Shape,
     pub format: TexelFormat,
+    /// The shader has an `imageLoad` or an atomic function on an image.
+    pub reads: bool,
     pub used: bool,
     pub place: Place,
 }
@@ -93,6 +95,8 @@ pub struct StorageBuffer {
     pub used: bool,
     /// The shader stores into it, or changes it with an atomic function.
     pub writes: bool,
+    /// The shader loads from it, or changes it with an atomic function.
+    pub reads: bool,
     pub place: Place,
 }
 

@@ -11,6 +11,7 @@ use crate::app::overlay::EventResponse;
 use crate::app::window_renderer::WindowRenderer;
 use crate::gpu::{LoopCut, is_device_trouble};
 use crate::live::Answer;
+use crate::render::SceneState;
 use crate::scene::SaveAs;
 
 impl Activity for Editor {
@@ -57,7 +58,9 @@ impl Activity for Editor {
             Action::View(index) => self.state.choose_view(index),
             Action::ResetView => self.state.reset_view(),
             Action::Pause => self.state.clock.is_paused ^= true,
-            Action::Hold => self.state.toggle_hold(),
+            Action::Step => self.state.clock.step(),
+            Action::Restart => self.state.clock.restart(),
+            Action::Hold => self.toggle_hold(),
             Action::Save if self.state.source.has_own_manifest() => {
                 self.apply(Edit::Save(SaveAs::Values, None))
             }
@@ -119,6 +122,10 @@ impl Editor {
                 self.fail_if_unattended(built)?;
             }
             Answer::Slice(texels) => self.panels.images.slice_to_show = Some(texels),
+            Answer::Viewed(texels) => {
+                self.state.is_viewing = false;
+                self.panels.images.slice_to_show = texels;
+            }
             Answer::Picked(Ok(values)) => self.state.choices.values.extend(values),
             Answer::Picked(Err(error)) => self.panels.announce(Err(error)),
             Answer::Exported(outcome) => {
@@ -132,6 +139,17 @@ impl Editor {
             }
         }
         Ok(())
+    }
+
+    /// The held version goes on from a copy of the state.
+    fn toggle_hold(&mut self) {
+        self.state.toggle_hold();
+        if let Some(renderer) = &mut self.renderer {
+            renderer.held_state = match self.state.held {
+                Some(_) => renderer.scene_state.fork(),
+                None => SceneState::default(),
+            };
+        }
     }
 
     /// With a number of frames to draw, nobody is there to mend the scene.

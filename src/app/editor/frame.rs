@@ -73,13 +73,15 @@ impl Editor {
     /// Runs the overlay, and submits the scene if it has changed.
     fn begin_frame(&mut self, renderer: &mut WindowRenderer) -> Result<()> {
         self.timer.begin_frame();
-        self.state.clock.tick(self.state.follows_clock());
+        self.state
+            .clock
+            .tick(self.state.follows_clock(), renderer.frame_interval());
         self.run_overlay();
 
         let (last, key) = (self.drawn, self.frame_key());
         self.drawn = key;
         // This frame shows all that has been asked for, but the end of a click takes another.
-        self.is_frame_owed = self.controls.spend_click();
+        self.is_frame_owed = self.controls.spend_click() || self.state.clock.owes_step();
         let shown = self
             .state
             .shown
@@ -95,10 +97,15 @@ impl Editor {
                             ..key
                         }
                         .of(held),
+                        &mut renderer.held_state,
                         &mut self.timer,
                     )?;
                 }
-                renderer.scene.draw(&key.of(shown), &mut self.timer)?;
+                let state = &mut renderer.scene_state;
+                renderer
+                    .scene
+                    .draw(&key.of(shown), state, &mut self.timer)?;
+                self.state.snapshot = state.snapshot();
                 self.state.stopwatch.count_frame();
             }
             (_, None) => renderer.scene.forget_picture(),
@@ -194,6 +201,7 @@ impl Editor {
             self.is_frame_owed |=
                 self.overlay.is_visible && !self.is_timing() && !self.is_animated();
         }
+        self.update_viewer();
         let wipe = self.state.held.as_ref().map(|_| self.state.wipe);
         let overlay = self.overlay.layer(&mut renderer.presenter.painter)?;
         let is_presented = renderer.present(wipe, overlay, &mut self.timer)?;
@@ -250,6 +258,22 @@ impl Editor {
             .chain(full_frame)
             .min()
             .map_or(Next::Wait, Next::DrawAt))
+    }
+
+    /// Keeps the image viewer up with the frames, as fast as slices can be read back.
+    fn update_viewer(&mut self) {
+        let Some((key, viewed)) = self.drawn.zip(self.state.viewed.as_ref()) else {
+            self.viewed = None;
+            return;
+        };
+        let is_current = self
+            .viewed
+            .iter()
+            .any(|last| (last.0, &last.1) == (key, viewed));
+        let wanted = (!is_current).then(|| (key, viewed.clone()));
+        if wanted.is_some() && self.state.view_frame_image() {
+            self.viewed = wanted;
+        }
     }
 
     fn take_screenshot(&mut self, renderer: &mut WindowRenderer) {

@@ -32,7 +32,7 @@ impl Display {
                 let timer = FrameTimer::new(GRAPHED_FRAMES);
                 let renderer = WindowRenderer::new(window.clone(), &choices, &timer)?;
                 let mut state = EditorState::new(opening, wake)?;
-                state.start_worker(&renderer.gpu)?;
+                state.start_worker(&renderer.gpu, renderer.picture)?;
                 Ok(Editor {
                     state,
                     renderer: Some(renderer),
@@ -44,6 +44,7 @@ impl Display {
                     held_up: Duration::ZERO,
                     preview_until: PreviewUntil::Time(Instant::now()),
                     drawn: None,
+                    viewed: None,
                     submitted: None,
                     size: window.inner_size().into(),
                     wants_screenshot: false,
@@ -76,6 +77,8 @@ struct Editor {
     preview_until: PreviewUntil,
     /// What the last picture shows.
     drawn: Option<FrameKey>,
+    /// The frame that the image viewer was last given a slice of, and which slice.
+    viewed: Option<(FrameKey, (String, u32))>,
     /// The version that the last frame drew, and when, unless it is known to be done.
     submitted: Option<(Instant, Version)>,
     size: [u32; 2],

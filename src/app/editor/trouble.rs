@@ -100,7 +100,7 @@ impl Editor {
                 renderer = open();
             }
         }
-        self.state
-            .start_worker(&self.renderer.insert(renderer?).gpu)
+        let renderer = self.renderer.insert(renderer?);
+        self.state.start_worker(&renderer.gpu, renderer.picture)
     }
 }

@@ -6,8 +6,8 @@ use egui::{
 
 use crate::app::edit::Edit;
 use crate::noise::Volume;
-use crate::scene::{Choices, Recipe, Scene};
-use crate::texels::{Shape, Texels, encode_srgba};
+use crate::scene::{Choices, Extent, Recipe, Scene};
+use crate::texels::{Content, Shape, Texels, encode_srgba};
 
 const VIEWER_SIDE: f32 = 200.0;
 const CUBE_FACES: [&str; 6] = ["+X", "-X", "+Y", "-Y", "+Z", "-Z"];
@@ -46,10 +46,10 @@ impl Images {
                         ui.selectable_value(&mut self.chosen, name.clone(), name);
                     }
                 });
-            ui.weak(if shape == Shape::D2 {
-                format!("{width} × {height}")
-            } else {
-                format!("{width} × {height} × {slices}")
+            ui.weak(match (image.extent, shape) {
+                (Extent::Scaled(scale), _) => format!("{scale} × the picture"),
+                (_, Shape::D2) => format!("{width} × {height}"),
+                _ => format!("{width} × {height} × {slices}"),
             });
         });
 
@@ -79,8 +79,11 @@ impl Images {
         if let Some(texels) = self.slice_to_show.take() {
             let range = texels.range();
             self.shown = Some((
-                ui.ctx()
-                    .load_texture("slice", to_colors(&texels, range), Default::default()),
+                ui.ctx().load_texture(
+                    "slice",
+                    to_colors(&texels, image.content, range),
+                    Default::default(),
+                ),
                 range,
             ));
         }
@@ -127,16 +130,19 @@ fn settings(ui: &mut Ui, volume: &mut Volume, axes: usize) {
     });
 }
 
-/// Colours as they are, and one channel as grey. Values beyond 0..1 are squeezed into it.
-fn to_colors(texels: &Texels, [low, high]: [f32; 2]) -> ColorImage {
+/// One channel shows as grey. Data beyond 0..1 is squeezed into it, but bright light is clipped, or
+/// one spark would darken all the rest.
+fn to_colors(texels: &Texels, content: Content, [low, high]: [f32; 2]) -> ColorImage {
     let (low, high) = (low.min(0.0), high.max(1.0));
     let color = |texel: [f32; 4]| {
-        let [r, g, b, _] = texel.map(|value| (value - low) / (high - low));
-        if texels.desc.format.channels() == 1 {
-            return Color32::from_gray((r * 255.0).round() as u8);
+        let [r, g, b, _] = match content {
+            Content::Color if low == 0.0 => encode_srgba(texel),
+            _ => texel.map(|value| ((value - low) / (high - low) * 255.0).round() as u8),
+        };
+        match texels.desc.format.channels() {
+            1 => Color32::from_gray(r),
+            _ => Color32::from_rgb(r, g, b),
         }
-        let [r, g, b, _] = encode_srgba([r, g, b, 1.0]);
-        Color32::from_rgb(r, g, b)
     };
     let [width, height, _] = texels.desc.size.map(|side| side as usize);
     ColorImage::new([width, height], texels.values().map(color).collect())

@@ -143,7 +143,11 @@ fn presets_and_views(ui: &mut Ui, scene: &Scene, choices: &Choices, edits: &mut 
 fn clock(ui: &mut Ui, clock: &Clock, edits: &mut Vec<Edit>) {
     const SCRUBBED_SECONDS: f64 = 60.0;
     ui.horizontal(|ui| {
-        if ui.button("⏮").on_hover_text("Back to 0").clicked() {
+        if ui
+            .button("⏮")
+            .on_hover_text("Start again (Backspace)")
+            .clicked()
+        {
             edits.push(Edit::RestartClock);
         }
         let button = ui.button(if clock.is_paused { "⏵" } else { "⏸" });

@@ -28,7 +28,7 @@ impl EditorState {
             last.filter(|last| last.configuration == configuration && last.viewed == self.viewed);
         // One bake at a time follows the clock, or each would cancel the one before.
         let follows_clock =
-            self.shown.iter().any(|it| it.built.images_follow_clock) && !self.is_building;
+            self.shown.iter().any(|it| it.built.meshes_follow_clock) && !self.is_building;
         if same.is_some_and(|last| !follows_clock || last.moment.time == self.clock.moment.time) {
             return;
         }

@@ -22,7 +22,7 @@ use crate::live::{
     Answer, Configuration, Explained, Export, Live, Pick, Reload, Request, Task, Wake, Worker,
 };
 use crate::output;
-use crate::render::{Builder, Gpu, GpuScene};
+use crate::render::{Builder, Gpu, GpuScene, PictureSpec, Snapshot};
 use crate::scene::{
     Camera, CameraChoices, Choices, HeightMap, Loader, SaveAs, Scene, Source, Values,
 };
@@ -75,6 +75,10 @@ pub struct EditorState {
     is_building: bool,
     pub shown: Option<Version>,
     pub held: Option<Version>,
+    /// The images and buffers of the frames that are being drawn.
+    pub snapshot: Option<Snapshot>,
+    /// A slice of one of them is on its way to the image viewer.
+    pub is_viewing: bool,
     /// The highest revision so far, and that of the last finished frame.
     revision: u64,
     finished: Option<u64>,
@@ -131,6 +135,8 @@ impl EditorState {
             is_building: false,
             shown: None,
             held: None,
+            snapshot: None,
+            is_viewing: false,
             revision: 0,
             finished: None,
             wants_preview: false,
@@ -152,9 +158,13 @@ impl EditorState {
         })
     }
 
-    pub fn start_worker(&mut self, gpu: &Gpu) -> Result<()> {
+    pub fn start_worker(&mut self, gpu: &Gpu, picture: PictureSpec) -> Result<()> {
         let (outbox, answers) = mpsc::channel();
-        let worker = Worker::start(Builder::with_previews(gpu)?, outbox, self.wake.clone())?;
+        let worker = Worker::start(
+            Builder::with_previews(gpu, picture)?,
+            outbox,
+            self.wake.clone(),
+        )?;
         for export in &self.exports {
             worker.send(Task::Export(export.clone()));
         }
@@ -169,6 +179,9 @@ impl EditorState {
         self.requested = None;
         self.shown = None;
         self.held = None;
+        self.snapshot = None;
+        self.is_viewing = false;
+        self.exports.iter_mut().for_each(|it| it.snapshot = None);
         let mut outcomes = Vec::new();
         for answer in mem::replace(&mut self.answers, mpsc::channel().1).try_iter() {
             if let Answer::Exported(outcome) = answer {
@@ -211,6 +224,7 @@ impl EditorState {
                     kind,
                     configuration: self.shown.as_ref()?.configuration(),
                     moment: self.clock.moment,
+                    snapshot: self.snapshot.clone(),
                 };
                 self.worker.as_ref()?.send(Task::Export(export.clone()));
                 self.exports.push_back(export);
@@ -222,7 +236,8 @@ impl EditorState {
 
     /// Sets each `@pick` parameter from a click on the picture.
     pub fn pick(&self, size: [u32; 2], pixel: [u32; 2]) {
-        if let (Some(shown), Some(worker)) = (&self.shown, &self.worker)
+        if let (Some(shown), Some(worker), Some(snapshot)) =
+            (&self.shown, &self.worker, &self.snapshot)
             && shown
                 .built
                 .scene
@@ -231,6 +246,7 @@ impl EditorState {
                 .any(|it| it.hints.is_picked)
         {
             worker.send(Task::Pick(Pick {
+                snapshot: snapshot.clone(),
                 built: shown.built.clone(),
                 values: shown.values.clone(),
                 camera: self.camera,
@@ -239,6 +255,22 @@ impl EditorState {
                 pixel,
             }));
         }
+    }
+
+    /// Asks for the viewed slice as it is now, if frames fill its image, and says whether it did.
+    pub fn view_frame_image(&mut self) -> bool {
+        // A task would cancel the build.
+        if self.is_viewing || self.is_building {
+            return false;
+        }
+        if let (Some((name, slice)), Some(snapshot), Some(worker)) =
+            (&self.viewed, &self.snapshot, &self.worker)
+            && let Some(image) = snapshot.frame_image(name)
+        {
+            worker.send(Task::View(image.clone(), *slice));
+            self.is_viewing = true;
+        }
+        self.is_viewing
     }
 
     /// Shows a dropped model, or opens a dropped scene.
@@ -267,9 +299,8 @@ impl EditorState {
     pub fn follows_clock(&self) -> bool {
         let mut versions = self.shown.iter().chain(&self.held);
         self.camera.spin != 0.0
-            || versions.any(|version| {
-                version.built.draws_follow_clock || version.built.images_follow_clock
-            })
+            || versions
+                .any(|version| version.built.follows_clock || version.built.meshes_follow_clock)
     }
 
     pub fn is_draft(&self) -> bool {

@@ -50,6 +50,7 @@ pub fn add(
             .unwrap_or(0),
         used: module.is_used(variable.id),
         writes: first_write.is_some(),
+        reads: module.is_loaded(variable.id),
         place: subject.place(variable),
     });
     Ok(())

@@ -114,7 +114,9 @@ pub fn add(
                     message,
                 ));
             }
+            let mut loads = [Op::ImageRead, Op::ImageTexelPointer].into_iter();
             interface.storage_images.push(StorageImage {
+                reads: loads.any(|op| subject.module.all(op).next().is_some()),
                 name,
                 binding,
                 shape,

@@ -214,6 +214,13 @@ impl Module {
         pointer
     }
 
+    /// Whether any instruction may read a buffer: all that do more than store to it, or measure it.
+    pub fn is_loaded(&self, variable: Word) -> bool {
+        const OTHERS: [Op; 4] = [Op::AccessChain, Op::Store, Op::AtomicStore, Op::ArrayLength];
+        let mut loads = (self.code().iter()).filter(|it| !OTHERS.contains(&it.class.opcode));
+        loads.any(|it| ids(it).any(|id| self.variable_behind(id) == variable))
+    }
+
     /// The indices of the instructions that may write to a variable: all that do more than read it.
     pub fn writes_to(&self, variable: Word) -> impl Iterator<Item = usize> {
         const READS: [Op; 4] = [Op::AccessChain, Op::Load, Op::AtomicLoad, Op::ArrayLength];

@@ -1,16 +1,17 @@
-//! Frames in flight: the host records one while the GPU runs the other.
+//! Submissions in flight: the host records one while the GPU runs the other.
 
 use std::time::Duration;
 
 use anyhow::Result;
 
-use super::{FrameTimer, Gpu};
+use super::context::Gpu;
+use super::timer::FrameTimer;
 use crate::gpu::{Commands, Recording, Stalled};
 use crate::profile::{FrameId, Invocations, Wait};
 
 pub const IN_FLIGHT: usize = 2;
 
-pub struct Frames {
+pub struct Submissions {
     /// The oldest first, each with the frame that it last recorded.
     slots: [(Commands, Option<FrameId>); IN_FLIGHT],
     /// How long the GPU took over the last submission that it finished, in milliseconds.
@@ -19,7 +20,7 @@ pub struct Frames {
     pub last_invocations: Option<Invocations>,
 }
 
-impl Frames {
+impl Submissions {
     pub fn new(gpu: &Gpu, name: &str, timer: &FrameTimer) -> Result<Self> {
         let make = if timer.is_on() {
             Commands::measured

@@ -3,27 +3,38 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use crate::render::pass::Snapshot;
 use crate::scene::{Choices, Moment, Scene};
 
 /// A step this short is never cancelled, so that dragging a slider shows results on the way.
 const ALWAYS_FINISHED: Duration = Duration::from_millis(150);
 
 /// What to build.
+#[derive(Clone, Copy)]
 pub struct BuildRequest<'a> {
     pub scene: &'a Arc<Scene>,
     pub choices: &'a Choices,
     pub moment: Moment,
+    /// Without it, only `also` is made.
+    pub wants_picture: bool,
+    /// An image or a buffer to make, even if the picture does not need it.
+    pub also: Option<&'a str>,
+    /// Where to read an image or a buffer that frames fill. Without it, a first frame is drawn.
+    pub snapshot: Option<&'a Snapshot>,
     /// Asked now and then during a long step. `true` ends the build with [`Cancelled`].
     pub is_cancelled: &'a (dyn Fn() -> bool + Sync),
 }
 
 impl<'a> BuildRequest<'a> {
-    /// An order that runs to its end.
+    /// A request for the picture, which runs to its end.
     pub fn new(scene: &'a Arc<Scene>, choices: &'a Choices, moment: Moment) -> Self {
         Self {
             scene,
             choices,
             moment,
+            wants_picture: true,
+            also: None,
+            snapshot: None,
             is_cancelled: &|| false,
         }
     }

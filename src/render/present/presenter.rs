@@ -5,12 +5,14 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
-use super::frames::{Frames, IN_FLIGHT};
-use super::{FrameTimer, Gpu, OverlayMesh, OverlayRenderer};
+use super::overlay::{OverlayMesh, OverlayRenderer};
 use crate::gpu::{
-    Access, Acquired, Attachments, Image, Label, PresentMode, Rect, Semaphore, Surface, Swapchain,
+    Acquired, Attachment, Image, Label, PresentMode, Rect, Semaphore, Surface, Swapchain,
 };
 use crate::profile::Wait;
+use crate::render::context::Gpu;
+use crate::render::submissions::{IN_FLIGHT, Submissions};
+use crate::render::timer::FrameTimer;
 
 /// A covered window may never get an image, and must still hear its events.
 const ACQUIRE_LIMIT: Duration = Duration::from_millis(100);
@@ -20,7 +22,7 @@ const EMPTY_WINDOW: [f32; 4] = [0.1, 0.1, 0.1, 1.0];
 /// A window's swapchain, with the frames that copy pictures to it.
 pub struct Presenter {
     // In the order to drop them: the swapchain waits for all that uses the semaphores.
-    frames: Frames,
+    frames: Submissions,
     swapchain: Option<Swapchain>,
     /// One for each frame in flight, the oldest first.
     acquired: [Arc<Semaphore>; IN_FLIGHT],
@@ -51,7 +53,7 @@ impl Presenter {
         let semaphore =
             |index: usize| Semaphore::new(&gpu.device, &format!("window image acquired {index}"));
         Ok(Self {
-            frames: Frames::new(gpu, "present", timer)?,
+            frames: Submissions::new(gpu, "present", timer)?,
             swapchain: None,
             acquired: [semaphore(0)?, semaphore(1)?],
             painter: OverlayRenderer::new(gpu, surface.format(&gpu.device.adapter)?),
@@ -115,29 +117,24 @@ impl Presenter {
             .map(|layer| self.painter.prepare(layer, &mut recording))
             .transpose()?
             .flatten();
+        recording.reserve_spans(1);
         recording.labelled(&self.label, |recording| {
-            let mut state = Access::CopyDestination;
-            recording.discard(&slot.image, Access::Acquired, state);
             for (picture, area) in pictures {
                 recording.copy_picture(picture, &slot.image, *area);
             }
             if overlay.is_some() || pictures.is_empty() {
-                recording.transition(&slot.image, state, Access::ColorAttachment);
-                state = Access::ColorAttachment;
-                let clear = pictures.is_empty().then_some(EMPTY_WINDOW);
-                let attachments = Attachments {
-                    color: &slot.image,
+                let window = Attachment {
+                    image: slot.image.clone(),
                     multisampled: None,
-                    depth: None,
-                    clear,
+                    clear: pictures.is_empty().then_some(EMPTY_WINDOW),
                 };
-                recording.pass(&attachments, |pass| {
-                    overlay
-                        .iter()
-                        .for_each(|overlay| overlay.paint(pass, slot.image.size()))
+                let textures = overlay.iter().flat_map(|overlay| overlay.textures());
+                recording.render(&[window], textures, |pass| {
+                    if let Some(overlay) = &overlay {
+                        overlay.paint(pass, slot.image.size());
+                    }
                 });
             }
-            recording.transition(&slot.image, state, Access::Present);
         });
         recording.submit_between(&self.acquired[IN_FLIGHT - 1], &slot.drawn)?;
         before_present();

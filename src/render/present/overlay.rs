@@ -7,15 +7,15 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use bytemuck::{Pod, Zeroable};
-use vkmarble_glsl::Stage;
+use vkmarble_glsl::{PUSH_CONSTANT_BYTES, Stage};
 
-use super::Gpu;
 use crate::gpu::{
     Attribute, Bindings, Blend, Buffer, BufferUse, Cull, GraphicsSpec, Image, ImageUse, Label,
-    Pass, Pipeline, Recording, Rect, Resource, Stream,
+    Pipeline, Recording, Rect, RenderPass, Resource, Stream, Writer,
 };
+use crate::render::context::Gpu;
 use crate::scene::Loader;
-use crate::texels::{Format, ImageDesc, TexelFormat, Wrap};
+use crate::texels::{Filter, Format, ImageDesc, Sampling, TexelFormat, Wrap};
 
 /// A corner of one of the overlay's triangles.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -83,14 +83,23 @@ impl OverlayRenderer {
     pub fn set_texture(&mut self, id: u64, size: [u32; 2], rgba: &[u8]) -> Result<()> {
         let (device, name) = (&self.gpu.device, format!("overlay texture {id}"));
         let desc = ImageDesc::flat(size, Format::Linear(TexelFormat::Rgba8));
-        let image = Image::new(device, &name, desc, ImageUse::Uploaded(Wrap::Clamp))?;
+        let sampling = Sampling {
+            wrap: Wrap::Clamp,
+            filter: Filter::Linear,
+        };
+        let image = Image::new(
+            device,
+            &name,
+            desc,
+            ImageUse::Sampled(sampling, Writer::Copy),
+        )?;
         let mut staging = Buffer::new(device, &name, rgba.len(), BufferUse::Upload)?;
         staging.write(&[rgba]);
-        let bindings =
-            Bindings::for_drawing(device, &name, vec![(1, Resource::Sampled(image.clone()))])?;
-        if self.pipeline.is_none() {
-            self.pipeline = Some(self.make_pipeline(&bindings)?);
-        }
+        let pipeline = match &self.pipeline {
+            Some(pipeline) => pipeline,
+            None => self.pipeline.insert(self.make_pipeline()?),
+        };
+        let bindings = pipeline.bindings(None, |_| Resource::Image(image.clone()))?;
         self.textures.insert(id, bindings);
         self.uploads.push((Arc::new(staging), image));
         Ok(())
@@ -144,30 +153,33 @@ impl OverlayRenderer {
         }))
     }
 
-    fn make_pipeline(&self, bindings: &Bindings) -> Result<Arc<Pipeline>> {
+    fn make_pipeline(&self) -> Result<Arc<Pipeline>> {
         let vertex = Loader::embedded_shader("overlay/overlay.vert", Stage::Vertex)?;
         let fragment = Loader::embedded_shader("overlay/overlay.frag", Stage::Fragment)?;
+        let mut vertices = Stream::of::<OverlayVertex>();
+        vertices.attributes = vec![
+            Attribute::floats(0, 2, offset_of!(OverlayVertex, position)),
+            Attribute::floats(1, 2, offset_of!(OverlayVertex, uv)),
+            Attribute::color(2, offset_of!(OverlayVertex, color)),
+        ];
         let spec = GraphicsSpec {
-            streams: &[Stream {
-                element_bytes: size_of::<OverlayVertex>(),
-                attributes: &[
-                    Attribute::Vec2(offset_of!(OverlayVertex, position) as u32),
-                    Attribute::Vec2(offset_of!(OverlayVertex, uv) as u32),
-                    Attribute::Color(offset_of!(OverlayVertex, color) as u32),
-                ],
-            }],
-            color: self.window_format,
+            streams: vec![vertices],
+            colors: [self.window_format].into_iter().collect(),
             has_depth: false,
             samples: 1,
             cull: Cull::None,
             blend: Blend::PremultipliedOver,
         };
-        Pipeline::graphics("overlay", bindings, [&vertex, &fragment], &spec)
+        Pipeline::graphics(&self.gpu.device, "overlay", [&vertex, &fragment], &spec)
     }
 }
 
 impl Prepared<'_> {
-    pub fn paint(&self, pass: &mut Pass, window_size: [u32; 2]) {
+    pub fn textures(&self) -> impl Iterator<Item = &Arc<Bindings>> {
+        self.painter.textures.values()
+    }
+
+    pub fn paint(&self, pass: &mut RenderPass, window_size: [u32; 2]) {
         let Self {
             painter,
             layer,
@@ -175,7 +187,7 @@ impl Prepared<'_> {
             buffer,
         } = self;
         // The layout has all 128 bytes, and the layer expects each to be set.
-        let mut constants = [0u32; 32];
+        let mut constants = [0u32; PUSH_CONSTANT_BYTES / 4];
         constants[..3].copy_from_slice(&[
             layer.size[0].to_bits(),
             layer.size[1].to_bits(),

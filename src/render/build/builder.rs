@@ -1,0 +1,351 @@
+//! From a scene to its GPU objects, one group of passes after another.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use vkmarble_glsl::{Diagnostic, Diagnostics, Scalar};
+
+use super::bakes;
+use super::cache::{Cache, Key};
+use super::meshes::MeshBuilder;
+use super::pipelines::{PipelineBuilder, Targets};
+use super::plan::{PictureSpec, Plan};
+use super::request::BuildRequest;
+use crate::gpu::{Commands, Label};
+use crate::profile::{Cost, CostKind};
+use crate::render::context::Gpu;
+use crate::render::pass::{
+    GpuDraw, GpuGroup, GpuPass, GpuScene, GpuWork, Output, Resources, Storage,
+};
+use crate::render::timer::FrameTimer;
+use crate::scene::{Cadence, Camera, Draw, Group, Pass, Repeat, Work, hash_of, reads_mouse};
+use crate::texels::{Format, srgb_to_linear};
+
+/// A draft before a build quicker than this would only flicker.
+const WORTH_A_DRAFT: Duration = Duration::from_millis(100);
+
+/// Builds scenes, and reuses from the last build whatever is made from the same things.
+pub struct Builder {
+    probe: Commands,
+    pub gpu: Gpu,
+    picture: PictureSpec,
+    is_for_window: bool,
+    drafts_pay: bool,
+    /// What each group wrote, by the name of its first image or buffer.
+    bakes: Cache<Resources>,
+    meshes: MeshBuilder,
+    pipelines: PipelineBuilder,
+}
+
+/// One build, under way.
+struct BuildContext<'a> {
+    request: &'a BuildRequest<'a>,
+    plan: &'a Plan<'a>,
+    baked: Resources,
+    costs: Vec<Cost>,
+}
+
+impl Builder {
+    /// A builder with nothing made yet.
+    pub fn new(gpu: &Gpu, picture: PictureSpec) -> Result<Self> {
+        picture.check(&gpu.device.adapter)?;
+        Ok(Self {
+            probe: Commands::new(&gpu.device, "probe")?,
+            gpu: gpu.clone(),
+            picture,
+            is_for_window: false,
+            drafts_pay: gpu.device.driver.shades_on_cpu,
+            bakes: Cache::new(),
+            meshes: MeshBuilder::new(gpu),
+            pipelines: PipelineBuilder::new(&gpu.device),
+        })
+    }
+
+    /// A builder for a window. Where the first draw compiles a pipeline, and takes twice as long
+    /// with MSAA, each draw also gets a pipeline for previews.
+    pub fn with_previews(gpu: &Gpu, picture: PictureSpec) -> Result<Self> {
+        Ok(Self {
+            is_for_window: true,
+            ..Self::new(gpu, picture)?
+        })
+    }
+
+    /// Whether a build can begin without the risk of blocking. It waits up to `limit` for that.
+    pub fn is_ready(&mut self, limit: Duration) -> bool {
+        // An error is for the build to report.
+        !self.gpu.device.driver.blocks_on_queue || self.probe.is_queue_clear(limit).unwrap_or(true)
+    }
+
+    /// Builds what the chosen view shows.
+    pub fn build(&mut self, request: &BuildRequest) -> Result<GpuScene> {
+        self.build_timed(request, &mut FrameTimer::off())
+    }
+
+    /// The same as a part of `timer`'s frame.
+    pub fn build_timed(
+        &mut self,
+        request: &BuildRequest,
+        timer: &mut FrameTimer,
+    ) -> Result<GpuScene> {
+        let start = Instant::now();
+        let plan = self.plan(request, &[]);
+        let could_draft = !self.draftable(&plan).is_empty();
+        let built = self.assemble(request, &plan, timer);
+        if could_draft {
+            self.drafts_pay = built.is_err() || start.elapsed() > WORTH_A_DRAFT;
+        }
+        built
+    }
+
+    /// Builds it with coarse images, if the scene allows that and the full build would be slow.
+    pub fn draft(&mut self, request: &BuildRequest) -> Result<Option<GpuScene>> {
+        let drafts = self.draftable(&self.plan(request, &[]));
+        if drafts.is_empty() || !self.drafts_pay {
+            return Ok(None);
+        }
+        let plan = self.plan(request, &drafts);
+        let built = self.assemble(request, &plan, &mut FrameTimer::off())?;
+        Ok(Some(GpuScene {
+            is_draft: true,
+            ..built
+        }))
+    }
+
+    fn plan<'a>(&self, request: &'a BuildRequest<'a>, drafts: &'a [&'a str]) -> Plan<'a> {
+        // Only a user can move the camera into the ground.
+        let view = request.scene.view(request.choices);
+        let view = view.filter(|_| self.is_for_window && request.wants_picture);
+        let ground = view.and_then(|(_, view)| view.ground.as_ref());
+        Plan::new(request, self.picture.format, drafts, ground)
+    }
+
+    /// The images that need baking, and have a draft.
+    fn draftable<'a>(&self, plan: &Plan<'a>) -> Vec<&'a str> {
+        // A simulation would remember a draft.
+        if plan.groups.iter().any(|(group, _)| group.feeds_history) {
+            return Vec::new();
+        }
+        let is_due = |(group, key): &&(&Group, Key)| {
+            group.cadence == Cadence::OnChange && self.bakes.get(group.name(), *key).is_none()
+        };
+        let has_draft = |name: &&str| {
+            let image = plan.scene.images.get(*name);
+            image.is_some_and(|image| image.draft.is_some())
+        };
+        let due = plan.groups.iter().filter(is_due);
+        let names = due.flat_map(|&(group, _)| group.writes().map(String::as_str));
+        names.filter(has_draft).collect()
+    }
+
+    fn assemble(
+        &mut self,
+        request: &BuildRequest,
+        plan: &Plan,
+        timer: &mut FrameTimer,
+    ) -> Result<GpuScene> {
+        let scene = request.scene;
+        self.bakes.retain(|name| scene.resolve(name).is_some());
+        self.meshes.forget_all_but(scene);
+        self.pipelines.forget_all_but(scene);
+        let mut context = BuildContext {
+            request,
+            plan,
+            baked: Resources::new(),
+            costs: Vec::new(),
+        };
+        let mut groups = Vec::new();
+        for &(group, key) in &plan.groups {
+            match group.cadence {
+                Cadence::OnChange => self.bake(group, key, &mut context, timer)?,
+                _ => groups.push(self.group(group, &mut context)?),
+            }
+        }
+
+        let groups: Arc<[GpuGroup]> = groups.into();
+        let passes = || groups.iter().flat_map(|group| &group.passes);
+        let shaders = || passes().flat_map(|pass| pass.shaders());
+        let draws = || passes().flat_map(|pass| pass.draws());
+        let follows_clock = |is_bake: bool| {
+            let mut groups = plan.groups.iter().map(|(group, _)| group);
+            groups.any(|it| it.follows_clock && (it.cadence == Cadence::OnChange) == is_bake)
+        };
+        let is_new = |draw: &GpuDraw| {
+            let mut costs = context.costs.iter();
+            costs.any(|cost| cost.kind == CostKind::Pipeline && cost.name == draw.draw.name)
+        };
+        let view = scene.view(request.choices);
+        Ok(GpuScene {
+            scene: scene.clone(),
+            choices: request.choices.clone(),
+            view: view.map(|(name, _)| name.clone()),
+            camera: view.map_or_else(Camera::default, |(_, view)| view.camera),
+            ground: self.meshes.height_map(plan, &context.baked)?,
+            follows_clock: follows_clock(false),
+            meshes_follow_clock: follows_clock(true),
+            reads_mouse: shaders().any(|shader| reads_mouse(shader)),
+            has_preview: draws().any(|draw| draw.pipelines.preview.is_some()),
+            has_new_pipelines: draws().any(is_new),
+            is_draft: false,
+            samples: passes().map(|pass| pass.samples()).max().unwrap_or(1),
+            picture_format: self.picture.format,
+            groups: groups.clone(),
+            baked: context.baked,
+            costs: context.costs,
+            device: self.gpu.device.clone(),
+            key: hash_of(Vec::from_iter(plan.groups.iter().map(|(_, key)| key))),
+        })
+    }
+
+    fn bake<'a>(
+        &mut self,
+        group: &'a Group,
+        key: Key,
+        context: &mut BuildContext<'a>,
+        timer: &mut FrameTimer,
+    ) -> Result<()> {
+        let name = group.name();
+        let made = match self.bakes.get(name, key) {
+            Some(made) => made,
+            None => {
+                let first = &group.passes[0];
+                let is_upload = matches!(first.work, Work::Upload);
+                let runnable = (!is_upload).then(|| self.group(group, context));
+                let runnable = runnable.transpose()?;
+                let BuildContext { plan, request, .. } = *context;
+                let make = || match &runnable {
+                    Some(group) => {
+                        bakes::run(&self.gpu, plan, request, group, &context.baked, timer)
+                    }
+                    None => bakes::upload(&self.gpu, plan, first),
+                };
+                let is_image = plan.scene.images.contains_key(name);
+                let kind = if is_image { "image" } else { "buffer" };
+                Cost::of(&mut context.costs, CostKind::Bake, name, make)
+                    .with_context(|| format!("cannot bake the {kind} `{name}`"))?
+            }
+        };
+        context
+            .baked
+            .extend(self.bakes.get_or_make(name, key, || Ok(made))?);
+        Ok(())
+    }
+
+    fn group<'a>(&mut self, group: &'a Group, context: &mut BuildContext<'a>) -> Result<GpuGroup> {
+        let mut passes = Vec::new();
+        for pass in &group.passes {
+            let outputs = context.plan.outputs(pass);
+            self.check(pass, &outputs).map_err(|error| {
+                Diagnostics::from(Diagnostic::error(&pass.place, error.to_string()))
+            })?;
+            let work = match &pass.work {
+                Work::Dispatch(dispatch) => GpuWork::Dispatch {
+                    dispatch: dispatch.clone(),
+                    pipeline: (self.pipelines).for_dispatch(
+                        &pass.writes[0],
+                        dispatch,
+                        &mut context.costs,
+                    )?,
+                },
+                Work::Draws(_) | Work::Upload => self.draws(group, pass, &outputs, context)?,
+            };
+            passes.push(Arc::new(GpuPass {
+                label: Label::new(&pass.name),
+                outputs,
+                work,
+            }));
+        }
+        let names = Vec::from_iter(group.passes.iter().map(|pass| pass.name.as_str()));
+        Ok(GpuGroup {
+            label: Label::new(&names.join("+")),
+            passes,
+            repeat: group.repeat(),
+            cadence: group.cadence,
+            feeds_history: group.feeds_history,
+        })
+    }
+
+    /// Finds now what the device would refuse in a frame, while the last good scene still shows.
+    fn check(&self, pass: &Pass, outputs: &[Output]) -> Result<()> {
+        let device = &self.gpu.device;
+        for output in outputs.iter().filter(|_| !pass.writes.is_empty()) {
+            output.storage.check(device, &output.name)?;
+        }
+        if let Work::Dispatch(dispatch) = &pass.work {
+            let texels = match outputs[0].storage {
+                Storage::Image(desc, _) => desc.size,
+                Storage::Buffer(_) => [1; 3],
+            };
+            let groups = dispatch.groups_for(dispatch.invocations.unwrap_or(texels));
+            device.adapter.check_group_count(groups)?;
+        }
+        Ok(())
+    }
+
+    fn draws<'a>(
+        &mut self,
+        group: &Group,
+        pass: &'a Pass,
+        outputs: &[Output],
+        context: &mut BuildContext<'a>,
+    ) -> Result<GpuWork> {
+        let BuildContext { plan, request, .. } = *context;
+        let shown = Vec::from_iter(plan.draws(pass));
+        let formats = Vec::from_iter(outputs.iter().filter_map(Output::format));
+        let has_depth_image = formats.contains(&Format::Depth);
+        let is_screen = |draw: &&Draw| {
+            let mut meshes = draw.meshes.iter();
+            meshes.all(|(name, _)| plan.scene.meshes[name].is_screen())
+        };
+        let is_one_screen =
+            shown.len() <= 1 && shown.iter().all(|it| it.count == 1 && is_screen(it));
+        let colors = formats.iter().copied().filter(|&it| it != Format::Depth);
+        let mut targets = Targets {
+            colors: colors.collect(),
+            has_depth: has_depth_image || !is_one_screen,
+            samples: 1,
+            is_transparent: self.picture.is_transparent && pass.writes.is_empty(),
+        };
+        // MSAA smooths the edges of triangles, and a screen has none in sight. Whole numbers, depths
+        // and other data have no meaningful average.
+        let can_average = !targets.colors.is_empty()
+            && targets.colors.iter().all(|it| it.scalar() == Scalar::Float)
+            && pass
+                .writes
+                .iter()
+                .all(|name| plan.scene.images[name].takes_msaa);
+        if can_average && !shown.iter().all(is_screen) {
+            targets.samples = self.picture.samples;
+        }
+        // A preview must leave no trace in later frames.
+        let has_preview = self.is_for_window
+            && self.gpu.device.driver.compiles_at_first_draw
+            && targets.samples > 1
+            && group.cadence == Cadence::EveryDraw
+            && !group.feeds_history;
+
+        let mut draws = Vec::new();
+        for draw in shown {
+            let costs = &mut context.costs;
+            let is_timed = pass.repeat == Repeat::ONCE && !draw.meshes.is_empty();
+            draws.push(GpuDraw {
+                draw: draw.clone(),
+                label: is_timed.then(|| Label::new(&draw.name)),
+                shapes: self
+                    .meshes
+                    .shapes(draw, request, plan, &context.baked, costs)?,
+                pipelines: self
+                    .pipelines
+                    .for_draw(draw, &targets, has_preview, costs)?,
+            });
+        }
+        let [r, g, b] = plan.scene.background.map(srgb_to_linear);
+        let is_clear = self.picture.is_transparent || !pass.writes.is_empty();
+        Ok(GpuWork::Draws {
+            draws,
+            samples: targets.samples,
+            needs_depth: targets.has_depth && !has_depth_image,
+            background: if is_clear { [0.0; 4] } else { [r, g, b, 1.0] },
+        })
+    }
+}

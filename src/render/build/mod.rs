@@ -1,0 +1,17 @@
+//! From a scene to its GPU objects. An edit makes again only what it changes.
+
+mod bakes;
+mod builder;
+mod cache;
+mod meshes;
+mod pieces;
+mod pipelines;
+mod plan;
+mod request;
+mod uploads;
+
+pub use builder::Builder;
+pub use meshes::{instances_of, mesh_of};
+pub use pipelines::{Targets, spec_of};
+pub use plan::PictureSpec;
+pub use request::{BuildRequest, Cancelled};

@@ -1,0 +1,142 @@
+//! The pipelines of a scene's draws and dispatches.
+
+use std::mem::offset_of;
+use std::sync::Arc;
+
+use anyhow::Result;
+use arrayvec::ArrayVec;
+use vkmarble_glsl::{Diagnostic, Diagnostics, VERTEX_INPUTS};
+
+use super::cache::{Cache, Key};
+use crate::gpu::{self, Attribute, Device, GraphicsSpec, MAX_COLORS, Pipeline, Stream};
+use crate::mesh::{Instance, Vertex};
+use crate::profile::{Cost, CostKind};
+use crate::render::pass::Pipelines;
+use crate::scene::{Blend, Cull, Dispatch, Draw, Scene};
+use crate::texels::Format;
+
+/// What a pass draws into.
+#[derive(Clone)]
+pub struct Targets {
+    pub colors: ArrayVec<Format, MAX_COLORS>,
+    pub has_depth: bool,
+    pub samples: u32,
+    /// Colours are to be multiplied by their alpha.
+    pub is_transparent: bool,
+}
+
+/// Makes pipelines, and keeps the last of each name.
+pub struct PipelineBuilder {
+    device: Arc<Device>,
+    graphics: Cache<Pipelines>,
+    compute: Cache<Arc<Pipeline>>,
+}
+
+impl PipelineBuilder {
+    pub fn new(device: &Arc<Device>) -> Self {
+        Self {
+            device: device.clone(),
+            graphics: Cache::new(),
+            compute: Cache::new(),
+        }
+    }
+
+    pub fn forget_all_but(&mut self, scene: &Scene) {
+        let has_draw = |name: &str| scene.draws.iter().any(|draw| draw.name == name);
+        self.graphics.retain(has_draw);
+        self.compute.retain(|name| scene.resolve(name).is_some());
+    }
+
+    pub fn for_draw(
+        &mut self,
+        draw: &Draw,
+        targets: &Targets,
+        has_preview: bool,
+        costs: &mut Vec<Cost>,
+    ) -> Result<Pipelines> {
+        let spec = spec_of(draw, targets);
+        let shaders = draw.shaders.each_ref().map(|shader| &**shader);
+        let key = Key::of((shaders.map(|shader| &shader.spirv), &spec, has_preview));
+        let make = |samples| {
+            let spec = GraphicsSpec {
+                samples,
+                ..spec.clone()
+            };
+            Pipeline::graphics(&self.device, &draw.name, shaders, &spec)
+        };
+        self.graphics.get_or_make(&draw.name, key, || {
+            Cost::of(costs, CostKind::Pipeline, &draw.name, || {
+                let full = make(spec.samples)?;
+                Ok(Pipelines::new(
+                    full,
+                    has_preview.then(|| make(1)).transpose()?,
+                ))
+            })
+        })
+    }
+
+    pub fn for_dispatch(
+        &mut self,
+        name: &str,
+        dispatch: &Dispatch,
+        costs: &mut Vec<Cost>,
+    ) -> Result<Arc<Pipeline>> {
+        let workgroup = dispatch.workgroup();
+        let adapter = &self.device.adapter;
+        if let Err(error) = adapter.check_workgroup(workgroup.size, workgroup.shared_bytes) {
+            let error = Diagnostic::error(&workgroup.place, error.to_string());
+            return Err(Diagnostics::from(error).into());
+        }
+        let key = Key::of(&dispatch.shader.spirv);
+        self.compute.get_or_make(name, key, || {
+            Cost::of(costs, CostKind::Pipeline, name, || {
+                Pipeline::compute(&self.device, name, &dispatch.shader)
+            })
+        })
+    }
+}
+
+/// The fixed state that `draw` asks of its pipeline.
+pub fn spec_of(draw: &Draw, targets: &Targets) -> GraphicsSpec {
+    GraphicsSpec {
+        streams: streams_of(draw),
+        colors: targets.colors.clone(),
+        has_depth: targets.has_depth,
+        samples: targets.samples,
+        cull: match draw.cull {
+            Cull::None => gpu::Cull::None,
+            Cull::Back => gpu::Cull::Back,
+            Cull::Front => gpu::Cull::Front,
+        },
+        blend: match draw.blend {
+            Blend::Opaque if targets.is_transparent => gpu::Blend::ReplacePremultiplying,
+            Blend::Opaque => gpu::Blend::Replace,
+            Blend::Alpha => gpu::Blend::Over,
+            Blend::Add => gpu::Blend::Add,
+        },
+    }
+}
+
+fn streams_of(draw: &Draw) -> Vec<Stream> {
+    let normal = match draw.is_welded {
+        true => offset_of!(Vertex, direction),
+        false => offset_of!(Vertex, normal),
+    };
+    let offsets: [usize; VERTEX_INPUTS.len()] = [
+        offset_of!(Vertex, position),
+        normal,
+        offset_of!(Vertex, direction),
+        offset_of!(Vertex, material),
+        offset_of!(Instance, placement),
+        offset_of!(Instance, texel),
+    ];
+    let mut streams = vec![Stream::of::<Vertex>()];
+    streams.extend(draw.instances.as_ref().map(|_| Stream::of::<Instance>()));
+    for (input, offset) in VERTEX_INPUTS.iter().zip(offsets) {
+        if let Some(stream) = streams.get_mut(usize::from(input.is_per_instance)) {
+            let attribute = Attribute::floats(input.location, input.ty.rows, offset);
+            stream.attributes.push(attribute);
+        }
+    }
+    streams
+}

@@ -1,0 +1,152 @@
+//! Playing a scene frame by frame, as the commands do: with set values, and no user.
+
+use std::borrow::BorrowMut;
+use std::mem;
+
+use anyhow::{Context, Result};
+
+use super::renderer::{FrameInputs, Renderer};
+use super::state::{SceneState, Scope};
+use crate::profile::{Cost, Invocations};
+use crate::render::build::{BuildRequest, Builder};
+use crate::render::pass::{GpuScene, Quality, Snapshot};
+use crate::render::timer::FrameTimer;
+use crate::scene::{CameraChoices, Moment, Timeline, Values};
+use crate::texels::Texels;
+
+/// A built scene with its state. It owns its builder, or borrows one.
+pub struct Player<B = Builder> {
+    pub builder: B,
+    pub built: GpuScene,
+    /// What the first build took.
+    pub first_costs: Vec<Cost>,
+    /// The image or buffer that is wanted in place of the picture.
+    subject: Option<String>,
+    built_at: Moment,
+    values: Values,
+    camera: CameraChoices,
+    state: SceneState,
+}
+
+impl<B: BorrowMut<Builder>> Player<B> {
+    /// Builds what `request` asks for.
+    pub fn new(mut builder: B, request: &BuildRequest, camera: CameraChoices) -> Result<Self> {
+        let built = builder.borrow_mut().build(request)?;
+        let subject = request.also.filter(|_| !request.wants_picture);
+        Ok(Self {
+            builder,
+            first_costs: built.costs.clone(),
+            subject: subject.map(str::to_owned),
+            built_at: request.moment,
+            values: built.scene.values(&built.choices),
+            built,
+            camera,
+            state: SceneState::default(),
+        })
+    }
+
+    /// Submits the frame at `moment`, with all the work that it takes.
+    pub fn draw(
+        &mut self,
+        renderer: &mut Renderer,
+        size: [u32; 2],
+        moment: Moment,
+        timer: &mut FrameTimer,
+    ) -> Result<()> {
+        self.submit(renderer, size, moment, timer, Scope::All)
+    }
+
+    /// Draws the frame `index` of `timeline`, after any earlier ones that it depends on.
+    pub fn play_to(
+        &mut self,
+        renderer: &mut Renderer,
+        size: [u32; 2],
+        timeline: Timeline,
+        index: u32,
+    ) -> Result<()> {
+        let timer = &mut FrameTimer::off();
+        if self.state.last_index().is_some_and(|last| last > index) {
+            self.rewind();
+        }
+        if self.built.has_history() {
+            let next = self
+                .state
+                .last_index()
+                .map_or(0, |last| last.saturating_add(1));
+            for earlier in next..index {
+                let moment = timeline.moment(earlier);
+                self.submit(renderer, size, moment, timer, Scope::History)?;
+            }
+        }
+        self.draw(renderer, size, timeline.moment(index), timer)?;
+        renderer.finish(timer).with_context(|| self.built.failure())
+    }
+
+    /// The same, and reads the picture back.
+    pub fn render_to_host(
+        &mut self,
+        renderer: &mut Renderer,
+        size: [u32; 2],
+        timeline: Timeline,
+        index: u32,
+    ) -> Result<Texels> {
+        self.play_to(renderer, size, timeline, index)?;
+        renderer.read_back(&mut FrameTimer::off())
+    }
+
+    /// Forgets every frame so far.
+    pub fn rewind(&mut self) {
+        self.state = SceneState::default();
+    }
+
+    /// The images and buffers of the latest frame.
+    pub fn snapshot(&self) -> Option<Snapshot> {
+        self.state.snapshot()
+    }
+
+    /// Draws a first frame only to count its shaders' runs, if the device can.
+    pub fn count_invocations(
+        &mut self,
+        size: [u32; 2],
+        moment: Moment,
+    ) -> Result<Option<Invocations>> {
+        let timer = &mut FrameTimer::new(1);
+        let mut renderer = Renderer::new(&self.builder.borrow().gpu, "counting", timer)?;
+        renderer.counts_invocations = true;
+        self.rewind();
+        self.draw(&mut renderer, size, moment, timer)?;
+        renderer.finish(timer)?;
+        Ok(renderer.last_invocations())
+    }
+
+    fn submit(
+        &mut self,
+        renderer: &mut Renderer,
+        size: [u32; 2],
+        moment: Moment,
+        timer: &mut FrameTimer,
+        scope: Scope,
+    ) -> Result<()> {
+        if self.built.meshes_follow_clock && mem::replace(&mut self.built_at, moment) != moment {
+            // Or the bake would wait behind the last frame, and count that as its own time.
+            renderer.finish(timer)?;
+            let request = BuildRequest {
+                also: self.subject.as_deref(),
+                wants_picture: self.subject.is_none(),
+                ..BuildRequest::new(&self.built.scene, &self.built.choices, moment)
+            };
+            self.built = self.builder.borrow_mut().build_timed(&request, timer)?;
+        }
+        let inputs = FrameInputs {
+            built: &self.built,
+            values: &self.values,
+            camera: self.camera.over(self.built.camera),
+            moment,
+            size,
+            quality: Quality::Full,
+        };
+        renderer
+            .submit(&inputs, &mut self.state, timer, scope)
+            .with_context(|| self.built.failure())
+    }
+}

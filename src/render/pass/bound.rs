@@ -1,0 +1,279 @@
+//! A pass with its descriptor sets, and the one place that records it.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use anyhow::Result;
+use arrayvec::ArrayVec;
+
+use super::gpu_scene::{GpuDraw, GpuPass, GpuWork};
+use super::scratch::Scratch;
+use super::storage::{PICTURE, Resources};
+use crate::gpu::{
+    Attachment, Bindings, Buffer, BufferUse, Device, MAX_ATTACHMENTS, Pipeline, Recording,
+    RenderPass, Resource,
+};
+use crate::scene::{Camera, Dispatch, FrameUniforms, Moment, Scene, Values};
+use crate::texels::{Format, ImageDesc};
+
+/// How well a picture is drawn.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Quality {
+    /// Without MSAA.
+    Preview,
+    Full,
+}
+
+/// What every pass of a frame or a bake is told.
+#[derive(Clone, Copy)]
+pub struct PassInputs<'a> {
+    pub scene: &'a Scene,
+    pub values: &'a Values,
+    pub camera: Camera,
+    pub moment: Moment,
+    /// The picture's.
+    pub size: [u32; 2],
+    pub quality: Quality,
+    /// The one pixel to draw, into outputs of that size.
+    pub pixel: Option<[u32; 2]>,
+}
+
+/// A pass that knows the very images and buffers that it reads and writes.
+pub struct BoundPass {
+    pub pass: Arc<GpuPass>,
+    uniforms: Arc<Buffer>,
+    /// One for each draw, or the dispatch's.
+    bindings: Vec<Arc<Bindings>>,
+    outputs: Vec<Resource>,
+    /// Each output whose earlier contents are read, and the copy that holds them.
+    histories: Vec<(Resource, Resource)>,
+    /// Workgroups along each axis. Draws count as one.
+    groups: [u32; 3],
+    /// Invocations in one run, or pixels.
+    pub texel_count: usize,
+}
+
+impl BoundPass {
+    /// `resources` has all that the pass names.
+    pub fn new(device: &Arc<Device>, pass: &Arc<GpuPass>, resources: &Resources) -> Result<Self> {
+        let name = format!("frame uniforms of {}", pass.label.as_str());
+        let bytes = size_of::<FrameUniforms>();
+        let uniforms = Arc::new(Buffer::new(device, &name, bytes, BufferUse::Uniforms)?);
+        let bind = |pipeline: &Arc<Pipeline>| {
+            pipeline.bindings(Some(&uniforms), |name| resources[name].clone())
+        };
+        let mut outputs = Vec::new();
+        let mut histories = Vec::new();
+        for output in &pass.outputs {
+            let resource = &resources[&output.name];
+            outputs.push(resource.clone());
+            if let Some(previous) = &output.previous {
+                histories.push((resource.clone(), resources[previous].clone()));
+            }
+        }
+        let texels = match &outputs[0] {
+            Resource::Image(image) => image.desc.size,
+            Resource::Buffer(_) => [1; 3],
+        };
+        let (bindings, invocations, groups) = match &pass.work {
+            GpuWork::Dispatch { dispatch, pipeline } => {
+                let invocations = dispatch.invocations.unwrap_or(texels);
+                let groups = dispatch.groups_for(invocations);
+                device.adapter.check_group_count(groups)?;
+                (vec![bind(pipeline)?], invocations, groups)
+            }
+            GpuWork::Draws { draws, .. } => {
+                let bindings = draws.iter().map(|draw| bind(&draw.pipelines.full));
+                (bindings.collect::<Result<_>>()?, texels, [1; 3])
+            }
+        };
+        Ok(Self {
+            pass: pass.clone(),
+            uniforms,
+            bindings,
+            outputs,
+            histories,
+            groups,
+            texel_count: invocations.iter().map(|&side| side as usize).product(),
+        })
+    }
+
+    /// Whether it draws the picture itself.
+    pub fn is_picture(&self) -> bool {
+        self.pass.outputs[0].name == PICTURE
+    }
+
+    /// Zeroes what it writes.
+    pub fn clear(&self, recording: &mut Recording) {
+        for output in &self.outputs {
+            recording.clear(output);
+        }
+    }
+
+    /// Copies what it last wrote to where `previous_NAME` reads. A copy costs more than a swap, but
+    /// the descriptor sets stay as they are, and a shader may leave some texels as they were.
+    pub fn keep_previous(&self, recording: &mut Recording) {
+        for (current, previous) in &self.histories {
+            recording.copy(current, previous);
+        }
+    }
+
+    /// The parts into which one run can be cut: rows of workgroups, or the groups of a single row.
+    pub fn parts(&self) -> Range<u32> {
+        match (&self.pass.work, self.groups) {
+            // A shader that reads gl_NumWorkGroups would see the size of a part.
+            (GpuWork::Dispatch { dispatch, .. }, _) if dispatch.workgroup().counts_groups => 0..1,
+            (_, [columns, 1, 1]) => 0..columns,
+            (_, [_, rows, layers]) => 0..rows * layers,
+        }
+    }
+
+    /// Records these `parts` of the run that is number `iteration`.
+    pub fn record(
+        &self,
+        recording: &mut Recording,
+        inputs: &PassInputs,
+        scratch: &mut Scratch,
+        iteration: u32,
+        parts: Range<u32>,
+    ) -> Result<()> {
+        if self.bindings.iter().any(|each| each.has_uniforms()) {
+            let target = match (&self.pass.work, &self.outputs[0], inputs.pixel) {
+                (GpuWork::Draws { .. }, Resource::Image(image), None) => image.size(),
+                _ => inputs.size,
+            };
+            let PassInputs { camera, moment, .. } = inputs;
+            let uniforms = FrameUniforms::new(inputs.size, target, camera, moment, iteration);
+            recording.update_uniforms(&self.uniforms, bytemuck::bytes_of(&uniforms));
+        }
+        let is_last = parts.end == self.parts().end;
+        match &self.pass.work {
+            GpuWork::Dispatch { dispatch, pipeline } => {
+                self.dispatch(recording, inputs, dispatch, pipeline, parts)
+            }
+            GpuWork::Draws {
+                draws,
+                samples,
+                needs_depth,
+                background,
+            } => {
+                let has_preview = draws.iter().all(|draw| draw.pipelines.preview.is_some());
+                let is_preview = has_preview && inputs.quality == Quality::Preview;
+                let samples = if is_preview { 1 } else { *samples };
+                let attachments = self.attachments(scratch, samples, *needs_depth, *background)?;
+                recording.render(&attachments, &self.bindings, |pass| {
+                    if let Some(pixel) = inputs.pixel {
+                        pass.set_viewport(inputs.size, pixel);
+                    }
+                    for (draw, bindings) in draws.iter().zip(&self.bindings) {
+                        record_draw(pass, draw, bindings, inputs, is_preview);
+                    }
+                });
+            }
+        }
+        for output in self.outputs.iter().filter(|_| is_last) {
+            if let Resource::Image(image) = output {
+                recording.make_mip_levels(image);
+            }
+        }
+        Ok(())
+    }
+
+    fn dispatch(
+        &self,
+        recording: &mut Recording,
+        inputs: &PassInputs,
+        dispatch: &Dispatch,
+        pipeline: &Arc<Pipeline>,
+        mut parts: Range<u32>,
+    ) {
+        if dispatch.clears && parts.start == 0 {
+            self.clear(recording);
+        }
+        let shaders = [&dispatch.shader];
+        let constants = (inputs.scene).push_constants(shaders, inputs.values, &inputs.moment);
+        while !parts.is_empty() {
+            let (first, count) = self.take_box(&mut parts);
+            recording.dispatch(pipeline, &self.bindings[0], &constants, first, count);
+        }
+    }
+
+    /// Takes the largest box of workgroups off the start of `parts`, and gives its corner and size.
+    fn take_box(&self, parts: &mut Range<u32>) -> ([u32; 3], [u32; 3]) {
+        let [columns, rows, layers] = self.groups;
+        let (start, wanted) = (parts.start, parts.end - parts.start);
+        let (row, layer) = (start % rows, start / rows);
+        let (first, count, taken) = if *parts == self.parts() {
+            ([0; 3], self.groups, wanted)
+        } else if rows * layers == 1 {
+            ([start, 0, 0], [wanted, 1, 1], wanted)
+        } else if row == 0 && wanted >= rows {
+            let layers = wanted / rows;
+            ([0, 0, layer], [columns, rows, layers], layers * rows)
+        } else {
+            let rows = wanted.min(rows - row);
+            ([0, row, layer], [columns, rows, 1], rows)
+        };
+        parts.start += taken;
+        (first, count)
+    }
+
+    fn attachments(
+        &self,
+        scratch: &mut Scratch,
+        samples: u32,
+        needs_depth: bool,
+        background: [f32; 4],
+    ) -> Result<ArrayVec<Attachment, MAX_ATTACHMENTS>> {
+        let mut attachments = ArrayVec::<Attachment, MAX_ATTACHMENTS>::new();
+        for (slot, output) in self.outputs.iter().enumerate() {
+            let Resource::Image(image) = output else {
+                continue;
+            };
+            let multisampled = (samples > 1).then(|| scratch.get(image.desc, samples, slot));
+            attachments.push(Attachment {
+                image: image.clone(),
+                multisampled: multisampled.transpose()?,
+                clear: Some(background),
+            });
+        }
+        if needs_depth {
+            let desc = ImageDesc::flat(attachments[0].image.size(), Format::Depth);
+            attachments.push(Attachment {
+                image: scratch.get(desc, samples, 0)?,
+                multisampled: None,
+                clear: Some(background),
+            });
+        }
+        Ok(attachments)
+    }
+}
+
+fn record_draw(
+    pass: &mut RenderPass,
+    draw: &GpuDraw,
+    bindings: &Arc<Bindings>,
+    inputs: &PassInputs,
+    is_preview: bool,
+) {
+    let preview = draw.pipelines.preview.as_ref().filter(|_| is_preview);
+    let pipeline = preview.unwrap_or(&draw.pipelines.full);
+    let shaders = &draw.draw.shaders;
+    let constants = (inputs.scene).push_constants(shaders, inputs.values, &inputs.moment);
+    let record = |pass: &mut RenderPass| {
+        pass.bind(pipeline, bindings, &constants);
+        if let Some(instances) = &draw.shapes.instances {
+            pass.bind_instances(instances);
+        }
+        for (geometry, instances) in &draw.shapes.parts {
+            if !instances.is_empty() {
+                pass.bind_geometry(&geometry.buffer, geometry.indices_at);
+                pass.draw(0..geometry.index_count, instances.clone());
+            }
+        }
+    };
+    match &draw.label {
+        Some(label) => pass.timed(label, record),
+        None => record(pass),
+    }
+}

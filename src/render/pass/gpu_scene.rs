@@ -1,0 +1,194 @@
+//! A scene whose pipelines, meshes and bakes are all made.
+
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+use indexmap::IndexSet;
+use vkmarble_glsl::Shader;
+
+use super::storage::{Output, Resources};
+use crate::gpu::{Buffer, Device, Image, Label, Pipeline};
+use crate::profile::Cost;
+use crate::scene::{Cadence, Camera, Choices, Dispatch, Draw, HeightMap, Repeat, Scene};
+use crate::texels::Format;
+
+/// One view of a scene, ready to draw. It never changes: an edit makes a new one, which shares
+/// whatever the edit left alone. What changes from frame to frame is in a `SceneState`.
+pub struct GpuScene {
+    pub scene: Arc<Scene>,
+    /// What it was built for.
+    pub choices: Choices,
+    /// The view's name, in a scene that has views.
+    pub view: Option<String>,
+    /// Where the view starts from.
+    pub camera: Camera,
+    /// What the camera must stay above. Only a window's builder reads it back.
+    pub ground: Option<Arc<HeightMap>>,
+    /// What making it took.
+    pub costs: Vec<Cost>,
+    /// Its frames change with the clock.
+    pub follows_clock: bool,
+    /// A mesh changes with the clock, and so needs building again as that moves.
+    pub meshes_follow_clock: bool,
+    pub reads_mouse: bool,
+    /// It can be drawn more quickly without MSAA.
+    pub has_preview: bool,
+    pub has_new_pipelines: bool,
+    /// Some images are coarse, and the full build follows.
+    pub is_draft: bool,
+    /// The most samples a pixel in any pass.
+    pub samples: u32,
+    pub(crate) picture_format: Format,
+    /// What runs in a frame, in order.
+    pub(crate) groups: Arc<[GpuGroup]>,
+    pub(crate) baked: Resources,
+    pub(crate) device: Arc<Device>,
+    /// A hash of all that it is made from.
+    pub(crate) key: u64,
+}
+
+/// A scene's passes with the images and buffers of its frames. It follows those as they change.
+#[derive(Clone)]
+pub struct Snapshot {
+    pub(crate) groups: Arc<[GpuGroup]>,
+    pub(crate) resources: Arc<Resources>,
+    pub(crate) device: Arc<Device>,
+}
+
+/// Passes that run in turn, round after round.
+pub struct GpuGroup {
+    pub label: Label,
+    pub passes: Vec<Arc<GpuPass>>,
+    pub repeat: Repeat,
+    pub cadence: Cadence,
+    pub feeds_history: bool,
+}
+
+pub struct GpuPass {
+    pub label: Label,
+    pub outputs: Vec<Output>,
+    pub work: GpuWork,
+}
+
+pub enum GpuWork {
+    Dispatch {
+        dispatch: Dispatch,
+        pipeline: Arc<Pipeline>,
+    },
+    Draws {
+        draws: Vec<GpuDraw>,
+        samples: u32,
+        /// The draws hide each other, and none of the outputs is a depth image.
+        needs_depth: bool,
+        /// Linear.
+        background: [f32; 4],
+    },
+}
+
+pub struct GpuDraw {
+    pub draw: Draw,
+    /// `None` if it is timed only as a part of its pass.
+    pub label: Option<Label>,
+    pub pipelines: Pipelines,
+    pub shapes: Shapes,
+}
+
+/// The triangles of a draw.
+#[derive(Clone)]
+pub struct Shapes {
+    /// Each mesh, with the instances that are of it.
+    pub parts: Vec<(Geometry, Range<u32>)>,
+    pub instances: Option<Arc<Buffer>>,
+}
+
+#[derive(Clone)]
+pub struct Pipelines {
+    pub full: Arc<Pipeline>,
+    /// Without MSAA.
+    pub preview: Option<Arc<Pipeline>>,
+    /// For clicks, and made at the first.
+    pub picking: Arc<OnceLock<Arc<Pipeline>>>,
+}
+
+/// A mesh in one buffer: its vertices, then its indices.
+#[derive(Clone)]
+pub struct Geometry {
+    pub buffer: Arc<Buffer>,
+    pub indices_at: usize,
+    pub index_count: u32,
+}
+
+impl GpuScene {
+    /// Whether it has the same shaders, images and meshes as `other`.
+    pub fn draws_like(&self, other: &Self) -> bool {
+        self.key == other.key
+    }
+
+    /// Whether `device` made it. No other can draw it.
+    pub fn is_on(&self, device: &Arc<Device>) -> bool {
+        Arc::ptr_eq(&self.device, device)
+    }
+
+    /// Whether a frame depends on the frames before it.
+    pub fn has_history(&self) -> bool {
+        self.groups.iter().any(|group| group.feeds_history)
+    }
+
+    /// The start of a message about a frame that failed, which names the shaders in it.
+    pub fn failure(&self) -> String {
+        let passes = self.groups.iter().flat_map(|group| &group.passes);
+        let paths: IndexSet<String> = passes
+            .flat_map(|pass| pass.shaders())
+            .map(|shader| shader.path.display().to_string())
+            .collect();
+        format!("cannot draw with {}", Vec::from_iter(paths).join(", "))
+    }
+}
+
+impl Snapshot {
+    /// The image `name`, if these frames fill it.
+    pub(crate) fn frame_image(&self, name: &str) -> Option<&Arc<Image>> {
+        let passes = self.groups.iter().flat_map(|group| &group.passes);
+        let mut outputs = passes.flat_map(|pass| &pass.outputs);
+        let output = outputs.find(|output| output.name == name)?;
+        self.resources[&output.name].image()
+    }
+}
+
+impl Pipelines {
+    pub fn new(full: Arc<Pipeline>, preview: Option<Arc<Pipeline>>) -> Self {
+        Self {
+            full,
+            preview,
+            picking: Arc::default(),
+        }
+    }
+}
+
+impl GpuPass {
+    pub fn samples(&self) -> u32 {
+        match self.work {
+            GpuWork::Dispatch { .. } => 1,
+            GpuWork::Draws { samples, .. } => samples,
+        }
+    }
+
+    pub fn draws(&self) -> &[GpuDraw] {
+        match &self.work {
+            GpuWork::Dispatch { .. } => &[],
+            GpuWork::Draws { draws, .. } => draws,
+        }
+    }
+
+    /// A draw's fragment shader comes before its vertex shader, as the likelier to be the user's.
+    pub fn shaders(&self) -> impl Iterator<Item = &Arc<Shader>> {
+        let compute = match &self.work {
+            GpuWork::Dispatch { dispatch, .. } => Some(&dispatch.shader),
+            GpuWork::Draws { .. } => None,
+        };
+        let draws = self.draws().iter();
+        compute
+            .into_iter()
+            .chain(draws.flat_map(|each| each.draw.shaders.iter().rev()))
+    }
+}

@@ -1,0 +1,7 @@
+//! From finished pictures to the window.
+
+mod overlay;
+mod presenter;
+
+pub use overlay::{Batch, OverlayMesh, OverlayRenderer, OverlayVertex};
+pub use presenter::Presenter;
