@@ -1,6 +1,6 @@
 // What the host tells every pass about the frame. Binding 0 is reserved for it.
 layout(binding = 0) uniform Frame {
-    vec2 resolution;     // The picture's size in pixels.
+    vec2 resolution;     // Pixels in what is being drawn into. In a compute shader, the picture's.
     float pixel_aspect;  // Always 1.
     float time;          // The clock, in seconds.
     vec4 mouse;          // As Shadertoy's iMouse: pixels from the bottom left.

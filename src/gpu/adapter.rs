@@ -208,7 +208,7 @@ impl Adapter {
                     .contains(vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE)
             })
             .find(|&(index, _)| {
-                surface.is_none_or(|surface| surface.is_reachable_from(self, index))
+                surface.is_none_or(|surface| surface.is_reachable_from(self.raw, index))
             })
             .map(|(index, family)| QueueFamily {
                 index,

@@ -1,7 +1,6 @@
 //! A command buffer's cycle: record, submit, wait, and again.
 
 use std::any::Any;
-use std::ffi::CString;
 use std::mem;
 use std::sync::Arc;
 use std::time::Duration;
@@ -11,40 +10,19 @@ use ash::vk;
 
 use super::access::Access;
 use super::barrier::Tracker;
-use super::device::c_string;
+use super::device::RawPool;
 use super::owned::Owned;
-use super::pool::{Pool, RawPool};
+use super::pool::Pool;
 use super::program::Program;
 use super::queries::Queries;
 use super::watch::Watch;
-use super::{Device, Measurements, Semaphore};
+use super::{Device, Label, Measurements, Semaphore, Stalled};
 
 /// A long wait is made of short ones, so that time spent suspended by Ctrl+Z counts as only one.
 const WAIT_SLICE: Duration = Duration::from_millis(250);
 
 /// A wait of up to this long is a poll, whose caller counts the time itself.
 const LONGEST_POLL: Duration = Duration::from_millis(50);
-
-/// The GPU did not finish in the time allowed.
-#[derive(Debug, thiserror::Error)]
-#[error(
-    "the GPU cannot finish this within {0:.1?}. A shader may have a loop that never ends; if it is only slow, raise --timeout"
-)]
-pub struct Stalled(pub Duration);
-
-/// The name of a stretch of commands, in timings, validation messages and RenderDoc.
-#[derive(Clone)]
-pub struct Label(Arc<CString>);
-
-impl Label {
-    pub fn new(text: &str) -> Self {
-        Self(Arc::new(c_string(text)))
-    }
-
-    pub fn as_str(&self) -> &str {
-        self.0.to_str().unwrap_or_default()
-    }
-}
 
 /// A command buffer with its pool and its fence.
 pub struct Commands {
@@ -355,7 +333,7 @@ impl Recording<'_> {
         }
     }
 
-    /// Call this before each pass and each dispatch, so that a hang there is told from a compile.
+    /// Call this before a pass or a dispatch with a new pipeline, so that a hang there is told from a compile.
     pub(super) fn checkpoint(&mut self) {
         self.0
             .watch

@@ -8,12 +8,9 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
-use ash::vk;
 use parking_lot::Mutex;
 
-use super::Device;
-use super::owned::Owned;
-use super::program::Program;
+use super::trouble::SlowCompile;
 
 /// A compile may take this many times as long as a frame.
 const ALLOWANCE: u32 = 12;
@@ -21,31 +18,20 @@ const ALLOWANCE: u32 = 12;
 /// Time passes in steps of at most this, so that a spell suspended by Ctrl+Z counts as only one.
 const LONGEST_STEP: Duration = Duration::from_millis(300);
 
-/// The driver did not finish compiling in the time allowed.
-#[derive(Debug, thiserror::Error)]
-#[error(
-    "the driver cannot compile {files} within {limit:.1?}. Simplify the shader, or raise --timeout"
-)]
-pub struct SlowCompile {
-    files: String,
-    limit: Duration,
-    /// The compile goes on, and nothing else on the queue can run.
-    pub(super) holds_queue: bool,
-}
-
 /// What a device knows of its driver's compiles.
 pub(super) struct Compiles {
     limit: Duration,
     /// The oldest first. Each ends when its submission is retired.
-    first_uses: Mutex<Vec<Weak<FirstUse>>>,
+    first_uses: Mutex<Vec<(Weak<dyn FirstUse>, Stopwatch)>>,
 }
 
 /// A place in a submission where a pipeline is bound that has never run.
-pub(super) struct FirstUse {
-    program: Arc<Program>,
-    /// Set when the queue is done with the earlier passes and dispatches.
-    reached: Arc<Owned<vk::Event>>,
-    stopwatch: Mutex<Stopwatch>,
+pub(super) trait FirstUse: Send + Sync {
+    /// Whether the queue has reached it, and its shaders have yet to start.
+    fn is_compiling(&self) -> bool;
+
+    /// Those of the shaders, for a message.
+    fn files(&self) -> String;
 }
 
 #[derive(Default)]
@@ -105,50 +91,27 @@ impl Compiles {
             holds_queue: false
         })
     }
-}
 
-impl FirstUse {
-    pub fn new(program: &Arc<Program>, reached: &Arc<Owned<vk::Event>>) -> Arc<Self> {
-        let first_use = Arc::new(Self {
-            program: program.clone(),
-            reached: reached.clone(),
-            stopwatch: Mutex::default(),
-        });
-        let mut all = reached.device.compiles.first_uses.lock();
-        all.retain(|old| old.strong_count() > 0);
-        all.push(Arc::downgrade(&first_use));
-        first_use
+    pub fn expect(&self, first_use: &Arc<dyn FirstUse>) {
+        let mut all = self.first_uses.lock();
+        all.retain(|(old, _)| old.strong_count() > 0);
+        all.push((Arc::downgrade(first_use), Stopwatch::default()));
     }
 
-    fn is_compiling(&self) -> bool {
-        // SAFETY: a query on an event of this device.
-        let is_reached = unsafe { self.reached.device.raw.get_event_status(self.reached.raw) };
-        is_reached == Ok(true) && self.program.is_unstarted()
-    }
-}
-
-impl Device {
-    /// Whether the queue is held up by a compile, and not by a shader. A wait should not count that
-    /// time, and should ask often. Past the limit, this is the error [`SlowCompile`].
     pub fn is_compiling(&self) -> Result<bool> {
-        let first_uses: Vec<_> = self
-            .compiles
-            .first_uses
-            .lock()
-            .iter()
-            .filter_map(Weak::upgrade)
-            .collect();
-        let Some(first_use) = first_uses.iter().find(|it| it.is_compiling()) else {
-            return Ok(false);
-        };
-        let limit = self.compiles.limit;
-        if first_use.stopwatch.lock().read() > limit {
-            bail!(SlowCompile {
-                files: first_use.program.files(),
-                limit,
-                holds_queue: true
-            });
+        for (first_use, stopwatch) in self.first_uses.lock().iter_mut() {
+            let Some(first_use) = first_use.upgrade().filter(|it| it.is_compiling()) else {
+                continue;
+            };
+            if stopwatch.read() > self.limit {
+                bail!(SlowCompile {
+                    files: first_use.files(),
+                    limit: self.limit,
+                    holds_queue: true
+                });
+            }
+            return Ok(true);
         }
-        Ok(true)
+        Ok(false)
     }
 }

@@ -1,6 +1,5 @@
 //! The logical device, with its one queue and its memory allocator.
 
-use std::ffi::CString;
 use std::mem::ManuallyDrop;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -16,8 +15,15 @@ use vkmarble_glsl::Workarounds;
 use super::adapter::QueueFamily;
 use super::clock::Clock;
 use super::compiling::Compiles;
-use super::pool::RawPool;
-use super::{Adapter, DriverTraits, SlowCompile, Stalled, Surface};
+use super::label::c_string;
+use super::{Adapter, DriverTraits, Surface};
+
+/// A `VkCommandPool` with its one command buffer.
+#[derive(Clone, Copy)]
+pub(super) struct RawPool {
+    pub pool: vk::CommandPool,
+    pub buffer: vk::CommandBuffer,
+}
 
 /// A `VkDevice`.
 pub struct Device {
@@ -166,6 +172,12 @@ impl Device {
         Ok(Arc::new(device))
     }
 
+    /// Whether the queue is held up by a compile, and not by a shader. A wait should not count that
+    /// time, and should ask often. Past the limit on compiles, this is an error.
+    pub fn is_compiling(&self) -> Result<bool> {
+        self.compiles.is_compiling()
+    }
+
     /// From now on its objects are leaked, since destroying one may wait for work that never ends.
     pub fn abandon(&self) {
         self.is_abandoned.store(true, Ordering::Relaxed);
@@ -216,21 +228,4 @@ impl Drop for Device {
             self.raw.destroy_device(None);
         }
     }
-}
-
-/// Whether the driver gave up on the device, as it does when a shader runs for too long.
-pub fn is_device_lost(error: &anyhow::Error) -> bool {
-    error.root_cause().downcast_ref() == Some(&vk::Result::ERROR_DEVICE_LOST)
-}
-
-/// Whether the device is lost, or busy with work that may never end.
-pub fn is_device_trouble(error: &anyhow::Error) -> bool {
-    let is_compiling = error
-        .downcast_ref()
-        .is_some_and(|slow: &SlowCompile| slow.holds_queue);
-    is_device_lost(error) || error.is::<Stalled>() || is_compiling
-}
-
-pub(super) fn c_string(text: &str) -> CString {
-    CString::new(text.replace('\0', " ")).unwrap_or_default()
 }

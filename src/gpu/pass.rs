@@ -10,8 +10,9 @@ use super::access::Access;
 use super::barrier::Contents;
 use super::bindings::Bindings;
 use super::buffer::Buffer;
-use super::commands::{Label, Recording};
+use super::commands::Recording;
 use super::image::Image;
+use super::label::Label;
 use super::pipeline::{MAX_COLORS, Pipeline};
 use crate::texels::Format;
 
@@ -72,16 +73,18 @@ pub struct Attachment {
 pub struct RenderPass<'a, 'commands>(&'a mut Recording<'commands>);
 
 impl Recording<'_> {
-    /// Records one pass into attachments of one size. `record` adds its draws, which use `bindings`.
+    /// Records one pass into attachments of one size. `record` adds its draws, which use what `uses` lists.
     pub fn render<'b>(
         &mut self,
         attachments: &[Attachment],
-        bindings: impl IntoIterator<Item = &'b Arc<Bindings>>,
+        uses: impl IntoIterator<Item = (&'b Arc<Pipeline>, &'b Arc<Bindings>)>,
         record: impl FnOnce(&mut RenderPass),
     ) {
         // No barrier can stand inside a pass, so all that its draws read is declared now.
-        for each in bindings {
-            each.declare(self.tracker());
+        let mut has_first_use = false;
+        for (pipeline, bindings) in uses {
+            bindings.declare(self.tracker());
+            has_first_use |= pipeline.is_unstarted();
         }
         let mut colors = ArrayVec::<_, MAX_COLORS>::new();
         let mut depth = None;
@@ -100,7 +103,9 @@ impl Recording<'_> {
         if let Some(depth) = &depth {
             info = info.depth_attachment(depth);
         }
-        self.checkpoint();
+        if has_first_use {
+            self.checkpoint();
+        }
         let (device, raw) = self.ready();
         // SAFETY: the buffer is recording, outside a pass, and the tracker holds the attachments.
         unsafe { device.cmd_begin_rendering(raw, &info) };

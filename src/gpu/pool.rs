@@ -10,14 +10,7 @@ use anyhow::{Context, Result};
 use ash::prelude::VkResult;
 use ash::vk;
 
-use super::Device;
-
-/// A `VkCommandPool` with its one command buffer.
-#[derive(Clone, Copy)]
-pub(super) struct RawPool {
-    pub pool: vk::CommandPool,
-    pub buffer: vk::CommandBuffer,
-}
+use super::device::{Device, RawPool};
 
 /// A pool on loan. Drop it only when the GPU is done with its buffer.
 pub(super) struct Pool {

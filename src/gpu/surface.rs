@@ -6,8 +6,7 @@ use anyhow::{Context, Result};
 use ash::{khr, vk};
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 
-use super::{Adapter, Instance, format};
-use crate::texels::{Format, TexelFormat};
+use super::Instance;
 
 /// Any library's window.
 pub trait WindowHandles: HasDisplayHandle + HasWindowHandle + Send + Sync {}
@@ -42,37 +41,11 @@ impl Surface {
         }))
     }
 
-    /// The format of the window's images. Pictures arrive already encoded to sRGB, so a plain
-    /// format serves, and lets the overlay blend as it was designed to.
-    pub fn format(&self, adapter: &Adapter) -> Result<Format> {
-        // SAFETY: a query on objects of one instance.
-        let offered = unsafe {
-            self.calls
-                .get_physical_device_surface_formats(adapter.raw, self.raw)
-        }
-        .context("asking for the window's formats")?;
-        let is_offered = |format: &Format| {
-            offered.contains(&vk::SurfaceFormatKHR {
-                format: format::preferred(*format),
-                color_space: vk::ColorSpaceKHR::SRGB_NONLINEAR,
-            })
-        };
-        [
-            Format::LinearBgra,
-            Format::Linear(TexelFormat::Rgba8),
-            Format::SrgbBgra,
-            Format::SrgbRgba,
-        ]
-        .into_iter()
-        .find(is_offered)
-        .context("the window offers no format with eight bits a channel")
-    }
-
-    pub(super) fn is_reachable_from(&self, adapter: &Adapter, family: u32) -> bool {
+    pub(super) fn is_reachable_from(&self, adapter: vk::PhysicalDevice, family: u32) -> bool {
         // SAFETY: a query on objects of one instance.
         unsafe {
             self.calls
-                .get_physical_device_surface_support(adapter.raw, family, self.raw)
+                .get_physical_device_surface_support(adapter, family, self.raw)
         }
         .unwrap_or(false)
     }

@@ -7,9 +7,8 @@ use anyhow::{Context, Result, ensure};
 use ash::{khr, vk};
 
 use super::access::Access;
-use super::owned::Owned;
-use super::{Device, Image, Surface, format};
-use crate::texels::ImageDesc;
+use super::{Adapter, Device, Image, Semaphore, Surface, format};
+use crate::texels::{Format, ImageDesc, TexelFormat};
 
 /// When a finished picture reaches the screen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -55,14 +54,31 @@ impl std::fmt::Display for PresentMode {
     }
 }
 
-/// A binary `VkSemaphore`.
-pub struct Semaphore(pub(super) Owned<vk::Semaphore>);
-
-impl Semaphore {
-    pub fn new(device: &Arc<Device>, name: &str) -> Result<Arc<Self>> {
-        // SAFETY: a semaphore has no requirements.
-        let created = unsafe { device.raw.create_semaphore(&Default::default(), None) };
-        Ok(Arc::new(Self(Owned::new(device, name, created)?)))
+impl Surface {
+    /// The format of the window's images. Pictures arrive already encoded to sRGB, so a plain
+    /// format serves, and lets the overlay blend as it was designed to.
+    pub fn format(&self, adapter: &Adapter) -> Result<Format> {
+        // SAFETY: a query on objects of one instance.
+        let offered = unsafe {
+            self.calls
+                .get_physical_device_surface_formats(adapter.raw, self.raw)
+        }
+        .context("asking for the window's formats")?;
+        let is_offered = |format: &Format| {
+            offered.contains(&vk::SurfaceFormatKHR {
+                format: format::preferred(*format),
+                color_space: vk::ColorSpaceKHR::SRGB_NONLINEAR,
+            })
+        };
+        [
+            Format::LinearBgra,
+            Format::Linear(TexelFormat::Rgba8),
+            Format::SrgbBgra,
+            Format::SrgbRgba,
+        ]
+        .into_iter()
+        .find(is_offered)
+        .context("the window offers no format with eight bits a channel")
     }
 }
 

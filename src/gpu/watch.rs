@@ -12,9 +12,28 @@ use super::program::{LoopCut, Program};
 #[derive(Default)]
 pub(super) struct Watch {
     programs: Vec<Arc<Program>>,
-    first_uses: Vec<Arc<FirstUse>>,
+    first_uses: Vec<Arc<dyn FirstUse>>,
     /// The marks in this recording. Each is new, since a layer mistakes one that is used again.
     checkpoints: Vec<Arc<Owned<vk::Event>>>,
+}
+
+/// A program that has never run, at its place in a submission.
+struct Bound {
+    program: Arc<Program>,
+    /// Set when the queue is done with the earlier passes and dispatches.
+    reached: Arc<Owned<vk::Event>>,
+}
+
+impl FirstUse for Bound {
+    fn is_compiling(&self) -> bool {
+        // SAFETY: a query on an event of this device.
+        let is_reached = unsafe { self.reached.device.raw.get_event_status(self.reached.raw) };
+        is_reached == Ok(true) && self.program.is_unstarted()
+    }
+
+    fn files(&self) -> String {
+        self.program.files()
+    }
 }
 
 impl Watch {
@@ -38,7 +57,12 @@ impl Watch {
         if let Some(reached) = self.checkpoints.last()
             && program.is_unstarted()
         {
-            self.first_uses.push(FirstUse::new(program, reached));
+            let first_use: Arc<dyn FirstUse> = Arc::new(Bound {
+                program: program.clone(),
+                reached: reached.clone(),
+            });
+            reached.device.compiles.expect(&first_use);
+            self.first_uses.push(first_use);
         }
         self.programs.push(program.clone());
     }

@@ -6,7 +6,8 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, UVec2, Vec2, Vec3, Vec4};
 use vkmarble_glsl::{Scalar, Shader, Type};
 
-use super::{Camera, Loaded, refuse};
+use super::Camera;
+use super::errors::{Loaded, refuse};
 
 /// The state of the clock and the pointer, for one frame.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -9,7 +9,8 @@ use serde::de::DeserializeOwned;
 use toml::Spanned;
 use vkmarble_glsl::{Diagnostic, Diagnostics, Files, Place};
 
-use super::{Blend, Cull, Loaded, Turning, refuse, unknown};
+use super::errors::{Loaded, refuse};
+use super::{Blend, Cull, Turning, unknown};
 use crate::mesh::{Grid, Sphere, Torus};
 use crate::texels::{Filter, Wrap};
 
@@ -258,6 +259,22 @@ impl Document {
     /// The line on which `item` starts.
     pub fn place<T>(&self, item: &Spanned<T>) -> Place {
         self.place_of(item.span())
+    }
+
+    /// Looks up a name that the manifest uses.
+    pub fn find<'a, T>(
+        &self,
+        what: &str,
+        name: &Spanned<String>,
+        known: &'a IndexMap<String, T>,
+    ) -> Loaded<(String, &'a T)> {
+        match known.get(name.get_ref()) {
+            Some(found) => Ok((name.get_ref().clone(), found)),
+            None => refuse(
+                &self.place(name),
+                unknown(what, name.get_ref(), known.keys()),
+            ),
+        }
     }
 
     pub fn start(&self) -> Place {

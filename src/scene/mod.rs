@@ -23,51 +23,49 @@ mod frame;
 mod ground;
 mod hints;
 mod images;
-mod loader;
+mod literal;
+mod load;
 mod manifest;
 mod meshes;
 mod names;
 mod needs;
 mod parameter;
-mod parameters;
 mod passes;
 mod picture;
 mod preset;
-mod runs;
 mod save;
 mod scaffold;
 mod schedule;
 mod source;
+mod values;
 mod views;
-mod wiring;
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use indexmap::IndexMap;
-use toml::Spanned;
 use vkmarble_glsl::Diagnostic;
 
 pub use assets::hash_of;
 pub use buffers::Buffer;
 pub use builtin::DEFAULT_SCENE;
 pub use camera::{Camera, CameraChoices, Turning};
-pub use choices::{Choices, Values, VolumeChoices, WrongChoice};
+pub use choices::{Choices, VolumeChoices, WrongChoice};
 pub use draws::{Blend, Cull, Draw};
-use errors::{Loaded, refuse};
 pub use frame::{FrameUniforms, Moment, Timeline, reads_mouse};
 pub use ground::{Ground, HeightMap};
 pub use images::{DEFAULT_SIZE, Extent, Image, Recipe};
-pub use loader::Loader;
+pub use literal::Literal;
+pub use load::Loader;
 pub use meshes::{Instances, MeshRecipe};
 pub use names::unknown;
-pub use parameter::{CLOCK, Literal, Parameter, Value};
-pub use parameters::Assignments;
+pub use parameter::{CLOCK, Parameter, Value};
 pub use passes::{Cadence, Dispatch, Group, PREVIOUS, Pass, Read, ReadKind, Repeat, Work};
-pub use preset::Preset;
+pub use preset::{Assignments, Preset};
 pub use save::{SaveAs, save};
 pub use scaffold::make_folder;
 pub use source::{Source, StandIn, is_model};
+pub use values::Values;
 pub use views::View;
 
 /// A scene whose parts are known to fit each other, so that Vulkan may be given any of them.
@@ -134,21 +132,5 @@ impl Scene {
         self.meshes.values().any(|mesh| mesh.image() == Some(name))
             || self.instances.values().any(|list| list.image == name)
             || (self.views.values().flat_map(|view| &view.ground)).any(|it| it.image == name)
-    }
-}
-
-/// Looks up a name that the manifest uses.
-fn find<'a, T>(
-    what: &str,
-    name: &Spanned<String>,
-    known: &'a IndexMap<String, T>,
-    document: &manifest::Document,
-) -> Loaded<(String, &'a T)> {
-    match known.get(name.get_ref()) {
-        Some(found) => Ok((name.get_ref().clone(), found)),
-        None => refuse(
-            &document.place(name),
-            unknown(what, name.get_ref(), known.keys()),
-        ),
     }
 }

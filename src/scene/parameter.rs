@@ -1,12 +1,10 @@
 //! One parameter, and its value as text, as numbers and as push-constant bytes.
 
-use std::fmt;
-
 use anyhow::{Context, Result, bail, ensure};
 use vkmarble_glsl::{Place, Scalar, Type};
 
 use super::hints::Hints;
-use super::unknown;
+use super::{Literal, unknown};
 use crate::texels::srgb_to_linear;
 
 /// A `float` of this name is driven by the clock.
@@ -28,11 +26,6 @@ pub struct Parameter {
 /// Up to four components. An f64 holds any float, int, uint or bool exactly. A colour is sRGB.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Value(pub [f64; 4]);
-
-/// A value as a user writes it, such as `4`, `1,2,3`, `#ff8800` or `power`. It means something
-/// only to a parameter, so it outlives edits that change the parameter.
-#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
-pub struct Literal(pub String);
 
 impl Parameter {
     /// Whether it is `float time`.
@@ -178,24 +171,4 @@ fn parse_hex_color(digits: &str, components: usize) -> Result<Value> {
         *component = (f32::from(byte) / 255.0).into();
     }
     Ok(value)
-}
-
-impl From<&toml::Value> for Literal {
-    fn from(value: &toml::Value) -> Self {
-        Self(match value {
-            toml::Value::String(text) => text.clone(),
-            toml::Value::Array(items) => items
-                .iter()
-                .map(|item| Self::from(item).0)
-                .collect::<Vec<_>>()
-                .join(","),
-            other => other.to_string(),
-        })
-    }
-}
-
-impl fmt::Display for Literal {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&self.0)
-    }
 }

@@ -25,6 +25,7 @@ mod log;
 mod shader;
 mod source;
 mod spirv;
+mod stage;
 mod transcript;
 mod vertex;
 
@@ -38,6 +39,7 @@ pub use interface::{
 };
 pub use limits::PUSH_CONSTANT_BYTES;
 pub use link::{check_outputs, check_vertex_inputs, link};
-pub use shader::{Shader, Stage};
+pub use shader::Shader;
 pub use spirv::{HOST_SET, Status, Workarounds};
+pub use stage::Stage;
 pub use vertex::{VERTEX_INPUTS, VertexInput};

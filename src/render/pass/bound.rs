@@ -161,7 +161,8 @@ impl BoundPass {
                 let is_preview = has_preview && inputs.quality == Quality::Preview;
                 let samples = if is_preview { 1 } else { *samples };
                 let attachments = self.attachments(scratch, samples, *needs_depth, *background)?;
-                recording.render(&attachments, &self.bindings, |pass| {
+                let pipelines = draws.iter().map(|draw| draw.pipelines.get(is_preview));
+                recording.render(&attachments, pipelines.zip(&self.bindings), |pass| {
                     if let Some(pixel) = inputs.pixel {
                         pass.set_viewport(inputs.size, pixel);
                     }
@@ -256,8 +257,7 @@ fn record_draw(
     inputs: &PassInputs,
     is_preview: bool,
 ) {
-    let preview = draw.pipelines.preview.as_ref().filter(|_| is_preview);
-    let pipeline = preview.unwrap_or(&draw.pipelines.full);
+    let pipeline = draw.pipelines.get(is_preview);
     let shaders = &draw.draw.shaders;
     let constants = (inputs.scene).push_constants(shaders, inputs.values, &inputs.moment);
     let record = |pass: &mut RenderPass| {

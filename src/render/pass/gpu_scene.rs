@@ -163,6 +163,11 @@ impl Pipelines {
             picking: Arc::default(),
         }
     }
+
+    pub fn get(&self, is_preview: bool) -> &Arc<Pipeline> {
+        let preview = self.preview.as_ref().filter(|_| is_preview);
+        preview.unwrap_or(&self.full)
+    }
 }
 
 impl GpuPass {

@@ -175,8 +175,8 @@ impl OverlayRenderer {
 }
 
 impl Prepared<'_> {
-    pub fn textures(&self) -> impl Iterator<Item = &Arc<Bindings>> {
-        self.painter.textures.values()
+    pub fn uses(&self) -> impl Iterator<Item = (&Arc<Pipeline>, &Arc<Bindings>)> {
+        (self.painter.textures.values()).map(|texture| (self.pipeline, texture))
     }
 
     pub fn paint(&self, pass: &mut RenderPass, window_size: [u32; 2]) {

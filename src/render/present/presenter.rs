@@ -128,8 +128,8 @@ impl Presenter {
                     multisampled: None,
                     clear: pictures.is_empty().then_some(EMPTY_WINDOW),
                 };
-                let textures = overlay.iter().flat_map(|overlay| overlay.textures());
-                recording.render(&[window], textures, |pass| {
+                let uses = overlay.iter().flat_map(|overlay| overlay.uses());
+                recording.render(&[window], uses, |pass| {
                     if let Some(overlay) = &overlay {
                         overlay.paint(pass, slot.image.size());
                     }

@@ -5,13 +5,10 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use vkmarble_glsl::{Diagnostic, Member, Place, Scalar, Shader, Type};
 
-use super::hints::Hints;
-use super::manifest::{Document, Named};
-
-use super::{Loaded, Parameter, Value, refuse, unknown};
-
-/// Values for some parameters, by name.
-pub type Assignments = IndexMap<String, Value>;
+use crate::scene::errors::{Loaded, refuse};
+use crate::scene::hints::Hints;
+use crate::scene::manifest::{Document, Named};
+use crate::scene::{Assignments, Parameter, Value, unknown};
 
 /// One parameter for each name among the push constants, in the order first seen.
 pub fn gather<'a>(shaders: impl Iterator<Item = &'a Arc<Shader>>) -> Loaded<Vec<Parameter>> {

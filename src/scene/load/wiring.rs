@@ -2,13 +2,13 @@
 
 use vkmarble_glsl::{Diagnostic, Place, Sampler, Scalar, Shader, StorageBuffer};
 
-use super::errors::{Loaded, refuse};
-use super::frame;
-use super::images::{Extent, Image, Recipe};
-use super::names::unknown;
-use super::passes::{Group, PREVIOUS, Pass, Read, ReadKind, Repeat, Work, names_used_by};
-use super::schedule::{Influences, schedule};
-use super::{Draw, Scene};
+use crate::scene::errors::{Loaded, refuse};
+use crate::scene::passes::names_used_by;
+use crate::scene::schedule::{Influences, schedule};
+use crate::scene::{
+    Draw, Extent, Group, Image, PREVIOUS, Pass, Read, ReadKind, Recipe, Repeat, Scene, Work, frame,
+    unknown,
+};
 use crate::texels::{Format, Shape};
 
 /// The passes of `scene`, in groups and in order. The picture's is the last. `start` stands for it.

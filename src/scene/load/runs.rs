@@ -6,10 +6,10 @@ use std::path::PathBuf;
 use toml::Spanned;
 use vkmarble_glsl::{Shader, Stage};
 
-use super::errors::{Loaded, refuse};
-use super::loader::Reading;
-use super::manifest::{Document, Numbers};
-use super::passes::{Dispatch, Repeat};
+use super::reading::Reading;
+use crate::scene::errors::{Loaded, refuse};
+use crate::scene::manifest::{Document, Numbers};
+use crate::scene::{Dispatch, Repeat};
 
 const STEPS: RangeInclusive<u32> = 1..=1024;
 const ITERATIONS: RangeInclusive<u32> = 1..=1_000_000;

@@ -1,0 +1,324 @@
+//! Reading the `[image.NAME]` tables.
+
+use std::ops::RangeInclusive;
+
+use indexmap::IndexMap;
+use toml::Spanned;
+use vkmarble_glsl::{Diagnostic, Place};
+
+use super::reading::Reading;
+use super::runs;
+use crate::noise::Volume;
+use crate::output::FileKind;
+use crate::scene::errors::{Loaded, refuse};
+use crate::scene::manifest::{Document, ImageEntry, Named, Numbers, PerlinEntry};
+use crate::scene::picture::{self, Declared};
+use crate::scene::{DEFAULT_SIZE, Extent, Image, Recipe, unknown};
+use crate::texels::{
+    Content, Filter, Format, ImageDesc, Sampling, Scalar, Shape, TEXEL_FORMATS, TexelFormat, Wrap,
+    glsl_name, texel_format,
+};
+
+const MAX_IMAGES: usize = 64;
+const SCALES: RangeInclusive<f32> = 1.0 / 1024.0..=4.0;
+
+pub fn load(entries: &Named<ImageEntry>, reading: &mut Reading) -> Loaded<IndexMap<String, Image>> {
+    if let Some((_, entry)) = entries.get_index(MAX_IMAGES) {
+        return refuse(
+            &reading.document.place(entry),
+            format!("a scene may have at most {MAX_IMAGES} images"),
+        );
+    }
+    let load = |(name, entry): (&String, _)| Ok((name.clone(), load_one(name, entry, reading)?));
+    entries.iter().map(load).collect()
+}
+
+fn load_one(name: &str, spanned: &Spanned<ImageEntry>, reading: &mut Reading) -> Loaded<Image> {
+    let (entry, document) = (spanned.get_ref(), reading.document);
+    let place = document.place(spanned);
+    check_keys(entry, document)?;
+    let size_place = (entry.size.as_ref()).map_or(place.clone(), |size| document.place(size));
+    let size = entry.size.as_ref().map(Spanned::get_ref);
+    let mut extent = Extent::Fixed;
+    // Where the GPU fills a flat image, its size may follow the picture's.
+    let mut sized = |shape, format| match (shape, size) {
+        (Shape::D2, None) => {
+            extent = scaled(&entry.scale, document)?;
+            Ok(extent.applied_to(ImageDesc::flat([1, 1], format), DEFAULT_SIZE))
+        }
+        _ => desc(shape, size, format, &size_place),
+    };
+    let (desc, wrap, recipe) = match (&entry.perlin, &entry.compute, &entry.file, &entry.fragment) {
+        (Some(perlin), None, None, None) => {
+            let format = Format::Linear(TexelFormat::R8);
+            let desc = desc(shape_of(size), size, format, &size_place)?;
+            let volume = volume(desc, perlin.get_ref(), &document.place(perlin))?;
+            // The noise does not tile, and a mirror hides that.
+            (desc, Wrap::Mirror, Recipe::Perlin(volume))
+        }
+        (None, Some(path), None, None) => {
+            let dispatch = runs::dispatch(name, path, &entry.invocations, &entry.clear, reading)?;
+            let Some(target) = dispatch.shader.interface.storage_images.first() else {
+                return refuse(
+                    &document.place(path),
+                    format!(
+                        "{} must declare the image that it bakes, as in `layout(binding = 1, rgba8) uniform writeonly image2D {name};`",
+                        dispatch.shader.path.display()
+                    ),
+                );
+            };
+            let format = Format::Linear(target.format);
+            if let Some(written) = &entry.format
+                && named_format(written, document)? != format
+            {
+                let declared = glsl_name(target.format);
+                let message = format!("its shader declares it as `{declared}`: remove `format`");
+                return refuse(&document.place(written), message);
+            }
+            let desc = sized(target.shape, format)?;
+            (desc, Wrap::Clamp, Recipe::Compute(dispatch))
+        }
+        (None, None, Some(path), None) => {
+            let declared = Declared {
+                linear: entry.linear,
+                desc: declared_desc(spanned, &size_place, document)?,
+            };
+            let picture = reading.picture(path, declared)?;
+            (picture.contents.desc, Wrap::Repeat, Recipe::File(picture))
+        }
+        (None, None, None, _) => {
+            let format = entry.format.as_ref().map(|it| named_format(it, document));
+            let format = format.unwrap_or(Ok(Format::Linear(TexelFormat::Rgba16f)))?;
+            (sized(Shape::D2, format)?, Wrap::Clamp, Recipe::Drawn)
+        }
+        _ => {
+            return refuse(
+                &place,
+                format!(
+                    "the image `{name}` needs exactly one of `perlin`, `compute`, `file` and `fragment`"
+                ),
+            );
+        }
+    };
+    let is_whole = desc.format.scalar() != Scalar::Float;
+    let is_data = entry
+        .linear
+        .unwrap_or(desc.format.channels() < 4 || is_whole);
+    Ok(Image {
+        desc,
+        extent,
+        content: if is_data {
+            Content::Data
+        } else {
+            Content::Color
+        },
+        sampling: Sampling {
+            wrap: entry.wrap.unwrap_or(wrap),
+            filter: filter(entry, desc, document)?,
+        },
+        recipe,
+        repeat: runs::repeat(&entry.steps, &entry.iterations, document)?,
+        takes_msaa: entry.msaa.as_ref().is_none_or(|msaa| *msaa.get_ref()),
+        draft: entry.draft.as_ref().map(|draft| *draft.get_ref()),
+        place,
+    })
+}
+
+/// Refuses a key that means nothing for this kind of image.
+fn check_keys(entry: &ImageEntry, document: &Document) -> Loaded<()> {
+    fn place<T>(key: &Option<Spanned<T>>, document: &Document) -> Option<Place> {
+        key.as_ref().map(|key| document.place(key))
+    }
+    let is_computed = entry.compute.is_some();
+    let is_filled = entry.perlin.is_none() && entry.file.is_none();
+    let is_raw = headerless_kind(entry) == Some(FileKind::Raw);
+    let can_draft = is_computed
+        && entry.size.is_some()
+        && entry.draft.as_ref().is_some_and(|it| *it.get_ref() >= 2);
+    let rules = [
+        (
+            place(&entry.format, document),
+            is_filled || is_raw,
+            "`format` is for a drawn image or a .raw file: other files name their own",
+        ),
+        (
+            place(&entry.cube, document),
+            is_raw,
+            "`cube` is for a .raw file",
+        ),
+        (
+            place(&entry.draft, document),
+            can_draft,
+            "`draft` is for a compute image with a `size`, and is a number from 2 up to divide its sides by",
+        ),
+        (
+            place(&entry.scale, document),
+            is_filled && entry.size.is_none(),
+            "`scale` gives the size of an image that shaders fill, in place of `size`. The scale of noise goes inside `perlin = { … }`",
+        ),
+        (
+            place(&entry.msaa, document),
+            is_filled && !is_computed,
+            "`msaa` is for an image that draws fill",
+        ),
+        (
+            place(&entry.steps, document).or(place(&entry.iterations, document)),
+            is_filled,
+            "`steps` and `iterations` are for an image that shaders fill",
+        ),
+        (
+            place(&entry.invocations, document).or(place(&entry.clear, document)),
+            is_computed,
+            "`invocations` and `clear` are for a compute image",
+        ),
+    ];
+    match rules
+        .into_iter()
+        .find(|(key, fits, _)| key.is_some() && !fits)
+    {
+        Some((Some(place), _, message)) => refuse(&place, message),
+        _ => Ok(()),
+    }
+}
+
+fn headerless_kind(entry: &ImageEntry) -> Option<FileKind> {
+    picture::headerless_kind(entry.file.as_ref()?.get_ref())
+}
+
+fn scaled(scale: &Option<Spanned<f32>>, document: &Document) -> Loaded<Extent> {
+    match scale {
+        None => Ok(Extent::PICTURE),
+        Some(scale) if SCALES.contains(scale.get_ref()) => Ok(Extent::Scaled(*scale.get_ref())),
+        Some(scale) => refuse(&document.place(scale), "`scale` must be from 1/1024 to 4"),
+    }
+}
+
+fn filter(entry: &ImageEntry, desc: ImageDesc, document: &Document) -> Loaded<Filter> {
+    let is_whole = desc.format.scalar() != Scalar::Float;
+    let Some(written) = &entry.filter else {
+        return Ok(match (is_whole, &entry.file, desc.shape) {
+            (true, ..) => Filter::Nearest,
+            (false, Some(_), Shape::D2) => Filter::Mipmap,
+            _ => Filter::Linear,
+        });
+    };
+    let problem = match *written.get_ref() {
+        Filter::Linear | Filter::Mipmap if is_whole => {
+            "whole numbers can be read only as `nearest`"
+        }
+        Filter::Mipmap if desc.format == Format::Depth => "a depth image has no mip levels",
+        filter => return Ok(filter),
+    };
+    refuse(&document.place(written), problem)
+}
+
+fn named_format(written: &Spanned<String>, document: &Document) -> Loaded<Format> {
+    const DEPTH: &str = "depth";
+    let name = written.get_ref();
+    if name.eq_ignore_ascii_case(DEPTH) {
+        return Ok(Format::Depth);
+    }
+    let known = TEXEL_FORMATS
+        .map(glsl_name)
+        .into_iter()
+        .chain([DEPTH.into()]);
+    match texel_format(name) {
+        Some(format) => Ok(Format::Linear(format)),
+        None => refuse(&document.place(written), unknown("format", name, known)),
+    }
+}
+
+/// For an image whose shape nothing but its size tells.
+fn shape_of(size: Option<&Numbers<u32>>) -> Shape {
+    match size {
+        Some(Numbers::Each(sides)) if sides.len() == 2 => Shape::D2,
+        _ => Shape::D3,
+    }
+}
+
+/// What the manifest says about a file that has no header.
+fn declared_desc(
+    spanned: &Spanned<ImageEntry>,
+    size_place: &Place,
+    document: &Document,
+) -> Loaded<Option<ImageDesc>> {
+    let entry = spanned.get_ref();
+    let size = entry.size.as_ref().map(Spanned::get_ref);
+    let (shape, format) = match (headerless_kind(entry), size, &entry.format) {
+        (Some(FileKind::Raw), Some(_), Some(written)) => {
+            let is_cube = entry.cube.as_ref().is_some_and(|cube| *cube.get_ref());
+            let shape = if is_cube { Shape::Cube } else { shape_of(size) };
+            match named_format(written, document)? {
+                Format::Depth => return refuse(&document.place(written), "read depths as `r32f`"),
+                format => (shape, format),
+            }
+        }
+        (Some(FileKind::Raw), ..) => {
+            return refuse(
+                &document.place(spanned),
+                "a .raw file needs its `size` and its `format`, as in `size = [64, 64, 64]` and `format = \"r8\"`",
+            );
+        }
+        (_, None, _) => return Ok(None),
+        (Some(_), Some(_), _) => (Shape::D2, Format::Grey(TexelFormat::R16)),
+        (None, Some(_), _) => {
+            let message = "an image from a file has the file's size: remove `size`";
+            return refuse(size_place, message);
+        }
+    };
+    desc(shape, size, format, size_place).map(Some)
+}
+
+fn desc(
+    shape: Shape,
+    sides: Option<&Numbers<u32>>,
+    format: Format,
+    place: &Place,
+) -> Loaded<ImageDesc> {
+    let Some(sides) = sides.map(Numbers::as_slice) else {
+        return refuse(place, "this image needs a `size`");
+    };
+    let size = match (shape, sides) {
+        (Shape::D2, &[side]) => [side, side, 1],
+        (Shape::D2, &[width, height] | &[width, height, 1]) => [width, height, 1],
+        (Shape::D2, _) => return refuse(place, "the size of a 2D image is [width, height]"),
+        (Shape::D3, &[side]) => [side; 3],
+        (Shape::D3, &[x, y, z]) => [x, y, z],
+        (Shape::D3, _) => return refuse(place, "the size of a 3D image is [x, y, z]"),
+        (Shape::Cube, &[side]) => [side, side, 6],
+        (Shape::Cube, &[width, height] | &[width, height, 6]) if width == height => {
+            [width, height, 6]
+        }
+        (Shape::Cube, _) => return refuse(place, "the size of a cube image is [side, side]"),
+    };
+    let desc = ImageDesc {
+        shape,
+        size,
+        format,
+    };
+    desc.check_limits()
+        .or_else(|error| refuse(place, error.to_string()))?;
+    Ok(desc)
+}
+
+fn volume(desc: ImageDesc, entry: &PerlinEntry, place: &Place) -> Loaded<Volume> {
+    let textbook = Volume::default();
+    let scale = match &entry.scale {
+        None => textbook.scale,
+        Some(Numbers::One(scale)) => [*scale; 3],
+        Some(Numbers::Each(scales)) => match (desc.shape, scales.as_slice()) {
+            (_, &[x, y, z]) => [x, y, z],
+            (Shape::D2, &[x, y]) => [x, y, y],
+            _ => return refuse(place, "`scale` is one number, or one for each axis"),
+        },
+    };
+    let volume = Volume {
+        size: desc.size,
+        scale,
+        octaves: entry.octaves.unwrap_or(textbook.octaves),
+    };
+    volume
+        .byte_len()
+        .map_err(|error| Diagnostic::error(place, error.to_string()))?;
+    Ok(volume)
+}

@@ -1,0 +1,15 @@
+//! From a scene's files to a [`Scene`](super::Scene): a file for each kind of table.
+
+mod buffers;
+mod draws;
+mod images;
+mod loader;
+mod meshes;
+mod parameters;
+mod preset;
+mod reading;
+mod runs;
+mod views;
+mod wiring;
+
+pub use loader::Loader;

@@ -1,0 +1,120 @@
+//! The files that a manifest names: shaders, pictures and models.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Instant;
+
+use toml::Spanned;
+use vkmarble_glsl::{Compiler, Files, Shader, Stage};
+
+use crate::mesh::{self, Model};
+use crate::profile::{Cost, CostKind};
+use crate::scene::assets::{Asset, Assets};
+use crate::scene::errors::{Loaded, refuse};
+use crate::scene::files::SceneFiles;
+use crate::scene::manifest::Document;
+use crate::scene::picture::{self, Declared};
+use crate::scene::{Source, builtin, frame};
+use crate::texels::Texels;
+
+/// What one load leaves for the next.
+pub struct Caches {
+    pub compiler: Compiler,
+    pictures: Assets<(PathBuf, Declared), Texels>,
+    models: Assets<PathBuf, Model>,
+}
+
+/// One load, under way.
+pub struct Reading<'a> {
+    pub caches: &'a mut Caches,
+    pub costs: &'a mut Vec<Cost>,
+    pub files: &'a SceneFiles<'a>,
+    pub source: &'a Source,
+    pub document: &'a Document,
+}
+
+impl Caches {
+    pub fn new() -> Self {
+        Self {
+            compiler: Compiler::new(builtin::PREBUILT),
+            pictures: Assets::new(),
+            models: Assets::new(),
+        }
+    }
+
+    pub fn forget_unused(&mut self) {
+        self.pictures.forget_unused();
+        self.models.forget_unused();
+    }
+}
+
+impl Reading<'_> {
+    /// Compiles a shader that the manifest names.
+    pub fn shader(&mut self, path: &Spanned<PathBuf>, stage: Stage) -> Loaded<Arc<Shader>> {
+        self.compile(&self.source.base().join(path.get_ref()), stage)
+            .map_err(|mut errors| {
+                // A file that cannot be read has no line of its own to blame.
+                for error in &mut errors.0 {
+                    error.place.get_or_insert_with(|| self.document.place(path));
+                }
+                errors
+            })
+    }
+
+    /// Compiles a shader of the library.
+    pub fn stock_shader(&mut self, name: &str, stage: Stage) -> Loaded<Arc<Shader>> {
+        self.compile(&self.files.library(name), stage)
+    }
+
+    pub fn compile(&mut self, path: &Path, stage: Stage) -> Loaded<Arc<Shader>> {
+        let compiler = &mut self.caches.compiler;
+        let (start, compilations) = (Instant::now(), compiler.compilations());
+        let shader = compiler.compile(path, stage, self.files)?;
+        if compiler.compilations() > compilations {
+            self.costs.push(Cost {
+                kind: CostKind::Compile,
+                name: path.display().to_string(),
+                duration: start.elapsed(),
+            });
+        }
+        frame::check(&shader)?;
+        Ok(shader)
+    }
+
+    /// Decodes an image file that the manifest names.
+    pub fn picture(
+        &mut self,
+        written: &Spanned<PathBuf>,
+        declared: Declared,
+    ) -> Loaded<Arc<Asset<Texels>>> {
+        let path = self.source.base().join(written.get_ref());
+        let picture = self
+            .caches
+            .pictures
+            .get((path.clone(), declared), self.files, |read| {
+                picture::decode(&path, read(&path)?, declared)
+            });
+        picture.or_else(|error| {
+            refuse(
+                &self.document.place(written),
+                format!("cannot read {}: {error}", path.display()),
+            )
+        })
+    }
+
+    /// Imports a model that the manifest names.
+    pub fn named_model(&mut self, written: &Spanned<PathBuf>) -> Loaded<Arc<Asset<Model>>> {
+        self.model(&self.source.base().join(written.get_ref()))
+            .or_else(|message| refuse(&self.document.place(written), message))
+    }
+
+    pub fn model(&mut self, path: &Path) -> Result<Arc<Asset<Model>>, String> {
+        let name = path.display().to_string();
+        let model = self.caches.models.get(path.to_owned(), self.files, |read| {
+            Cost::of(self.costs, CostKind::Mesh, &name, || {
+                mesh::import(path, read)
+            })
+        });
+        model.map_err(|error| format!("cannot load {name}: {error:#}"))
+    }
+}
