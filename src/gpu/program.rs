@@ -51,7 +51,7 @@ impl Program {
             resources.push(Resource::Buffer(buffer));
         };
         for shader in shaders {
-            let executable = Executable::new(shader, device.driver.workarounds_for(shader.stage));
+            let executable = Executable::new(shader, device.driver.workarounds_for(shader.stage))?;
             if let Some((binding, words)) = &executable.tables {
                 let bytes = bytemuck::cast_slice(words);
                 let mut buffer = Buffer::new(device, name, bytes.len(), BufferUse::Tables)?;

@@ -30,17 +30,22 @@ fn crashing_line(glsl: &str, stage: Stage) -> Option<u32> {
 /// `invalid` is about the rewritten module, which has no lines, so this asks about `original` too.
 pub fn invalid(invalid: &Invalid, original: &[u32], unit: &Unit) -> Diagnostic {
     let Ok(Some(invalid)) = backend::validate(original) else {
-        let message = format!(
-            "vkmarble made invalid SPIR-V of this shader; please report it: {}",
-            invalid.message.trim()
-        );
-        return Diagnostic::error(&unit.main_place(), message);
+        return rewrite(invalid, &unit.main_place());
     };
     let place = invalid
         .instruction
         .and_then(|index| place_of_instruction(&Module::parse(original).ok()?, index, unit));
     let message = format!("Vulkan does not allow this: {}", summary(&invalid.message));
     Diagnostic::error(&place.unwrap_or_else(|| unit.main_place()), message)
+}
+
+/// For SPIR-V that was valid until this crate changed it.
+pub fn rewrite(invalid: &Invalid, place: &Place) -> Diagnostic {
+    let message = format!(
+        "vkmarble made invalid SPIR-V of this shader; please report it: {}",
+        invalid.message.trim()
+    );
+    Diagnostic::error(place, message)
 }
 
 fn place_of_instruction(module: &Module, index: usize, unit: &Unit) -> Option<Place> {

@@ -1,5 +1,6 @@
 //! The whole trip from a file to a [`Shader`], and the ways to skip some of it.
 
+use std::borrow::Cow;
 use std::collections::VecDeque;
 use std::path::Path;
 use std::sync::Arc;
@@ -7,7 +8,7 @@ use std::sync::Arc;
 use crate::backend::{self, Compiled};
 use crate::source::Unit;
 use crate::transcript::Transcript;
-use crate::{Diagnostics, Files, Shader, Stage, blame, limits, log};
+use crate::{Diagnostics, Executable, Files, Shader, Stage, Workarounds, blame, limits, log};
 
 /// shaderc's answer for one text, recorded at build time by [`Compiler::prebuild`].
 #[derive(Clone, Debug, PartialEq)]
@@ -81,7 +82,8 @@ impl Compiler {
             return Err(log::errors(&compiled.log, &unit));
         }
         let warnings = log::warnings(&compiled.log, &unit);
-        let shader = Shader::new(path, stage, &unit, &compiled.spirv, warnings)?;
+        let mut shader = Shader::new(path, stage, &unit, &compiled.spirv, warnings)?;
+        shader.is_prebuilt = matches!(compiled.spirv, Cow::Borrowed(_));
         // The same text gives the same words, so what is recalled has been validated.
         if is_new && let Some(invalid) = backend::validate(&shader.spirv).map_err(failed)? {
             return Err(blame::invalid(&invalid, &compiled.spirv, &unit).into());
@@ -101,7 +103,10 @@ impl Compiler {
         stage: Stage,
         files: &dyn Files,
     ) -> Result<String, Diagnostics> {
-        self.compile(path, stage, files)?;
+        let shader = self.compile(path, stage, files)?;
+        for workarounds in [Workarounds::default(), Workarounds::ALL] {
+            Executable::new(&shader, workarounds)?;
+        }
         let Remembered { glsl, compiled, .. } = &self.remembered[0];
         let Compiled { spirv, log } = compiled;
         Ok(format!(

@@ -1,7 +1,7 @@
 //! A shader as one driver gets it, with what the host must bind for it.
 
 use crate::spirv::{self, Module, Workarounds};
-use crate::{Shader, Stage};
+use crate::{Diagnostic, Diagnostics, Shader, Stage, backend, blame};
 
 /// Its bindings are in the descriptor set [`HOST_SET`](crate::HOST_SET), and differ between the
 /// stages of a draw.
@@ -15,7 +15,8 @@ pub struct Executable {
 }
 
 impl Executable {
-    pub fn new(shader: &Shader, workarounds: Workarounds) -> Self {
+    /// Rewrites the shader, and has the result validated if it is new.
+    pub fn new(shader: &Shader, workarounds: Workarounds) -> Result<Self, Diagnostics> {
         let (tables_binding, status_binding) = match shader.stage {
             Stage::Vertex | Stage::Compute => (64, 65),
             Stage::Fragment => (66, 67),
@@ -32,10 +33,18 @@ impl Executable {
             module = new;
             status = Some(status_binding);
         }
-        Self {
-            spirv: module.words(),
+        let spirv = module.words();
+        if (tables.is_some() || status.is_some()) && !shader.is_prebuilt {
+            let place = &shader.interface.main_place;
+            let failed = |failure: backend::Failure| Diagnostic::error(place, failure.to_string());
+            if let Some(invalid) = backend::validate(&spirv).map_err(failed)? {
+                return Err(blame::rewrite(&invalid, place).into());
+            }
+        }
+        Ok(Self {
+            spirv,
             tables,
             status,
-        }
+        })
     }
 }

@@ -17,6 +17,8 @@ pub struct Shader {
     pub is_shadertoy: bool,
     pub warnings: Vec<Diagnostic>,
     pub interface: Interface,
+    /// The build has validated it, so it needs no child process.
+    pub(crate) is_prebuilt: bool,
 }
 
 impl Shader {
@@ -39,6 +41,7 @@ impl Shader {
             spirv: module.for_driver(),
             is_shadertoy: unit.is_shadertoy,
             warnings,
+            is_prebuilt: false,
         })
     }
 }

@@ -20,6 +20,14 @@ pub struct Workarounds {
     pub reports_start: bool,
 }
 
+impl Workarounds {
+    pub const ALL: Self = Self {
+        hides_zero_divisors: true,
+        reports_cut_loops: true,
+        reports_start: true,
+    };
+}
+
 /// Gives nothing if the shader needs none of them.
 pub fn add(module: &Module, stage: Stage, wanted: Workarounds, binding: u32) -> Option<Module> {
     let divisor_of =

@@ -1,7 +1,7 @@
 //! Random damage to good shaders gives a shader or a placed error, and never a panic.
 
 use fastrand::Rng;
-use vkmarble_glsl::Compiler;
+use vkmarble_glsl::{Compiler, Executable, Workarounds};
 
 use crate::support::*;
 
@@ -84,7 +84,11 @@ fn damaged_shaders_never_panic() {
         let (path, source) = SEEDS[rng.usize(..SEEDS.len())];
         let bytes = mutated(source, &mut rng);
         match folder(path, &bytes).compile_with(&mut compiler, path) {
-            Ok(shader) => survivors += u64::from(!instructions(&shader).is_empty()),
+            Ok(shader) => {
+                let executable = Executable::new(&shader, Workarounds::ALL);
+                executable.unwrap_or_else(|errors| panic!("seed {seed}: {errors}"));
+                survivors += 1;
+            }
             Err(errors) => {
                 let text = vkmarble_glsl::decode(&bytes)
                     .replace("\r\n", "\n")

@@ -110,10 +110,10 @@ fn a_prebuilt_shader_serves_in_any_folder_until_it_is_edited() {
     let mut compiler = Compiler::new(vec![evaluated(&expression.unwrap())].leak());
 
     let moved = scene("new", constant);
-    assert_eq!(
-        moved.compile_with(&mut compiler, "new/a.frag"),
-        moved.compile("new/a.frag")
-    );
+    let recalled = moved.compile_with(&mut compiler, "new/a.frag").unwrap();
+    let compiled = moved.compile("new/a.frag").unwrap();
+    assert_eq!(recalled.spirv, compiled.spirv);
+    assert_eq!(recalled.interface, compiled.interface);
     assert_eq!(compiler.compilations(), 0);
     scene("new", "const float B = 2.0;")
         .compile_with(&mut compiler, "new/a.frag")

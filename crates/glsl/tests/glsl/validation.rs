@@ -1,5 +1,8 @@
 //! Mistakes that crash shaderc, or that it turns into SPIR-V which no driver should get.
 
+use rspirv::spirv::{ExecutionMode, Op};
+use vkmarble_glsl::{Executable, Shader, Workarounds};
+
 use crate::support::*;
 
 const INVALID: &str = "Vulkan does not allow";
@@ -60,4 +63,15 @@ fn a_mishandled_statement_is_an_error_at_its_line() {
         "textureQueryLod(s, vec2(0)); // here",
     );
     assert_refused("a.comp", &query, "only a fragment shader");
+}
+
+#[test]
+fn what_is_rewritten_for_one_driver_is_validated_again() {
+    let mut shader = Shader::clone(&accepted("a.frag", &fragment("", "color /= 0.0;")));
+    assert!(Executable::new(&shader, Workarounds::ALL).is_ok());
+    let header = 3 << 16 | Op::ExecutionMode as u32;
+    let start = shader.spirv.iter().position(|&word| word == header);
+    shader.spirv[start.unwrap() + 2] = ExecutionMode::OriginLowerLeft as u32;
+    let error = first_error(Executable::new(&shader, Workarounds::ALL));
+    assert_error(&error, "a.frag:3", "invalid SPIR-V");
 }
