@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::backend::{self, Compiled};
-use crate::source::Unit;
+use crate::source::{Repeats, Unit};
 use crate::transcript::Transcript;
 use crate::{Diagnostics, Executable, Files, Shader, Stage, Workarounds, blame, limits, log};
 
@@ -68,8 +68,30 @@ impl Compiler {
             self.remembered.make_contiguous()[..=index].rotate_right(1);
             return Ok(Arc::clone(&self.remembered[0].shader));
         }
-        let (unit, transcript) = Transcript::record(files, |files| Unit::load(path, stage, files));
-        let unit = unit?;
+        let (built, transcript) = Transcript::record(files, |files| {
+            let unit = Unit::load(path, stage, files, Repeats::Expand);
+            let glsl = unit.as_ref().ok().map(|unit| unit.glsl.clone());
+            let built = unit
+                .map_err(Into::into)
+                .and_then(|it| self.build(path, stage, it));
+            // Files need no guards, so a repeat may not be meant, and may come under new macros.
+            built.or_else(|error| {
+                let once = Unit::load(path, stage, files, Repeats::Skip).ok();
+                let once = once.filter(|unit| Some(&unit.glsl) != glsl.as_ref());
+                once.and_then(|it| self.build(path, stage, it).ok())
+                    .ok_or(error)
+            })
+        });
+        let (shader, glsl, compiled) = built?;
+        Ok(self.remember(shader, transcript, glsl, compiled))
+    }
+
+    fn build(
+        &mut self,
+        path: &Path,
+        stage: Stage,
+        unit: Unit,
+    ) -> Result<(Shader, String, Compiled), Diagnostics> {
         let failed = |failure| blame::failure(&failure, &unit, stage);
         let recalled = self.recall(&unit.glsl, stage);
         let is_new = recalled.is_none();
@@ -88,7 +110,7 @@ impl Compiler {
         if is_new && let Some(invalid) = backend::validate(&shader.spirv).map_err(failed)? {
             return Err(blame::invalid(&invalid, &compiled.spirv, &unit).into());
         }
-        Ok(self.remember(shader, transcript, unit.glsl, compiled))
+        Ok((shader, unit.glsl, compiled))
     }
 
     /// How many times shaderc has run, not counting [`warm_up`](Self::warm_up).

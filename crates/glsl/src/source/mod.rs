@@ -23,6 +23,7 @@ use std::path::Path;
 use crate::{Diagnostic, Files, Place, Stage};
 use declarations::Declaration;
 use preprocessor::Preprocessor;
+pub use preprocessor::Repeats;
 use sources::Sources;
 use token::{Origin, Token};
 
@@ -46,15 +47,20 @@ pub struct MemberSource {
 }
 
 impl Unit {
-    pub fn load(path: &Path, stage: Stage, files: &dyn Files) -> Result<Self, Diagnostic> {
+    pub fn load(
+        path: &Path,
+        stage: Stage,
+        files: &dyn Files,
+        repeats: Repeats,
+    ) -> Result<Self, Diagnostic> {
         let mut sources = Sources::default();
-        let mut program = Preprocessor::new(&mut sources, files).run(path)?;
+        let mut program = Preprocessor::new(&mut sources, files, repeats).run(path)?;
 
         let main_image =
             shadertoy::entry_point(&program.tokens).filter(|_| stage == Stage::Fragment);
         if let Some(main_image) = main_image {
-            let wrapper =
-                Preprocessor::new(&mut sources, files).run(&files.library(shadertoy::WRAPPER))?;
+            let wrapper = Preprocessor::new(&mut sources, files, repeats)
+                .run(&files.library(shadertoy::WRAPPER))?;
             program.tokens = shadertoy::wrap(program.tokens, main_image, wrapper.tokens);
         }
         let tokens = specialization::freeze(&program.tokens);

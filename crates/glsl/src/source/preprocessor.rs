@@ -24,7 +24,15 @@ pub struct Program {
     pub tokens: Vec<Token>,
 }
 
+/// What becomes of a file that is included again, and has no `#pragma once`.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Repeats {
+    Expand,
+    Skip,
+}
+
 pub struct Preprocessor<'a> {
+    repeats: Repeats,
     sources: &'a mut Sources,
     files: &'a dyn Files,
     macros: Macros,
@@ -62,9 +70,10 @@ enum Branch {
 }
 
 impl<'a> Preprocessor<'a> {
-    pub fn new(sources: &'a mut Sources, files: &'a dyn Files) -> Self {
+    pub fn new(sources: &'a mut Sources, files: &'a dyn Files, repeats: Repeats) -> Self {
         let version = (Origin::START, format!("#version {DEFAULT_VERSION}"));
         Self {
+            repeats,
             sources,
             files,
             macros: Macros::new(DEFAULT_VERSION),
@@ -294,6 +303,9 @@ impl<'a> Preprocessor<'a> {
         }
         self.file(file)?;
         self.chain.pop();
+        if self.repeats == Repeats::Skip {
+            self.once.insert(file);
+        }
         if self.state(file) == before {
             self.settled.extend(before);
         }

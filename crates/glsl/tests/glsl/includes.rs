@@ -33,6 +33,22 @@ fn errors_in_and_after_an_include_have_their_own_lines() {
 }
 
 #[test]
+fn a_repeat_that_new_macros_would_break_is_left_out() {
+    let shared = "#define N 4\nlayout(push_constant) uniform Params { float seed; };";
+    for between in ["#define seed (seed + 1.0)", "#undef N\n#define N 8"] {
+        let header = format!("#include \"b.glsl\"\n{between}\n#include \"c.glsl\"");
+        let files = folder("a.frag", fragment(&header, "color.r = c();"))
+            .with("b.glsl", shared)
+            .with(
+                "c.glsl",
+                "#include \"b.glsl\"\nfloat c() { return seed * N; }",
+            );
+        let shader = files.compile("a.frag").unwrap();
+        assert_eq!(shader.interface.push_constants[0].name, "seed");
+    }
+}
+
+#[test]
 fn a_cycle_shows_its_chain() {
     let files = folder("a.frag", "#include \"b.glsl\"")
         .with("b.glsl", "\n#include \"c.glsl\"")
@@ -52,7 +68,7 @@ fn a_missing_include_is_asked_for_so_that_it_can_be_watched() {
         "cannot include later.glsl",
     );
     assert_eq!(
-        files.take_reads(),
+        files.take_reads()[..2],
         ["a.frag", "later.glsl"].map(PathBuf::from)
     );
     assert_refused(
@@ -116,10 +132,14 @@ fn a_template_comes_again_under_other_macros() {
 }
 
 #[test]
-fn a_repeat_that_declares_a_name_differently_is_an_error() {
+fn a_repeat_that_declares_a_name_differently_leaves_it_as_it_was() {
     let source = "#define N 1\n#include \"b\"\n#undef N\n#define N 2\n#include \"b\"";
-    let files = folder("a.frag", fragment(source, "")).with("b", "\nconst int n = N;");
-    assert_error(&first_error(files.compile("a.frag")), "b:2", "redefinition");
+    let spirv = |header| {
+        let files = folder("a.frag", fragment(header, "color.r = n;"));
+        let shader = files.with("b", "\nconst int n = N;").compile("a.frag");
+        shader.unwrap().spirv.clone()
+    };
+    assert_eq!(spirv(source), spirv("const int n = 1;"));
 }
 
 #[test]
@@ -182,7 +202,12 @@ fn stacked_diamonds_do_not_explode() {
     ] {
         assert_expands(diamonds(text), ["#include \"0\"", ""], [&expected, ""]);
     }
-    let files = diamonds("").with("a.frag", fragment("", "#include \"0\""));
-    let error = first_error(files.compile("a.frag"));
+    let in_main = |body| {
+        diamonds("")
+            .with("a.frag", fragment("", body))
+            .compile("a.frag")
+    };
+    assert!(in_main("#include \"0\"").is_ok());
+    let error = first_error(in_main("#include \"0\"\noops;"));
     assert!(error.message.contains("repeat more than"), "{error}");
 }
