@@ -112,14 +112,14 @@ fn overhead() {
     let builder = Builder::new(&gpu, PictureSpec::default()).unwrap();
     let request = BuildRequest::new(&scene, &choices, moment);
     let player = RefCell::new(Player::new(builder, &request, Default::default()).unwrap());
-    let time_frame = |(renderer, meter): &mut (Renderer, FrameTimer)| {
+    let time_frame = |(renderer, timer): &mut (Renderer, FrameTimer)| {
         let start = Instant::now();
-        meter.begin_frame();
+        timer.begin_frame();
         (player.borrow_mut())
-            .draw(renderer, DEFAULT_SIZE, moment, meter)
+            .draw(renderer, DEFAULT_SIZE, moment, timer)
             .unwrap();
-        renderer.finish(meter).unwrap();
-        meter.end_work();
+        renderer.finish(timer).unwrap();
+        timer.end_work();
         start.elapsed().as_secs_f64() * 1e3
     };
     let mut times = Vec::new();
@@ -128,12 +128,12 @@ fn overhead() {
         // So both are made afresh now and then, in a random order.
         let timed = usize::from(fastrand::bool());
         let mut sides = [0, 1].map(|side| {
-            let meter = if side == timed {
+            let timer = if side == timed {
                 FrameTimer::new(FRAMES)
             } else {
                 FrameTimer::off()
             };
-            let mut side = (Renderer::new(&gpu, "scene", &meter).unwrap(), meter);
+            let mut side = (Renderer::new(&gpu, "scene", &timer).unwrap(), timer);
             time_frame(&mut side);
             side
         });

@@ -96,7 +96,7 @@ impl Activity for Profiling<'_> {
         if renderer.gpu.device.driver.blocks_on_queue {
             renderer.scene.finish(timer)?;
         }
-        let layer = overlay.layer(&mut renderer.presenter.painter)?;
+        let layer = overlay.layer(&mut renderer.presenter.overlay)?;
         renderer.present(None, layer, timer)?;
         timer.end_work();
         Ok(Next::Draw)

@@ -24,7 +24,7 @@ impl FrameTimer {
         }
     }
 
-    /// A meter whose frames carry no timers.
+    /// A timer whose frames carry no timers.
     pub fn off() -> Self {
         Self {
             is_on: false,

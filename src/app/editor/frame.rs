@@ -203,7 +203,7 @@ impl Editor {
         }
         self.update_viewer();
         let wipe = self.state.held.as_ref().map(|_| self.state.wipe);
-        let overlay = self.overlay.layer(&mut renderer.presenter.painter)?;
+        let overlay = self.overlay.layer(&mut renderer.presenter.overlay)?;
         let is_presented = renderer.present(wipe, overlay, &mut self.timer)?;
         let started = self.timer.end_work();
         if let PreviewUntil::FrameIsDone = self.preview_until {

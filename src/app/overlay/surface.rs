@@ -22,7 +22,7 @@ pub struct Overlay {
     pub is_visible: bool,
     input: egui_winit::State,
     layer: OverlayMesh,
-    /// egui sends patches, and the painter takes whole textures.
+    /// egui sends patches, and the renderer takes whole textures.
     textures: HashMap<u64, Texture>,
     next_frame: Option<Instant>,
     is_command_down: bool,
@@ -153,18 +153,18 @@ impl Overlay {
         }
     }
 
-    /// The last layout, once `painter` has its textures.
-    pub fn layer(&mut self, painter: &mut OverlayRenderer) -> Result<Option<&OverlayMesh>> {
+    /// The last layout, once `renderer` has its textures.
+    pub fn layer(&mut self, renderer: &mut OverlayRenderer) -> Result<Option<&OverlayMesh>> {
         if !self.is_visible {
             return Ok(None);
         }
-        painter.keep_textures(|id| self.textures.contains_key(&id));
+        renderer.keep_textures(|id| self.textures.contains_key(&id));
         for (&id, texture) in self
             .textures
             .iter_mut()
             .filter(|(_, texture)| !texture.is_uploaded)
         {
-            painter.set_texture(
+            renderer.set_texture(
                 id,
                 texture.image.resolution().map(|side| side as u32),
                 texture.image.as_raw(),
@@ -179,7 +179,7 @@ impl Overlay {
         self.next_frame.filter(|_| self.is_visible)
     }
 
-    /// The next painter is a new one.
+    /// The next renderer is a new one.
     pub fn forget_uploads(&mut self) {
         self.textures
             .values_mut()

@@ -59,7 +59,7 @@ pub struct OverlayRenderer {
 
 /// An [`OverlayMesh`] whose triangles are in a buffer.
 pub(super) struct Prepared<'a> {
-    painter: &'a OverlayRenderer,
+    renderer: &'a OverlayRenderer,
     layer: &'a OverlayMesh,
     pipeline: &'a Arc<Pipeline>,
     buffer: Arc<Buffer>,
@@ -146,7 +146,7 @@ impl OverlayRenderer {
         let buffer = Arc::new(buffer);
         self.buffers.push(buffer.clone());
         Ok(self.pipeline.as_ref().map(|pipeline| Prepared {
-            painter: self,
+            renderer: self,
             layer,
             pipeline,
             buffer,
@@ -176,12 +176,12 @@ impl OverlayRenderer {
 
 impl Prepared<'_> {
     pub fn uses(&self) -> impl Iterator<Item = (&Arc<Pipeline>, &Arc<Bindings>)> {
-        (self.painter.textures.values()).map(|texture| (self.pipeline, texture))
+        (self.renderer.textures.values()).map(|texture| (self.pipeline, texture))
     }
 
     pub fn paint(&self, pass: &mut RenderPass, window_size: [u32; 2]) {
         let Self {
-            painter,
+            renderer,
             layer,
             pipeline,
             buffer,
@@ -191,14 +191,14 @@ impl Prepared<'_> {
         constants[..3].copy_from_slice(&[
             layer.size[0].to_bits(),
             layer.size[1].to_bits(),
-            painter.window_format.is_srgb().into(),
+            renderer.window_format.is_srgb().into(),
         ]);
-        pass.timed(&painter.label, |pass| {
+        pass.timed(&renderer.label, |pass| {
             pass.bind_geometry(buffer, size_of_val(layer.vertices.as_slice()));
             let mut bound = None;
             for batch in &layer.batches {
                 let (Some(texture), Some(clip)) = (
-                    painter.textures.get(&batch.texture),
+                    renderer.textures.get(&batch.texture),
                     batch.clip.within(window_size),
                 ) else {
                     continue;

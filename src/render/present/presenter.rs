@@ -26,7 +26,7 @@ pub struct Presenter {
     swapchain: Option<Swapchain>,
     /// One for each frame in flight, the oldest first.
     acquired: [Arc<Semaphore>; IN_FLIGHT],
-    pub painter: OverlayRenderer,
+    pub overlay: OverlayRenderer,
     pub mode: PresentMode,
     window_size: [u32; 2],
     surface: Arc<Surface>,
@@ -56,7 +56,7 @@ impl Presenter {
             frames: Submissions::new(gpu, "present", timer)?,
             swapchain: None,
             acquired: [semaphore(0)?, semaphore(1)?],
-            painter: OverlayRenderer::new(gpu, surface.format(&gpu.device.adapter)?),
+            overlay: OverlayRenderer::new(gpu, surface.format(&gpu.device.adapter)?),
             mode: *modes[0],
             window_size: [0; 2],
             surface: surface.clone(),
@@ -114,7 +114,7 @@ impl Presenter {
 
         let mut recording = self.frames.begin(timer, limit)?;
         let overlay = overlay
-            .map(|layer| self.painter.prepare(layer, &mut recording))
+            .map(|layer| self.overlay.prepare(layer, &mut recording))
             .transpose()?
             .flatten();
         recording.reserve_spans(1);
