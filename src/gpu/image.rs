@@ -92,18 +92,22 @@ impl Image {
             image.top_view = Some(view(device, name, raw, desc, 1)?);
         }
         if let ImageUse::Sampled(mut sampling, _) = purpose {
+            let make = |sampling, compares| {
+                sampler::new(device, name, sampling, info.mip_levels, compares)
+            };
+            // Any device may filter the results of comparisons, even if not the depths themselves.
+            let is_depth = desc.format == Format::Depth;
+            image.shadow_sampler = is_depth.then(|| make(sampling, true)).transpose()?;
             if sampling.filter != Filter::Nearest && !can_filter(device, desc.format) {
-                say!(
-                    "warning: this device cannot filter `{name}` as {:?}, so it will look stepped. A 16-bit float format always works",
-                    info.format
-                );
+                if !is_depth {
+                    say!(
+                        "warning: this device cannot filter `{name}` as {:?}, so it will look stepped. A 16-bit float format always works",
+                        info.format
+                    );
+                }
                 sampling.filter = Filter::Nearest;
             }
-            let make = |compares| sampler::new(device, name, sampling, info.mip_levels, compares);
-            image.sampler = Some(make(false)?);
-            if desc.format == Format::Depth {
-                image.shadow_sampler = Some(make(true)?);
-            }
+            image.sampler = Some(make(sampling, false)?);
         }
         Ok(Arc::new(image))
     }
@@ -144,8 +148,15 @@ impl Image {
                 )
             })?
             .max_extent;
-        let [wanted, most] =
+        let [wanted, mut most] =
             [info.extent, most].map(|extent| [extent.width, extent.height, extent.depth]);
+        let limits = &adapter.limits;
+        let as_attachment =
+            vk::ImageUsageFlags::COLOR_ATTACHMENT | vk::ImageUsageFlags::DEPTH_STENCIL_ATTACHMENT;
+        if info.usage.intersects(as_attachment) {
+            most[0] = most[0].min(limits.max_framebuffer_width);
+            most[1] = most[1].min(limits.max_framebuffer_height);
+        }
         ensure!(
             (0..3).all(|axis| (1..=most[axis]).contains(&wanted[axis])),
             "`{name}` is {wanted:?}, and the device takes at most {most:?}: make it smaller"

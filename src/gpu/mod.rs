@@ -51,7 +51,7 @@ pub use image::{Image, ImageUse, Writer};
 pub use instance::{INSTALL_LAYER, Instance};
 pub use label::Label;
 pub use messages::{MessageLog, Severity};
-pub use pass::{Attachment, MAX_ATTACHMENTS, Rect, RenderPass};
+pub use pass::{Attachment, Rect, RenderPass};
 pub use pipeline::{Attribute, Blend, Cull, GraphicsSpec, MAX_COLORS, Pipeline, Stream};
 pub use program::LoopCut;
 pub use queries::Measurements;

@@ -16,9 +16,6 @@ use super::label::Label;
 use super::pipeline::{MAX_COLORS, Pipeline};
 use crate::texels::Format;
 
-/// The colours, and the depth.
-pub const MAX_ATTACHMENTS: usize = MAX_COLORS + 1;
-
 /// A rectangle of pixels, from the top left.
 #[derive(Clone, Copy)]
 pub struct Rect {

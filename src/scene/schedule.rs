@@ -1,5 +1,7 @@
 //! Sorting passes by what they read, and working out when each must run.
 
+use indexmap::IndexSet;
+
 use super::errors::{Loaded, refuse};
 use super::passes::{Cadence, Group, PREVIOUS, Pass, ReadKind, Repeat};
 
@@ -168,11 +170,22 @@ impl<'a> Graph<'a> {
         let within_frame = self.edges.iter().filter(is_current);
         let passes = self.sort(all, Vec::from_iter(within_frame.map(Edge::link)), "")?;
 
-        // `previous_` means "before the latest run", so its reader goes second wherever it can.
-        let mut links = Vec::new();
-        for edge in &self.edges {
+        let between_groups = |edge: &Edge| {
             let (reader, writer) = (self.leaders[edge.reader], self.leaders[edge.writer]);
-            if reader != writer && (is_current(&edge) || !self.reach.leads(writer, reader)) {
+            (reader != writer).then_some((reader, writer))
+        };
+        let mut links = Vec::from_iter(
+            self.edges
+                .iter()
+                .filter(is_current)
+                .filter_map(between_groups),
+        );
+        // `previous_` means "before the latest run". For a pass of one run that is the same all
+        // through a frame. For any other, the reader goes second unless the writer waits for it.
+        let repeats =
+            |edge: &&Edge| !is_current(edge) && self.passes[edge.writer].repeat.rounds() > 1;
+        for (reader, writer) in self.edges.iter().filter(repeats).filter_map(between_groups) {
+            if !links.contains(&(reader, writer)) && !leads(&links, writer, reader) {
                 links.push((reader, writer));
             }
         }
@@ -300,6 +313,18 @@ impl<'a> Graph<'a> {
                 && is_kept(other)
         })
     }
+}
+
+/// Whether a chain of `links` leads from one pass to another.
+fn leads(links: &[(usize, usize)], from: usize, to: usize) -> bool {
+    let mut reached = IndexSet::from([from]);
+    let mut visited = 0;
+    while let Some(&pass) = reached.get_index(visited) {
+        let onward = links.iter().filter(|(reader, _)| *reader == pass);
+        reached.extend(onward.map(|&(_, writer)| writer));
+        visited += 1;
+    }
+    reached.contains(&to)
 }
 
 impl Edge {

@@ -4,6 +4,7 @@ use std::mem;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow, bail};
+use vkmarble_glsl::Diagnostics;
 
 use super::Editor;
 use super::frame_key::{FrameKey, PreviewUntil};
@@ -89,25 +90,7 @@ impl Editor {
             .filter(|_| last != key || self.is_timing());
         self.submitted = shown.map(|shown| (Instant::now(), shown));
         match (&self.submitted, key) {
-            (Some((_, shown)), Some(key)) => {
-                if let Some(held) = self.state.held.as_ref().filter(|_| last != Some(key)) {
-                    renderer.held.draw(
-                        &FrameKey {
-                            quality: Quality::Full,
-                            ..key
-                        }
-                        .of(held),
-                        &mut renderer.held_state,
-                        &mut self.timer,
-                    )?;
-                }
-                let state = &mut renderer.scene_state;
-                renderer
-                    .scene
-                    .draw(&key.of(shown), state, &mut self.timer)?;
-                self.state.snapshot = state.snapshot();
-                self.state.stopwatch.count_frame();
-            }
+            (Some(_), Some(key)) => self.draw_versions(renderer, key, last != Some(key))?,
             (_, None) => renderer.scene.forget_picture(),
             (None, Some(_)) => {}
         }
@@ -118,6 +101,48 @@ impl Editor {
         let is_new = last.map(|last| last.revision) != key.map(|key| key.revision);
         let is_last = !self.is_animated() && !self.is_timing();
         self.is_drawing = renderer.gpu.device.driver.blocks_on_queue || is_new || is_last;
+        Ok(())
+    }
+
+    /// A version that the device has no room for keeps its last picture and its state.
+    fn draw_versions(
+        &mut self,
+        renderer: &mut WindowRenderer,
+        key: FrameKey,
+        has_changed: bool,
+    ) -> Result<()> {
+        let mut outcome = Ok(());
+        if let Some(held) = self
+            .state
+            .held
+            .as_ref()
+            .filter(|_| has_changed || self.state.refusal.is_some())
+        {
+            let quality = Quality::Full;
+            let inputs = FrameKey { quality, ..key }.of(held);
+            outcome = (renderer.held).draw(&inputs, &mut renderer.held_state, &mut self.timer);
+        }
+        if let Some((_, shown)) = &self.submitted {
+            let state = &mut renderer.scene_state;
+            outcome =
+                outcome.and_then(|()| renderer.scene.draw(&key.of(shown), state, &mut self.timer));
+            self.state.snapshot = state.snapshot();
+        }
+        self.state.stopwatch.count_frame();
+        let refusal = match outcome {
+            Ok(()) => None,
+            Err(error) if error.is::<Diagnostics>() && self.frames_left.is_none() => {
+                self.submitted = None;
+                Some(error.to_string())
+            }
+            Err(error) => return Err(error),
+        };
+        if self.state.refusal != refusal {
+            refusal.iter().for_each(|text| say!("{text}"));
+            self.state.refusal = refusal;
+            self.update_title();
+            self.is_frame_owed = true;
+        }
         Ok(())
     }
 

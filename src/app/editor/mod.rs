@@ -117,7 +117,7 @@ impl Editor {
 
     /// The title tells of a problem even when the overlay is hidden or cannot be drawn.
     fn update_title(&mut self) {
-        let trouble = match (self.state.recovery.is_waiting(), &self.state.problem) {
+        let trouble = match (self.state.recovery.is_waiting(), self.state.message()) {
             (true, _) => " (error: waiting for the GPU to finish or be reset)",
             (_, Some(_)) => " (error: see the terminal)",
             (_, None) => "",

@@ -58,8 +58,8 @@ impl Panels {
             });
         }
         status::show(ui, state, &mut edits);
-        if let Some(problem) = &state.problem {
-            messages::problem(ui, &problem.text);
+        if let Some(text) = state.message() {
+            messages::problem(ui, text);
         }
         edits
     }

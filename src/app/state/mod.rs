@@ -85,6 +85,8 @@ pub struct EditorState {
     /// Nothing has been drawn with the newest pipelines yet.
     pub wants_preview: bool,
     pub problem: Option<Problem>,
+    /// Why the latest frame could not be drawn. Each frame decides that anew, as after a resize.
+    pub refusal: Option<String>,
     pub stopwatch: Stopwatch,
 
     pub choices: Choices,
@@ -141,6 +143,7 @@ impl EditorState {
             finished: None,
             wants_preview: false,
             problem: None,
+            refusal: None,
             stopwatch: Stopwatch::default(),
             viewed: None,
             clock: Clock::starting_at(opening.time),
@@ -347,6 +350,12 @@ impl EditorState {
         } else {
             built.camera
         }
+    }
+
+    /// The error to show over the picture.
+    pub fn message(&self) -> Option<&str> {
+        let problem = self.problem.as_ref().map(|problem| problem.text.as_str());
+        problem.or(self.refusal.as_deref())
     }
 
     pub fn complain(&mut self, error: &anyhow::Error, is_in_files: bool) {

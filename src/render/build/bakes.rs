@@ -8,7 +8,7 @@ use super::request::BuildRequest;
 use super::uploads;
 use crate::gpu::Resource;
 use crate::render::context::Gpu;
-use crate::render::pass::{BoundPass, GpuGroup, PassInputs, Quality, Resources};
+use crate::render::pass::{BoundPass, GpuGroup, PassInputs, Quality, Resources, Scratch};
 use crate::render::timer::FrameTimer;
 use crate::scene::{Camera, Pass, Recipe};
 
@@ -46,8 +46,9 @@ pub fn run(
         }
         made.insert(output.name.clone(), resources[&output.name].clone());
     }
+    let scratch = &mut Scratch::new(&gpu.device);
     let passes = group.passes.iter();
-    let passes = passes.map(|pass| BoundPass::new(&gpu.device, pass, &resources));
+    let passes = passes.map(|pass| BoundPass::new(&gpu.device, pass, &resources, scratch));
     // A shader that reads the camera or the picture's size is never in a bake.
     let inputs = PassInputs {
         scene: plan.scene,

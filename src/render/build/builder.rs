@@ -16,7 +16,7 @@ use crate::gpu::{Commands, Label};
 use crate::profile::{Cost, CostKind};
 use crate::render::context::Gpu;
 use crate::render::pass::{
-    GpuDraw, GpuGroup, GpuPass, GpuScene, GpuWork, Output, Resources, Storage,
+    GpuDraw, GpuGroup, GpuPass, GpuScene, GpuWork, Output, Resources, Storage, check_budget,
 };
 use crate::render::timer::FrameTimer;
 use crate::scene::{Cadence, Camera, Draw, Group, Pass, Repeat, Work, hash_of, reads_mouse};
@@ -162,6 +162,9 @@ impl Builder {
             }
         }
 
+        // What follows the picture counts once its size is known, at the first frame.
+        check_budget(&groups, [1, 1])?;
+
         let groups: Arc<[GpuGroup]> = groups.into();
         let passes = || groups.iter().flat_map(|group| &group.passes);
         let shaders = || passes().flat_map(|pass| pass.shaders());
@@ -251,6 +254,7 @@ impl Builder {
             };
             passes.push(Arc::new(GpuPass {
                 label: Label::new(&pass.name),
+                place: pass.place.clone(),
                 outputs,
                 work,
             }));
@@ -274,7 +278,7 @@ impl Builder {
         if let Work::Dispatch(dispatch) = &pass.work {
             let texels = match outputs[0].storage {
                 Storage::Image(desc, _) => desc.size,
-                Storage::Buffer(_) => [1; 3],
+                Storage::Buffer { .. } => [1; 3],
             };
             let groups = dispatch.groups_for(dispatch.invocations.unwrap_or(texels));
             device.adapter.check_group_count(groups)?;

@@ -11,7 +11,7 @@ use anyhow::{Result, bail};
 use super::request::Cancelled;
 use crate::gpu::{Label, Recording, Stalled};
 use crate::render::context::Gpu;
-use crate::render::pass::{BoundPass, PassInputs, Scratch};
+use crate::render::pass::{BoundPass, PassInputs};
 use crate::render::submissions::Submissions;
 use crate::render::timer::FrameTimer;
 
@@ -51,15 +51,14 @@ impl Bake<'_> {
         let all = in_a_round.saturating_mul(self.rounds as usize);
         let limit = gpu.limit(in_a_round);
         let mut submissions = Submissions::new(gpu, "bake", timer)?;
-        let mut scratch = Scratch::new(&gpu.device);
         let mut cursor = Cursor::default();
         let (mut budget, mut done, mut elapsed) = (1, 0, Duration::ZERO);
         loop {
             let mut recording = submissions.begin(timer, limit)?;
             recording.reserve_spans(1);
             let spent = recording.timed(self.label, |recording| {
-                self.record_piece(recording, &mut scratch, &mut cursor, budget)
-            })?;
+                self.record_piece(recording, &mut cursor, budget)
+            });
             recording.submit()?;
             let took = wait_for_piece(gpu, &mut submissions, timer, limit)?;
             if cursor.round == self.rounds {
@@ -91,13 +90,7 @@ impl Bake<'_> {
     }
 
     /// Records about `budget` texels of work, and at least one part. Gives what that came to.
-    fn record_piece(
-        &self,
-        recording: &mut Recording,
-        scratch: &mut Scratch,
-        cursor: &mut Cursor,
-        budget: usize,
-    ) -> Result<usize> {
+    fn record_piece(&self, recording: &mut Recording, cursor: &mut Cursor, budget: usize) -> usize {
         let mut spent = 0;
         while spent < budget && cursor.round < self.rounds {
             if (cursor.pass, cursor.part) == (0, 0) {
@@ -110,7 +103,7 @@ impl Bake<'_> {
             let count = affordable.min((all_parts - cursor.part) as usize);
             let parts = cursor.part..cursor.part + count as u32;
             cursor.part = parts.end;
-            pass.record(recording, self.inputs, scratch, cursor.round, parts)?;
+            pass.record(recording, self.inputs, cursor.round, parts);
             spent += count * part_cost;
             if cursor.part == all_parts {
                 cursor.part = 0;
@@ -118,7 +111,7 @@ impl Bake<'_> {
                 cursor.round += u32::from(cursor.pass == 0);
             }
         }
-        Ok(spent)
+        spent
     }
 
     fn begin_round(&self, recording: &mut Recording, round: u32) {

@@ -124,7 +124,10 @@ impl<'a> Plan<'a> {
         };
         let output = |name: &String| {
             let (storage, extent) = match self.scene.buffers.get(name) {
-                Some(buffer) => (Storage::Buffer(buffer.byte_len()), Extent::Fixed),
+                Some(buffer) => {
+                    let (bytes, count) = (buffer.byte_len(), buffer.count);
+                    (Storage::Buffer { bytes, count }, Extent::Fixed)
+                }
                 None => {
                     let image = self.image(name);
                     let purpose = ImageUse::Sampled(image.sampling, writer);

@@ -68,6 +68,7 @@ fn point_at(
     resources.insert(PICTURE.into(), Resource::Image(target.clone()));
     let pass = Arc::new(GpuPass {
         label: Label::new("pick"),
+        place: draws[0].draw.place.clone(),
         outputs: vec![Output::picture(POINT)],
         work: GpuWork::Draws {
             draws,
@@ -76,10 +77,11 @@ fn point_at(
             background: [0.0; 4],
         },
     });
-    let bound = BoundPass::new(&gpu.device, &pass, &resources)?;
     let scratch = &mut Scratch::new(&gpu.device);
+    let bound = BoundPass::new(&gpu.device, &pass, &resources, scratch)?;
     Commands::new(&gpu.device, "pick")?.run(&pass.label, gpu.timeout, |recording| {
-        bound.record(recording, inputs, scratch, 0, bound.parts())
+        bound.record(recording, inputs, 0, bound.parts());
+        Ok(())
     })?;
     let texel = readback::image(gpu, &target, 0..1)?;
     let [x, y, z, coverage]: [f32; 4] = bytemuck::pod_read_unaligned(texel.bytes());

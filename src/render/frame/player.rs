@@ -68,15 +68,15 @@ impl<B: BorrowMut<Builder>> Player<B> {
         if self.state.last_index().is_some_and(|last| last > index) {
             self.rewind();
         }
+        let last = self.state.last_index();
+        let next = last.map_or(0, |last| last.saturating_add(1));
         if self.built.has_history() {
-            let next = self
-                .state
-                .last_index()
-                .map_or(0, |last| last.saturating_add(1));
             for earlier in next..index {
                 let moment = timeline.moment(earlier);
                 self.submit(renderer, size, moment, timer, Scope::History)?;
             }
+        } else {
+            self.state.skip(index.saturating_sub(next));
         }
         self.draw(renderer, size, timeline.moment(index), timer)?;
         renderer.finish(timer).with_context(|| self.built.failure())

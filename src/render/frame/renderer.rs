@@ -94,8 +94,8 @@ impl Renderer {
         recording.reserve_spans(state.span_count());
         recording.counted(&self.label, self.counts_invocations, |recording| {
             state.step(recording, inputs.moment.index);
-            state.draw(recording, &inputs.for_passes(), &mut self.scratch, scope)
-        })?;
+            state.draw(recording, &inputs.for_passes(), scope);
+        });
         recording.submit()?;
         self.picture = Some(picture);
         Ok(())

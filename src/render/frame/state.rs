@@ -1,6 +1,7 @@
 //! What a scene remembers from frame to frame, kept apart from the build so that edits leave it be.
 
 use std::collections::HashMap;
+use std::mem;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -8,7 +9,8 @@ use anyhow::Result;
 
 use crate::gpu::{Image, Recording, Resource};
 use crate::render::pass::{
-    BoundPass, GpuGroup, GpuScene, GpuWork, PICTURE, PassInputs, Scratch, Snapshot, Storage,
+    BoundPass, GpuGroup, GpuPass, GpuScene, GpuWork, PICTURE, PassInputs, Scratch, Snapshot,
+    Storage, check_budget,
 };
 use crate::scene::{Cadence, Moment, Source};
 
@@ -27,6 +29,8 @@ pub struct SceneState {
     /// The scene and the restart of the clock that this is the state of.
     origin: Option<(Source, u32)>,
     last_index: Option<u32>,
+    /// Frames that the next step counts as run.
+    skipped: u32,
     bound: Option<Bound>,
     /// New resources, each with what to copy to it. The others start at zero.
     unfilled: Vec<(Resource, Option<Resource>)>,
@@ -86,6 +90,11 @@ impl SceneState {
         self.last_index
     }
 
+    /// Passes over frames that no later one depends on, except to count its runs.
+    pub(super) fn skip(&mut self, frames: u32) {
+        self.skipped = frames;
+    }
+
     /// Invocations and pixels in one frame.
     pub(super) fn texel_count(&self) -> usize {
         let count = |(group, passes): (&GpuGroup, &[Scheduled])| {
@@ -127,6 +136,7 @@ impl SceneState {
         if goes_on && is_bound {
             return Ok(());
         }
+        check_budget(&built.groups, picture.size())?;
         let mut next = Self::default();
         if goes_on {
             next.kept = self.kept.clone();
@@ -137,20 +147,18 @@ impl SceneState {
             next.unfilled = self.unfilled.clone();
         }
         next.origin = Some((source.clone(), moment.restarts));
-        next.allocate(built, picture)?;
+        next.skipped = self.skipped;
+        next.allocate(built, picture, scratch)?;
         *self = next;
-
-        let resources = self
-            .bound
-            .iter()
-            .flat_map(|it| it.snapshot.resources.values());
-        let has_size =
-            |each: &Resource, size| matches!(each, Resource::Image(it) if it.size() == size);
-        scratch.retain(|size| resources.clone().any(|each| has_size(each, size)));
         Ok(())
     }
 
-    fn allocate(&mut self, built: &GpuScene, picture: &Arc<Image>) -> Result<()> {
+    fn allocate(
+        &mut self,
+        built: &GpuScene,
+        picture: &Arc<Image>,
+        scratch: &mut Scratch,
+    ) -> Result<()> {
         let mut resources = built.baked.clone();
         resources.insert(PICTURE.into(), Resource::Image(picture.clone()));
         for pass in built.groups.iter().flat_map(|group| &group.passes) {
@@ -158,7 +166,9 @@ impl SceneState {
             for output in pass.outputs.iter().filter(|output| output.name != PICTURE) {
                 let storage = output.storage_for(picture.size());
                 for name in output.names() {
-                    let has_contents = self.keep(built, name, storage)?;
+                    let has_contents = self
+                        .keep(built, name, storage)
+                        .map_err(|it| pass.blame(&it))?;
                     is_new |= !has_contents && *name == output.name;
                     resources.insert(name.clone(), self.kept[name].resource.clone());
                 }
@@ -168,15 +178,16 @@ impl SceneState {
                 *runs = 0..0;
             }
         }
-        let schedule = |pass| {
+        let mut schedule = |pass: &Arc<GpuPass>| {
+            let bound = BoundPass::new(&built.device, pass, &resources, scratch);
             Ok(Scheduled {
-                pass: BoundPass::new(&built.device, pass, &resources)?,
+                pass: bound.map_err(|error| pass.blame(&error))?,
                 is_due: false,
                 first_iteration: 0,
             })
         };
         let groups = built.groups.iter();
-        let passes = groups.map(|group| group.passes.iter().map(schedule).collect());
+        let passes = groups.map(|group| group.passes.iter().map(&mut schedule).collect());
         self.bound = Some(Bound {
             passes: passes.collect::<Result<_>>()?,
             picture: picture.clone(),
@@ -218,6 +229,7 @@ impl SceneState {
             }
         }
         let is_new_frame = self.last_index.replace(index) != Some(index);
+        let skipped = mem::take(&mut self.skipped);
         let Some(bound) = &mut self.bound else { return };
         for (group, passes) in bound.snapshot.groups.iter().zip(&mut bound.passes) {
             for scheduled in passes {
@@ -226,7 +238,9 @@ impl SceneState {
                 // What has never run does so even while the clock stands, or it would show nothing.
                 let steps = is_new_frame || *runs == (0..0);
                 if steps {
-                    *runs = runs.end..runs.end.wrapping_add(group.repeat.rounds());
+                    let rounds = group.repeat.rounds();
+                    let first = runs.end.wrapping_add(skipped.wrapping_mul(rounds));
+                    *runs = first..first.wrapping_add(rounds);
                 }
                 // Before any pass, so that `previous_` is the last frame's for every reader.
                 if steps && !group.repeat.restarts() {
@@ -243,27 +257,19 @@ impl SceneState {
     }
 
     /// Records the passes that are due.
-    pub(super) fn draw(
-        &self,
-        recording: &mut Recording,
-        inputs: &PassInputs,
-        scratch: &mut Scratch,
-        scope: Scope,
-    ) -> Result<()> {
+    pub(super) fn draw(&self, recording: &mut Recording, inputs: &PassInputs, scope: Scope) {
         for (group, passes) in self.groups() {
             let is_wanted = scope == Scope::All || group.feeds_history;
             if !is_wanted || !passes.iter().any(|each| each.is_due) {
                 continue;
             }
-            let mut record =
-                |recording: &mut Recording| record_group(recording, group, passes, inputs, scratch);
+            let record = |recording: &mut Recording| record_group(recording, group, passes, inputs);
             // The picture's time is its draws' own.
             match is_timed_as_one(group) && !passes[0].pass.is_picture() {
-                true => recording.timed(&group.label, record)?,
-                false => record(recording)?,
+                true => recording.timed(&group.label, record),
+                false => record(recording),
             }
         }
-        Ok(())
     }
 
     fn groups(&self) -> impl Iterator<Item = (&GpuGroup, &[Scheduled])> {
@@ -283,8 +289,7 @@ fn record_group(
     group: &GpuGroup,
     passes: &[Scheduled],
     inputs: &PassInputs,
-    scratch: &mut Scratch,
-) -> Result<()> {
+) {
     let due = || passes.iter().filter(|each| each.is_due);
     let restarts = group.repeat.restarts();
     for Scheduled { pass, .. } in due() {
@@ -302,14 +307,12 @@ fn record_group(
         for scheduled in due() {
             let pass = &scheduled.pass;
             let iteration = scheduled.first_iteration.wrapping_add(round);
-            let mut record = |recording: &mut Recording| {
-                pass.record(recording, inputs, scratch, iteration, pass.parts())
-            };
+            let record =
+                |recording: &mut Recording| pass.record(recording, inputs, iteration, pass.parts());
             match is_timed_as_one(group) {
-                true => record(recording)?,
-                false => recording.timed(&pass.pass.label, record)?,
+                true => record(recording),
+                false => recording.timed(&pass.pass.label, record),
             }
         }
     }
-    Ok(())
 }

@@ -4,14 +4,12 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use anyhow::Result;
-use arrayvec::ArrayVec;
 
 use super::gpu_scene::{GpuDraw, GpuPass, GpuWork};
 use super::scratch::Scratch;
 use super::storage::{PICTURE, Resources};
 use crate::gpu::{
-    Attachment, Bindings, Buffer, BufferUse, Device, MAX_ATTACHMENTS, Pipeline, Recording,
-    RenderPass, Resource,
+    Attachment, Bindings, Buffer, BufferUse, Device, Pipeline, Recording, RenderPass, Resource,
 };
 use crate::scene::{Camera, Dispatch, FrameUniforms, Moment, Scene, Values};
 use crate::texels::{Format, ImageDesc};
@@ -45,6 +43,9 @@ pub struct BoundPass {
     /// One for each draw, or the dispatch's.
     bindings: Vec<Arc<Bindings>>,
     outputs: Vec<Resource>,
+    attachments: Vec<Attachment>,
+    /// The same without MSAA.
+    preview: Option<Vec<Attachment>>,
     /// Each output whose earlier contents are read, and the copy that holds them.
     histories: Vec<(Resource, Resource)>,
     /// Workgroups along each axis. Draws count as one.
@@ -54,8 +55,13 @@ pub struct BoundPass {
 }
 
 impl BoundPass {
-    /// `resources` has all that the pass names.
-    pub fn new(device: &Arc<Device>, pass: &Arc<GpuPass>, resources: &Resources) -> Result<Self> {
+    /// `resources` has all that the pass names. All else is made here, so recording cannot fail.
+    pub fn new(
+        device: &Arc<Device>,
+        pass: &Arc<GpuPass>,
+        resources: &Resources,
+        scratch: &mut Scratch,
+    ) -> Result<Self> {
         let name = format!("frame uniforms of {}", pass.label.as_str());
         let bytes = size_of::<FrameUniforms>();
         let uniforms = Arc::new(Buffer::new(device, &name, bytes, BufferUse::Uniforms)?);
@@ -87,8 +93,15 @@ impl BoundPass {
                 (bindings.collect::<Result<_>>()?, texels, [1; 3])
             }
         };
+        let has_preview = pass
+            .draws()
+            .iter()
+            .any(|draw| draw.pipelines.preview.is_some());
+        let mut attach = |samples| attachments(&pass.work, &outputs, samples, scratch);
         Ok(Self {
             pass: pass.clone(),
+            attachments: attach(pass.samples())?,
+            preview: has_preview.then(|| attach(1)).transpose()?,
             uniforms,
             bindings,
             outputs,
@@ -133,10 +146,9 @@ impl BoundPass {
         &self,
         recording: &mut Recording,
         inputs: &PassInputs,
-        scratch: &mut Scratch,
         iteration: u32,
         parts: Range<u32>,
-    ) -> Result<()> {
+    ) {
         if self.bindings.iter().any(|each| each.has_uniforms()) {
             let target = match (&self.pass.work, &self.outputs[0], inputs.pixel) {
                 (GpuWork::Draws { .. }, Resource::Image(image), None) => image.size(),
@@ -151,18 +163,15 @@ impl BoundPass {
             GpuWork::Dispatch { dispatch, pipeline } => {
                 self.dispatch(recording, inputs, dispatch, pipeline, parts)
             }
-            GpuWork::Draws {
-                draws,
-                samples,
-                needs_depth,
-                background,
-            } => {
-                let has_preview = draws.iter().all(|draw| draw.pipelines.preview.is_some());
-                let is_preview = has_preview && inputs.quality == Quality::Preview;
-                let samples = if is_preview { 1 } else { *samples };
-                let attachments = self.attachments(scratch, samples, *needs_depth, *background)?;
+            GpuWork::Draws { draws, .. } => {
+                let preview = self
+                    .preview
+                    .as_ref()
+                    .filter(|_| inputs.quality == Quality::Preview);
+                let is_preview = preview.is_some();
+                let attachments = preview.unwrap_or(&self.attachments);
                 let pipelines = draws.iter().map(|draw| draw.pipelines.get(is_preview));
-                recording.render(&attachments, pipelines.zip(&self.bindings), |pass| {
+                recording.render(attachments, pipelines.zip(&self.bindings), |pass| {
                     if let Some(pixel) = inputs.pixel {
                         pass.set_viewport(inputs.size, pixel);
                     }
@@ -177,7 +186,6 @@ impl BoundPass {
                 recording.make_mip_levels(image);
             }
         }
-        Ok(())
     }
 
     fn dispatch(
@@ -218,36 +226,41 @@ impl BoundPass {
         parts.start += taken;
         (first, count)
     }
+}
 
-    fn attachments(
-        &self,
-        scratch: &mut Scratch,
-        samples: u32,
-        needs_depth: bool,
-        background: [f32; 4],
-    ) -> Result<ArrayVec<Attachment, MAX_ATTACHMENTS>> {
-        let mut attachments = ArrayVec::<Attachment, MAX_ATTACHMENTS>::new();
-        for (slot, output) in self.outputs.iter().enumerate() {
-            let Resource::Image(image) = output else {
-                continue;
-            };
-            let multisampled = (samples > 1).then(|| scratch.get(image.desc, samples, slot));
-            attachments.push(Attachment {
-                image: image.clone(),
-                multisampled: multisampled.transpose()?,
-                clear: Some(background),
-            });
-        }
-        if needs_depth {
-            let desc = ImageDesc::flat(attachments[0].image.size(), Format::Depth);
-            attachments.push(Attachment {
-                image: scratch.get(desc, samples, 0)?,
-                multisampled: None,
-                clear: Some(background),
-            });
-        }
-        Ok(attachments)
+/// What a pass of draws draws into, with this many samples a pixel.
+fn attachments(
+    work: &GpuWork,
+    outputs: &[Resource],
+    samples: u32,
+    scratch: &mut Scratch,
+) -> Result<Vec<Attachment>> {
+    let mut attachments = Vec::new();
+    let &GpuWork::Draws {
+        needs_depth,
+        background,
+        ..
+    } = work
+    else {
+        return Ok(attachments);
+    };
+    for (slot, image) in outputs.iter().filter_map(Resource::image).enumerate() {
+        let multisampled = (samples > 1).then(|| scratch.get(image.desc, samples, slot));
+        attachments.push(Attachment {
+            image: image.clone(),
+            multisampled: multisampled.transpose()?,
+            clear: Some(background),
+        });
     }
+    if needs_depth {
+        let desc = ImageDesc::flat(attachments[0].image.size(), Format::Depth);
+        attachments.push(Attachment {
+            image: scratch.get(desc, samples, 0)?,
+            multisampled: None,
+            clear: Some(background),
+        });
+    }
+    Ok(attachments)
 }
 
 fn record_draw(

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use indexmap::IndexSet;
-use vkmarble_glsl::Shader;
+use vkmarble_glsl::{Diagnostic, Diagnostics, Place, Shader};
 
 use super::storage::{Output, Resources};
 use crate::gpu::{Buffer, Device, Image, Label, Pipeline};
@@ -66,6 +66,7 @@ pub struct GpuGroup {
 
 pub struct GpuPass {
     pub label: Label,
+    pub place: Place,
     pub outputs: Vec<Output>,
     pub work: GpuWork,
 }
@@ -171,6 +172,11 @@ impl Pipelines {
 }
 
 impl GpuPass {
+    /// `error`, at the line that declares this pass.
+    pub fn blame(&self, error: &anyhow::Error) -> Diagnostics {
+        Diagnostic::error(&self.place, format!("{error:#}")).into()
+    }
+
     pub fn samples(&self) -> u32 {
         match self.work {
             GpuWork::Dispatch { .. } => 1,

@@ -1,11 +1,13 @@
 //! Passes on the GPU. A bake, a frame and a pick all record them through [`BoundPass`].
 
 mod bound;
+mod budget;
 mod gpu_scene;
 mod scratch;
 mod storage;
 
 pub use bound::{BoundPass, PassInputs, Quality};
+pub use budget::check_budget;
 pub use gpu_scene::{
     Geometry, GpuDraw, GpuGroup, GpuPass, GpuScene, GpuWork, Pipelines, Shapes, Snapshot,
 };

@@ -1,19 +1,21 @@
 //! Depth and multisampled images, which matter only during a pass. Passes share them.
 
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use anyhow::Result;
 
 use crate::gpu::{Device, Image, ImageUse};
 use crate::texels::{Format, ImageDesc};
 
+/// It finds the images that passes hold, and keeps none alive itself.
 pub struct Scratch {
     device: Arc<Device>,
     entries: Vec<Entry>,
 }
 
 struct Entry {
-    image: Arc<Image>,
+    image: Weak<Image>,
+    desc: ImageDesc,
     samples: u32,
     /// Two attachments of one pass need two images, however alike they are.
     slot: usize,
@@ -29,9 +31,11 @@ impl Scratch {
 
     /// An image for the attachment `slot` of a pass.
     pub fn get(&mut self, desc: ImageDesc, samples: u32, slot: usize) -> Result<Arc<Image>> {
-        let fits = |it: &&Entry| (it.image.desc, it.samples, it.slot) == (desc, samples, slot);
-        if let Some(entry) = self.entries.iter().find(fits) {
-            return Ok(entry.image.clone());
+        self.entries.retain(|entry| entry.image.strong_count() > 0);
+        let fits = |it: &&Entry| (it.desc, it.samples, it.slot) == (desc, samples, slot);
+        let found = self.entries.iter().find(fits);
+        if let Some(image) = found.and_then(|entry| entry.image.upgrade()) {
+            return Ok(image);
         }
         let name = match desc.format {
             Format::Depth => "depth",
@@ -39,15 +43,11 @@ impl Scratch {
         };
         let image = Image::new(&self.device, name, desc, ImageUse::Scratch { samples })?;
         self.entries.push(Entry {
-            image: image.clone(),
+            image: Arc::downgrade(&image),
+            desc,
             samples,
             slot,
         });
         Ok(image)
-    }
-
-    /// Keeps only the images whose size passes `is_wanted`.
-    pub fn retain(&mut self, is_wanted: impl Fn([u32; 2]) -> bool) {
-        self.entries.retain(|entry| is_wanted(entry.image.size()));
     }
 }

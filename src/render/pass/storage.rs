@@ -19,8 +19,7 @@ pub type Resources = HashMap<String, Resource>;
 #[derive(Clone, Copy, PartialEq, Hash)]
 pub enum Storage {
     Image(ImageDesc, ImageUse),
-    /// With its length in bytes.
-    Buffer(usize),
+    Buffer { bytes: usize, count: u32 },
 }
 
 /// One thing that a pass writes.
@@ -37,7 +36,7 @@ impl Storage {
     pub fn create(self, device: &Arc<Device>, name: &str) -> Result<Resource> {
         Ok(match self {
             Self::Image(desc, purpose) => Resource::Image(Image::new(device, name, desc, purpose)?),
-            Self::Buffer(bytes) => {
+            Self::Buffer { bytes, .. } => {
                 Resource::Buffer(Buffer::new(device, name, bytes, BufferUse::Storage)?.into())
             }
         })
@@ -47,7 +46,15 @@ impl Storage {
     pub fn check(self, device: &Device, name: &str) -> Result<()> {
         match self {
             Self::Image(desc, purpose) => Image::check(device, name, desc, purpose),
-            Self::Buffer(bytes) => Buffer::check(device, name, bytes, BufferUse::Storage),
+            Self::Buffer { bytes, .. } => Buffer::check(device, name, bytes, BufferUse::Storage),
+        }
+    }
+
+    /// Without mip levels.
+    pub fn byte_len(self) -> usize {
+        match self {
+            Self::Image(desc, _) => desc.byte_len(),
+            Self::Buffer { bytes, .. } => bytes,
         }
     }
 
@@ -75,7 +82,7 @@ impl Output {
     pub fn format(&self) -> Option<Format> {
         match self.storage {
             Storage::Image(desc, _) => Some(desc.format),
-            Storage::Buffer(_) => None,
+            Storage::Buffer { .. } => None,
         }
     }
 

@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 
 use super::overlay::{OverlayMesh, OverlayRenderer};
 use crate::gpu::{
-    Acquired, Attachment, Image, Label, PresentMode, Rect, Semaphore, Surface, Swapchain,
+    Acquired, Attachment, Image, Label, PresentMode, Rect, Resource, Semaphore, Surface, Swapchain,
 };
 use crate::profile::Wait;
 use crate::render::context::Gpu;
@@ -119,6 +119,13 @@ impl Presenter {
             .flatten();
         recording.reserve_spans(1);
         recording.labelled(&self.label, |recording| {
+            // A picture that could not be drawn at the window's new size leaves a margin.
+            if pictures
+                .iter()
+                .any(|(it, _)| it.size() != slot.image.size())
+            {
+                recording.clear(&Resource::Image(slot.image.clone()));
+            }
             for (picture, area) in pictures {
                 recording.copy_picture(picture, &slot.image, *area);
             }
