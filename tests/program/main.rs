@@ -13,6 +13,7 @@ mod marble;
 mod models;
 mod outputs;
 mod overlay;
+mod passes;
 mod pictures;
 mod planet;
 mod profile;
