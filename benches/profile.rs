@@ -4,12 +4,12 @@
 #[path = "../tests/program/support/mod.rs"]
 mod support;
 
-use std::alloc::{GlobalAlloc, Layout, System};
+mod allocations;
+
 use std::cell::RefCell;
 use std::env;
 use std::process::Command;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
@@ -22,34 +22,9 @@ use vkmarble::scene::{Choices, Loader, Moment, Source};
 
 const RUNS: usize = 20;
 
-/// With this set, the benchmark is the program itself, and prints how often it allocated.
-const AS_PROGRAM: &str = "VKMARBLE_COUNT_ALLOCATIONS";
-
-static ALLOCATIONS: AtomicU64 = AtomicU64::new(0);
-
-struct Counting;
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
-
-// SAFETY: every call goes to the system's allocator unchanged.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ALLOCATIONS.fetch_add(1, Ordering::Relaxed);
-        // SAFETY: the caller's promise.
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        // SAFETY: the caller's promise.
-        unsafe { System.dealloc(pointer, layout) }
-    }
-}
-
 fn main() {
-    if env::var_os(AS_PROGRAM).is_some() {
-        vkmarble::cli::run();
-        return println!("{}", ALLOCATIONS.load(Ordering::Relaxed));
+    if allocations::run_as_program() {
+        return;
     }
     let filter = env::args()
         .skip(1)
@@ -70,19 +45,11 @@ fn main() {
 fn allocations() {
     let (sandbox, desktop) = (Sandbox::new(), Desktop::new());
     for command in ["--no-overlay --spin 10", "profile", "profile --headless"] {
-        let [short, long] = [300, 1300].map(|frames| {
-            let mut program = Command::new(env::current_exe().unwrap());
-            program
-                .args(format!("{command} --size 64x64 --frames {frames}").split(' '))
-                .current_dir(sandbox.path(""));
-            let stdout =
-                Outcome::of(program.env(AS_PROGRAM, "").env("DISPLAY", &desktop.display)).stdout;
-            stdout.lines().next_back().unwrap().parse::<f64>().unwrap()
+        let count = allocations::in_a_frame(command, |it| {
+            it.current_dir(sandbox.path(""))
+                .env("DISPLAY", &desktop.display)
         });
-        println!(
-            "allocations by Rust code in a frame of `vkmarble {command}`: {:.2}",
-            (long - short) / 1000.0
-        );
+        println!("allocations by Rust code in a frame of `vkmarble {command}`: {count:.2}");
     }
 }
 
