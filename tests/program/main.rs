@@ -1,9 +1,11 @@
 //! Tests through the commands, with real Vulkan and the validation layer on.
 
 mod bake;
+mod blank;
 mod camera;
 mod commands;
 mod compiler;
+mod coral;
 mod editing;
 mod endings;
 mod geometry;
@@ -23,6 +25,7 @@ mod scenes;
 mod shaders;
 mod slow_frames;
 mod snow;
+mod sparks;
 mod stored_scenes;
 mod support;
 mod terminal;
