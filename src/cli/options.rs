@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use clap::Args;
+use vkmarble_glsl::Define;
 
 use super::values;
 use crate::gpu::{DeviceChoice, MessageLog, Severity, Validation};
@@ -28,6 +29,9 @@ pub struct ValueOptions {
     /// Set a parameter: a number, a choice, a vector as 1,2,3, or a colour as #rrggbb
     #[arg(long, value_name = "NAME=VALUE", value_parser = values::assignment)]
     set: Vec<(String, Literal)>,
+    /// Define a macro in every shader, in place of any #define of it [default value: 1]
+    #[arg(short = 'D', long = "define", value_name = "NAME[=VALUE]")]
+    defines: Vec<Define>,
     /// Start from one of the scene's presets
     #[arg(long, value_name = "NAME")]
     preset: Option<String>,
@@ -98,6 +102,7 @@ impl ValueOptions {
         });
         Ok(Source {
             model,
+            defines: self.defines.clone(),
             ..Source::find(scene)?
         })
     }

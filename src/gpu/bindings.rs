@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use ash::vk;
-use vkmarble_glsl::{Shader, Stage};
+use vkmarble_glsl::{Shader, Stage, loose_uniform_binding};
 
 use super::access::Access;
 use super::barrier::{Contents, Tracker};
@@ -24,6 +24,7 @@ pub enum Resource {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum SlotKind {
     Uniforms,
+    LooseUniforms,
     Sampler,
     ShadowSampler,
     StorageImage,
@@ -81,7 +82,17 @@ impl SetLayout {
                 });
             }
         };
-        for interface in shaders.iter().map(|shader| &shader.interface) {
+        for Shader {
+            interface, stage, ..
+        } in shaders
+        {
+            if interface.loose_uniforms.iter().any(|member| member.used) {
+                add(
+                    loose_uniform_binding(*stage),
+                    SlotKind::LooseUniforms,
+                    "loose uniforms",
+                );
+            }
             let frame = interface.frame.iter().flat_map(|block| &block.members);
             if frame.into_iter().any(|member| member.used) {
                 add(0, SlotKind::Uniforms, "frame");
@@ -178,6 +189,16 @@ impl Bindings {
         slots.any(|slot| slot.kind == SlotKind::Uniforms)
     }
 
+    /// The buffer for the loose uniforms of a stage, if it reads any.
+    pub fn loose_uniforms(&self, stage: Stage) -> Option<&Arc<Buffer>> {
+        let mut slots = self.layout.slots.iter();
+        let index = slots.position(|slot| slot.binding == loose_uniform_binding(stage))?;
+        match &self.resources[index] {
+            Resource::Buffer(buffer) => Some(buffer),
+            Resource::Image(_) => None,
+        }
+    }
+
     /// Tells `tracker` what a command with these bindings reads and writes.
     pub(super) fn declare(&self, tracker: &mut Tracker) {
         for (slot, resource) in self.layout.slots.iter().zip(&self.resources) {
@@ -192,7 +213,7 @@ impl Bindings {
 impl SlotKind {
     fn descriptor_type(self) -> vk::DescriptorType {
         match self {
-            Self::Uniforms => vk::DescriptorType::UNIFORM_BUFFER,
+            Self::Uniforms | Self::LooseUniforms => vk::DescriptorType::UNIFORM_BUFFER,
             Self::Sampler | Self::ShadowSampler => vk::DescriptorType::COMBINED_IMAGE_SAMPLER,
             Self::StorageImage => vk::DescriptorType::STORAGE_IMAGE,
             Self::ReadBuffer | Self::WrittenBuffer => vk::DescriptorType::STORAGE_BUFFER,
@@ -201,7 +222,7 @@ impl SlotKind {
 
     fn access(self) -> Access {
         match self {
-            Self::Uniforms => Access::Uniforms,
+            Self::Uniforms | Self::LooseUniforms => Access::Uniforms,
             Self::Sampler | Self::ShadowSampler | Self::ReadBuffer => Access::ShaderRead,
             Self::StorageImage | Self::WrittenBuffer => Access::ShaderWrite,
         }

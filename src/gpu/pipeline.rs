@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use arrayvec::ArrayVec;
 use ash::vk;
-use vkmarble_glsl::{HOST_SET, PUSH_CONSTANT_BYTES, Shader};
+use vkmarble_glsl::{HOST_SET, LOOSE_UNIFORM_BYTES, PUSH_CONSTANT_BYTES, Shader};
 
 use super::bindings::{Bindings, Resource, SetLayout, Slot, SlotKind};
 use super::buffer::Buffer;
@@ -124,14 +124,19 @@ impl Pipeline {
         find: impl Fn(&str) -> Resource,
     ) -> Result<Arc<Bindings>> {
         let resource = |slot: &Slot| match slot.kind {
-            SlotKind::Uniforms => uniforms.cloned().map(Resource::Buffer),
-            _ => Some(find(&slot.name)),
+            SlotKind::Uniforms => {
+                let buffer = uniforms.context("there is no frame to read")?;
+                Ok(Resource::Buffer(buffer.clone()))
+            }
+            SlotKind::LooseUniforms => {
+                let (device, usage) = (&self.set_layout.handle.device, super::BufferUse::Uniforms);
+                let buffer = Buffer::new(device, &slot.name, LOOSE_UNIFORM_BYTES, usage)?;
+                Ok(Resource::Buffer(buffer.into()))
+            }
+            _ => Ok(find(&slot.name)),
         };
-        let resources: Option<_> = self.set_layout.slots.iter().map(resource).collect();
-        Bindings::new(
-            &self.set_layout,
-            resources.context("there is no frame to read")?,
-        )
+        let resources: Result<_> = self.set_layout.slots.iter().map(resource).collect();
+        Bindings::new(&self.set_layout, resources?)
     }
 
     /// Whether the driver may still have to compile it, at its first use.

@@ -63,7 +63,7 @@ impl Draw {
         let mut members = self
             .shaders
             .iter()
-            .flat_map(|shader| &shader.interface.push_constants);
+            .flat_map(|shader| shader.interface.parameters());
         members.any(|member| member.used && member.name == parameter)
     }
 }

@@ -1,4 +1,4 @@
-//! One parameter, and its value as text, as numbers and as push-constant bytes.
+//! One parameter, and its value as text, as numbers and as bytes for a shader.
 
 use anyhow::{Context, Result, bail, ensure};
 use vkmarble_glsl::{Place, Scalar, Type};
@@ -10,13 +10,13 @@ use crate::texels::srgb_to_linear;
 /// A `float` of this name is driven by the clock.
 pub const CLOCK: &str = "time";
 
-/// A member of a push-constant block.
+/// A push constant or a loose uniform.
 #[derive(Clone, Debug)]
 pub struct Parameter {
     pub name: String,
     pub ty: Type,
     pub hints: Hints,
-    /// From `@default`, or else 0.
+    /// From `@default` or its initializer, or else 0.
     pub default: Value,
     /// From `[values]`.
     pub saved: Option<Value>,

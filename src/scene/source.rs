@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use serde::{Deserialize, Serialize};
+use vkmarble_glsl::Define;
 
 use super::builtin::{self, DEFAULT_SCENE, EMBEDDED};
 use super::manifest::MANIFEST;
@@ -18,6 +19,8 @@ pub struct Source {
     /// A fragment shader that takes the place of the first draw's.
     pub fragment: Option<PathBuf>,
     pub model: Option<StandIn>,
+    /// The macros that every shader starts with.
+    pub defines: Vec<Define>,
 }
 
 /// A model that takes the place of the first mesh in a view.
@@ -59,8 +62,7 @@ impl Source {
         match extension.as_str() {
             "toml" => Ok(Self {
                 manifest: scene.to_owned(),
-                fragment: None,
-                model: None,
+                ..Self::default()
             }),
             "frag" | "glsl" => Ok(Self {
                 fragment: Some(scene.to_owned()),
@@ -95,6 +97,7 @@ impl Source {
             manifest: folder.join(MANIFEST),
             fragment: None,
             model: None,
+            defines: Vec::new(),
         }
     }
 

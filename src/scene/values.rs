@@ -3,7 +3,8 @@
 use std::ops::Deref;
 use std::sync::Arc;
 
-use vkmarble_glsl::{PUSH_CONSTANT_BYTES, Shader};
+use arrayvec::ArrayVec;
+use vkmarble_glsl::{LOOSE_UNIFORM_BYTES, Member, PUSH_CONSTANT_BYTES, Shader};
 
 use super::{Choices, Moment, Preset, Scene, Value, VolumeChoices, WrongChoice, unknown};
 
@@ -95,6 +96,32 @@ impl Scene {
         let members = shaders
             .into_iter()
             .flat_map(|shader| &shader.interface.push_constants);
+        self.pack(members, values, moment, &mut bytes);
+        bytes
+    }
+
+    /// The same for the block of a shader's loose uniforms.
+    pub fn loose_uniforms(
+        &self,
+        shader: &Shader,
+        values: &Values,
+        moment: &Moment,
+    ) -> ArrayVec<u8, LOOSE_UNIFORM_BYTES> {
+        let members = &shader.interface.loose_uniforms;
+        let used = members.iter().rfind(|member| member.used);
+        let mut bytes =
+            ArrayVec::from_iter((0..used.map_or(0, |last| last.bytes().end)).map(|_| 0));
+        self.pack(members.iter(), values, moment, &mut bytes);
+        bytes
+    }
+
+    fn pack<'a>(
+        &self,
+        members: impl Iterator<Item = &'a Member>,
+        values: &Values,
+        moment: &Moment,
+        bytes: &mut [u8],
+    ) {
         for member in members.filter(|member| member.used) {
             let mut all = self.parameters.iter().zip(values.iter());
             let Some((parameter, value)) = all.find(|(parameter, _)| parameter.name == member.name)
@@ -107,7 +134,6 @@ impl Scene {
                 &mut bytes[member.offset as usize..],
             );
         }
-        bytes
     }
 
     /// Whether the parameter `name` is the clock.
@@ -122,8 +148,7 @@ impl Scene {
         super::frame::reads_clock(shader)
             || shader
                 .interface
-                .push_constants
-                .iter()
+                .parameters()
                 .any(|member| member.used && self.is_clock(&member.name))
     }
 }

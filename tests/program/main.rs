@@ -13,6 +13,7 @@ mod keeping;
 mod library;
 mod marble;
 mod models;
+mod opengl;
 mod outputs;
 mod overlay;
 mod passes;

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::backend::{self, Compiled};
-use crate::source::{Repeats, Unit};
+use crate::source::{Define, Repeats, Unit};
 use crate::transcript::Transcript;
 use crate::{Diagnostics, Executable, Files, Shader, Stage, Workarounds, blame, limits, log};
 
@@ -33,6 +33,7 @@ pub struct Compiler {
     /// The most recent first.
     remembered: VecDeque<Remembered>,
     compilations: u64,
+    defines: Vec<Define>,
 }
 
 impl Compiler {
@@ -42,6 +43,7 @@ impl Compiler {
             prebuilt,
             remembered: VecDeque::new(),
             compilations: 0,
+            defines: Vec::new(),
         }
     }
 
@@ -51,6 +53,14 @@ impl Compiler {
         for stage in [Stage::Fragment, Stage::Vertex, Stage::Compute] {
             // A failure will recur in a real compile, which can report it.
             let _ = backend::compile("#version 450\nvoid main() {}\n", stage);
+        }
+    }
+
+    /// Sets the macros that every shader starts with.
+    pub fn define(&mut self, defines: &[Define]) {
+        if self.defines != defines {
+            self.defines = defines.to_vec();
+            self.remembered.clear();
         }
     }
 
@@ -69,14 +79,14 @@ impl Compiler {
             return Ok(Arc::clone(&self.remembered[0].shader));
         }
         let (built, transcript) = Transcript::record(files, |files| {
-            let unit = Unit::load(path, stage, files, Repeats::Expand);
+            let unit = Unit::load(path, stage, &self.defines, files, Repeats::Expand);
             let glsl = unit.as_ref().ok().map(|unit| unit.glsl.clone());
             let built = unit
                 .map_err(Into::into)
                 .and_then(|it| self.build(path, stage, it));
             // Files need no guards, so a repeat may not be meant, and may come under new macros.
             built.or_else(|error| {
-                let once = Unit::load(path, stage, files, Repeats::Skip).ok();
+                let once = Unit::load(path, stage, &self.defines, files, Repeats::Skip).ok();
                 let once = once.filter(|unit| Some(&unit.glsl) != glsl.as_ref());
                 once.and_then(|it| self.build(path, stage, it).ok())
                     .ok_or(error)

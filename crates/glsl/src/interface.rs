@@ -17,6 +17,8 @@ pub struct Interface {
     pub buffers: Vec<StorageBuffer>,
     pub frame: Option<FrameBlock>,
     pub push_constants: Vec<Member>,
+    /// The numbers and vectors that are declared `uniform` outside any block.
+    pub loose_uniforms: Vec<Member>,
     pub workgroup: Option<Workgroup>,
     /// A vertex shader whose `gl_Position` depends on the normal, and which ignores the direction.
     pub displaces_along_normal: bool,
@@ -25,6 +27,11 @@ pub struct Interface {
 }
 
 impl Interface {
+    /// The push constants and the loose uniforms.
+    pub fn parameters(&self) -> impl Iterator<Item = &Member> {
+        self.push_constants.iter().chain(&self.loose_uniforms)
+    }
+
     /// The binding, name and place of each image and buffer.
     pub(crate) fn bindings(&self) -> impl Iterator<Item = (u32, &str, &Place)> {
         let samplers = self
@@ -49,6 +56,8 @@ pub struct Varying {
     pub name: String,
     pub location: u32,
     pub component: u32,
+    /// It was written with no location.
+    pub is_matched_by_name: bool,
     /// The type spelled out without member names, so that types which match are equal.
     pub signature: String,
     /// `None` for an array, a struct or a block.
@@ -109,7 +118,7 @@ pub struct FrameBlock {
     pub place: Place,
 }
 
-/// A push constant, or a member of the frame block.
+/// A push constant, a loose uniform, or a member of the frame block.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Member {
     pub name: String,
@@ -118,6 +127,8 @@ pub struct Member {
     pub used: bool,
     /// The comment after the member, else the lines of comment above it, joined by spaces.
     pub comment: String,
+    /// The components that a loose uniform is declared with, between commas.
+    pub initializer: Option<String>,
     pub place: Place,
 }
 

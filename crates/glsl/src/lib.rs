@@ -37,9 +37,10 @@ pub use interface::{
     FrameBlock, Interface, Member, Sampler, Scalar, Shape, StorageBuffer, StorageImage,
     TexelFormat, Type, Varying, Workgroup,
 };
-pub use limits::PUSH_CONSTANT_BYTES;
-pub use link::{check_outputs, check_vertex_inputs, link};
+pub use limits::{LOOSE_UNIFORM_BYTES, PUSH_CONSTANT_BYTES, loose_uniform_binding};
+pub use link::{check_outputs, check_vertex_inputs, link, match_by_name};
 pub use shader::Shader;
+pub use source::Define;
 pub use spirv::{HOST_SET, Status, Workarounds};
 pub use stage::Stage;
 pub use vertex::{VERTEX_INPUTS, VertexInput};

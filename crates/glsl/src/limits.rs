@@ -3,6 +3,8 @@
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
+use crate::Stage;
+
 // These keep this crate within its stack, memory and time.
 
 pub const SOURCE_BYTES: usize = 2 << 20;
@@ -31,8 +33,18 @@ pub const STORAGE_BUFFERS: usize = 3;
 pub const FRAGMENT_OUTPUTS: u32 = 4;
 /// The push constants that every Vulkan device has.
 pub const PUSH_CONSTANT_BYTES: usize = 128;
+/// Room for a block's most members, at the size of a `vec4`.
+pub const LOOSE_UNIFORM_BYTES: usize = 16 * BLOCK_MEMBERS as usize;
 pub const LOCATIONS: u64 = 16;
 pub const TEXEL_OFFSETS: RangeInclusive<i32> = -8..=7;
+
+/// Of a stage's loose uniforms. What it declares with no binding follows them.
+pub fn loose_uniform_binding(stage: Stage) -> u32 {
+    match stage {
+        Stage::Vertex | Stage::Compute => 64,
+        Stage::Fragment => 128,
+    }
+}
 
 // These spare the driver, which inlines every call and keeps variables on a thread's stack.
 
@@ -45,6 +57,6 @@ pub const CONTROL_DEPTH: u64 = 256;
 // These bound the compiler's own memory and output.
 
 pub const REMEMBERED_SHADERS: usize = 128;
-pub const BLOCK_MEMBERS: u32 = 128;
+pub const BLOCK_MEMBERS: u32 = 256;
 pub const LOG_LINES: usize = 500;
 pub const DIAGNOSTICS: usize = 20;

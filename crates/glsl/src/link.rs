@@ -1,5 +1,10 @@
 //! Whether the stages of a draw fit each other, the mesh and the targets.
 
+use std::sync::Arc;
+
+use rspirv::spirv::StorageClass;
+
+use crate::spirv::Module;
 use crate::{
     Diagnostic, Diagnostics, Interface, Member, Place, Shader, Type, VERTEX_INPUTS, Varying,
 };
@@ -88,6 +93,43 @@ pub fn check_outputs(fragment: &Shader, targets: &[Type]) -> Result<(), Diagnost
     }))
 }
 
+/// The fragment shader, with its inputs moved to the vertex shader's outputs of the same names,
+/// wherever either was written with no location.
+pub fn match_by_name(vertex: &Shader, fragment: Arc<Shader>) -> Arc<Shader> {
+    let inputs = &fragment.interface.inputs;
+    let wanted = |input: &Varying| {
+        let mut outputs = vertex.interface.outputs.iter();
+        let namesake = outputs.find(|output| output.name == input.name && feeds(output, input));
+        namesake.map_or(input.location, |output| output.location)
+    };
+    if inputs.iter().all(|input| wanted(input) == input.location) {
+        return fragment;
+    }
+    let mut module = Module::parse(&fragment.spirv).expect("this crate wrote it");
+    let variable = |input: &Varying| module.varying_at(StorageClass::Input, input.location);
+    let variables = Vec::from_iter(inputs.iter().map(variable));
+    let mut moved = Shader::clone(&fragment);
+    for (input, variable) in moved.interface.inputs.iter_mut().zip(variables) {
+        if let Some(variable) = variable.filter(|_| wanted(input) != input.location) {
+            input.location = wanted(input);
+            module.relocate(variable, input.location);
+        }
+    }
+    moved
+        .interface
+        .inputs
+        .sort_by_key(|input| (input.location, input.component));
+    moved.spirv = module.words();
+    Arc::new(moved)
+}
+
+fn feeds(output: &Varying, input: &Varying) -> bool {
+    match output.is_matched_by_name || input.is_matched_by_name {
+        true => output.name == input.name && output.component == input.component,
+        false => (output.location, output.component) == (input.location, input.component),
+    }
+}
+
 /// Checks that two shaders can be the stages of one pipeline.
 pub fn link(vertex: &Shader, fragment: &Shader) -> Result<(), Diagnostics> {
     let (first, second) = (&vertex.interface, &fragment.interface);
@@ -100,7 +142,16 @@ pub fn link(vertex: &Shader, fragment: &Shader) -> Result<(), Diagnostics> {
         .filter_map(|binding| binding_conflict(binding, first, second));
     let members = pairs(&first.push_constants, &second.push_constants).filter_map(offset_conflict);
 
-    Diagnostics::unless_empty(varyings.chain(bindings).chain(members))
+    let twins = second.inputs.array_windows().filter_map(|[first, second]| {
+        let is_twin = (first.location, first.component) == (second.location, second.component);
+        let message = format!(
+            "`{}` reads the same output as `{}`; keep one",
+            second.name, first.name
+        );
+        is_twin.then(|| Diagnostic::error(&second.place, message))
+    });
+
+    Diagnostics::unless_empty(varyings.chain(twins).chain(bindings).chain(members))
 }
 
 fn pairs<'a, T>(first: &'a [T], second: &'a [T]) -> impl Iterator<Item = (&'a T, &'a T)> {
@@ -117,6 +168,7 @@ fn described(varying: &Varying) -> String {
         ..
     } = varying;
     match varying.component {
+        _ if varying.is_matched_by_name => format!("`{signature} {name}`"),
         0 => format!("`{signature} {name}` at location {location}"),
         component => format!("`{signature} {name}` at location {location}, component {component}"),
     }
@@ -124,9 +176,7 @@ fn described(varying: &Varying) -> String {
 
 fn unwritten(input: &Varying, vertex: &Shader) -> Option<Diagnostic> {
     let outputs = &vertex.interface.outputs;
-    let same_slot = |output: &&Varying| {
-        (output.location, output.component) == (input.location, input.component)
-    };
+    let same_slot = |output: &&Varying| output.location == input.location && feeds(output, input);
     let error = |problem: &str| {
         Diagnostic::error(
             &input.place,

@@ -1,7 +1,8 @@
 //! shaderc's log, as diagnostics at the user's own files and lines.
 
 use crate::backend::UNIT_NAME;
-use crate::source::Unit;
+use crate::source::{INITIAL_PREFIX, Unit};
+use crate::spirv::OWN_PREFIX;
 use crate::{Diagnostic, Diagnostics, Place, Severity, limits};
 
 /// The log of a failed compile: errors first, and at least one of them.
@@ -62,22 +63,15 @@ fn place_of_link_error(log: &str, unit: &Unit) -> Place {
     }
     log.split_whitespace()
         .filter_map(|word| word.split_once('('))
-        .find_map(|(function, _)| unit.global_place(function))
+        .find_map(|(function, _)| unit.global_place(function.trim_start_matches(OWN_PREFIX)))
         .unwrap_or_else(|| unit.main_place())
 }
 
 fn reworded(text: &str) -> String {
+    let text = text.replace(OWN_PREFIX, "").replace(INITIAL_PREFIX, "");
     let text = text.trim_start_matches("'' :").trim().trim_end_matches(':');
     if text.contains("Missing entry point") {
         "the shader has no `void main()`; add one".into()
-    } else if text.contains("non-opaque uniforms outside a block") {
-        "Vulkan has no loose uniforms; move this one into \
-         `layout(push_constant) uniform Params { ... };`"
-            .into()
-    } else if text.contains("'gl_FragColor'") {
-        "Vulkan has no `gl_FragColor`; declare `layout(location = 0) out vec4 color;`".into()
-    } else if text.contains("requires location") {
-        "each input and output needs a `layout(location = N)`".into()
     } else if text.contains("memory exhausted") {
         "the code nests too deeply for the compiler; split it up".into()
     } else {

@@ -30,14 +30,14 @@ impl Shader {
         spirv: &[u32],
         warnings: Vec<Diagnostic>,
     ) -> Result<Self, Diagnostics> {
-        let module = Module::parse(spirv).map_err(|error| {
+        let mut module = Module::parse(spirv).map_err(|error| {
             let message = format!("cannot read the compiler's output: {error}");
             Diagnostic::error(&unit.main_place(), message)
         })?;
         Ok(Self {
             path: path.to_owned(),
             stage,
-            interface: check::interface(&module, unit, stage)?,
+            interface: check::interface(&mut module, unit, stage)?,
             spirv: module.for_driver(),
             is_shadertoy: unit.is_shadertoy,
             warnings,

@@ -198,9 +198,14 @@ impl<'a> Plan<'a> {
             if cadence == Cadence::OnChange {
                 let moment = &self.request.moment;
                 let constants = self.scene.push_constants([shader], &self.values, moment);
+                let uniforms = self.scene.loose_uniforms(shader, &self.values, moment);
                 let clock = (moment.time.to_bits(), moment.index, moment.delta.to_bits());
                 let follows_clock = self.scene.follows_clock(shader);
-                keys.push(Key::of((constants, follows_clock.then_some(clock))));
+                keys.push(Key::of((
+                    constants,
+                    uniforms,
+                    follows_clock.then_some(clock),
+                )));
             }
         }
         Key::of(keys)

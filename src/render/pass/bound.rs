@@ -158,6 +158,19 @@ impl BoundPass {
             let uniforms = FrameUniforms::new(inputs.size, target, camera, moment, iteration);
             recording.update_uniforms(&self.uniforms, bytemuck::bytes_of(&uniforms));
         }
+        for (index, bindings) in self.bindings.iter().enumerate() {
+            let shaders = match &self.pass.work {
+                GpuWork::Dispatch { dispatch, .. } => std::slice::from_ref(&dispatch.shader),
+                GpuWork::Draws { draws, .. } => &draws[index].draw.shaders,
+            };
+            for shader in shaders {
+                if let Some(buffer) = bindings.loose_uniforms(shader.stage) {
+                    let bytes =
+                        (inputs.scene).loose_uniforms(shader, inputs.values, &inputs.moment);
+                    recording.update_uniforms(buffer, &bytes);
+                }
+            }
+        }
         let is_last = parts.end == self.parts().end;
         match &self.pass.work {
             GpuWork::Dispatch { dispatch, pipeline } => {

@@ -91,6 +91,8 @@ fn full_screen(
     reading: &mut Reading,
 ) -> Loaded<Draw> {
     let is_taken = scene.draws.iter().any(|draw| draw.name == name);
+    let vertex = reading.stock_shader("screen.vert", Stage::Vertex)?;
+    let fragment = reading.shader(path, Stage::Fragment)?;
     let draw = Draw {
         name: format!("{name}{}", if is_taken { " pass" } else { "" }),
         meshes: Vec::new(),
@@ -99,10 +101,7 @@ fn full_screen(
         into: vec![name.to_owned()],
         is_welded: false,
         has_own_vertex_shader: false,
-        shaders: [
-            reading.stock_shader("screen.vert", Stage::Vertex)?,
-            reading.shader(path, Stage::Fragment)?,
-        ],
+        shaders: stages(vertex, fragment),
         cull: Cull::None,
         blend: Blend::Opaque,
         views: None,
@@ -210,7 +209,7 @@ fn load(
         instances: is_instanced.then(|| subject.get_ref().clone()),
         is_welded: !is_instanced && vertex.interface.displaces_along_normal,
         has_own_vertex_shader: entry.vertex.is_some(),
-        shaders: [vertex, fragment],
+        shaders: stages(vertex, fragment),
         cull: entry.cull.unwrap_or(if recipes().any(is_sheet) {
             Cull::None
         } else {
@@ -221,6 +220,11 @@ fn load(
     };
     check_shaders(&draw, scene)?;
     Ok(draw)
+}
+
+fn stages(vertex: Arc<Shader>, fragment: Arc<Shader>) -> [Arc<Shader>; 2] {
+    let fragment = vkmarble_glsl::match_by_name(&vertex, fragment);
+    [vertex, fragment]
 }
 
 fn check_shaders(draw: &Draw, scene: &Scene) -> Loaded<()> {

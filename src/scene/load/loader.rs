@@ -49,6 +49,7 @@ impl Loader {
     /// Loads and checks a scene. `before_read` hears of every file that the outcome depends on.
     pub fn load(&mut self, source: &Source, before_read: BeforeRead) -> Result<Scene, Diagnostics> {
         self.costs.clear();
+        self.caches.compiler.define(&source.defines);
 
         let own_folder = source
             .fragment

@@ -8,12 +8,12 @@ use vkmarble_glsl::{Diagnostic, Member, Place, Scalar, Shader, Type};
 use crate::scene::errors::{Loaded, refuse};
 use crate::scene::hints::Hints;
 use crate::scene::manifest::{Document, Named};
-use crate::scene::{Assignments, Parameter, Value, unknown};
+use crate::scene::{Assignments, Literal, Parameter, Value, unknown};
 
-/// One parameter for each name among the push constants, in the order first seen.
+/// One parameter for each name among the push constants and loose uniforms, in the order first seen.
 pub fn gather<'a>(shaders: impl Iterator<Item = &'a Arc<Shader>>) -> Loaded<Vec<Parameter>> {
     let mut declarations: IndexMap<&str, Vec<&Member>> = IndexMap::new();
-    for member in shaders.flat_map(|shader| &shader.interface.push_constants) {
+    for member in shaders.flat_map(|shader| shader.interface.parameters()) {
         declarations.entry(&member.name).or_default().push(member);
     }
     declarations
@@ -46,12 +46,11 @@ fn unite(members: &[&Member]) -> Loaded<Parameter> {
         }
         let hints = Hints::parse(&member.comment, *ty)
             .map_err(|error| Diagnostic::error(&member.place, error.to_string()))?;
-        defaults.extend(
-            hints
-                .default
-                .clone()
-                .map(|literal| (literal, &member.place)),
-        );
+        let written = [
+            hints.default.clone(),
+            member.initializer.clone().map(Literal),
+        ];
+        defaults.extend(written.into_iter().flatten().map(|it| (it, &member.place)));
         if !parameter.hints.merge(hints) {
             return conflict(
                 &member.place,
@@ -63,7 +62,7 @@ fn unite(members: &[&Member]) -> Loaded<Parameter> {
     for (index, (literal, here)) in defaults.iter().enumerate() {
         let value = parameter
             .parse(literal)
-            .map_err(|error| Diagnostic::error(here, format!("in @default: {error}")))?;
+            .map_err(|error| Diagnostic::error(here, format!("in its default: {error}")))?;
         if index > 0 && value != parameter.default {
             return conflict(
                 here,

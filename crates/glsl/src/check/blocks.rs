@@ -1,9 +1,10 @@
-//! The two blocks that a shader may have: push constants, and the host's frame block.
+//! The blocks that a shader may have: push constants, its loose uniforms, and the host's frame block.
 
 use rspirv::spirv::{Decoration, Op, StorageClass, Word};
 
 use super::Subject;
-use crate::spirv::Variable;
+use crate::source::INITIAL_PREFIX;
+use crate::spirv::{Module, Variable, ids};
 use crate::{Diagnostic, FrameBlock, Interface, Member, Scalar, limits};
 
 pub fn add_frame(
@@ -51,6 +52,48 @@ pub fn push_constants(subject: &Subject, variable: Variable) -> Result<Vec<Membe
             ),
         )),
     }
+}
+
+pub fn loose_uniforms(subject: &Subject, variable: Variable) -> Result<Vec<Member>, Diagnostic> {
+    let module = subject.module;
+    let mut members = members(subject, variable)?;
+    for holder in module.globals() {
+        let name = module.name(holder.id, None).strip_prefix(INITIAL_PREFIX);
+        let Some(member) = members
+            .iter_mut()
+            .find(|member| Some(&*member.name) == name)
+        else {
+            continue;
+        };
+        let store = (module.all(Op::Store)).find(|store| ids(store).next() == Some(holder.id));
+        let value = ids(module.definition(holder.id)).next();
+        let value = value.or_else(|| ids(store?).nth(1));
+        let text = value.and_then(|value| constant_text(module, value));
+        member.initializer = Some(text.ok_or_else(|| {
+            let message = format!("the initializer of `{}` must be a constant", member.name);
+            Diagnostic::error(&member.place, message)
+        })?);
+    }
+    Ok(members)
+}
+
+fn constant_text(module: &Module, value: Word) -> Option<String> {
+    Some(match module.op(value) {
+        Op::ConstantTrue => "true".into(),
+        Op::ConstantFalse => "false".into(),
+        Op::ConstantComposite => {
+            let parts = ids(module.definition(value)).map(|part| constant_text(module, part));
+            parts.collect::<Option<Vec<_>>>()?.join(",")
+        }
+        _ => {
+            let bits = module.constant(value)?;
+            match module.plain_type(module.type_of(value))?.scalar {
+                Scalar::Float => f32::from_bits(bits).to_string(),
+                Scalar::Int => bits.cast_signed().to_string(),
+                Scalar::Uint | Scalar::Bool => bits.to_string(),
+            }
+        }
+    })
 }
 
 fn members(subject: &Subject, block: Variable) -> Result<Vec<Member>, Diagnostic> {
@@ -117,6 +160,7 @@ fn member(subject: &Subject, block: Variable, index: u32, ty: Word) -> Result<Me
         offset,
         used: module.is_member_used(block.id, index),
         comment: source.comment,
+        initializer: None,
         place: source.place,
     })
 }

@@ -55,6 +55,8 @@ pub fn add(
     let used = subject.module.is_used(variable.id);
     let place = subject.place(variable);
     match image {
+        // As in OpenGL, it need not name an image.
+        Image::Sampled { .. } if !used && subject.unit.is_unbound(&name) => {}
         Image::Sampled { .. } if interface.samplers.len() == limits::SAMPLERS => {
             return Err(error(&format!(
                 "exceeds the limit of {} samplers; remove one",

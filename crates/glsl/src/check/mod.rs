@@ -12,7 +12,7 @@ mod workgroup;
 
 use rspirv::spirv::{Decoration, Op, StorageClass, Word};
 
-use crate::source::Unit;
+use crate::source::{LOOSE_BLOCK, Unit};
 use crate::spirv::{Module, Variable};
 use crate::vertex::{self, VertexInput};
 use crate::{Diagnostic, Diagnostics, Interface, Place, Stage, limits};
@@ -22,15 +22,19 @@ struct Subject<'a> {
     module: &'a Module,
     unit: &'a Unit,
     stage: Stage,
+    /// The inputs and outputs that were written with no location.
+    unplaced: Vec<Word>,
 }
 
-pub fn interface(module: &Module, unit: &Unit, stage: Stage) -> Result<Interface, Diagnostics> {
+/// Also settles the locations that the source left open.
+pub fn interface(module: &mut Module, unit: &Unit, stage: Stage) -> Result<Interface, Diagnostics> {
+    validity::check_types(&Subject::new(module, unit, stage))?;
+    let unplaced = varyings::place(module, stage);
     let subject = Subject {
-        module,
-        unit,
-        stage,
+        unplaced,
+        ..Subject::new(module, unit, stage)
     };
-    validity::check_types(&subject)?;
+    let module = subject.module;
     let mut interface = Interface {
         inputs: Vec::new(),
         outputs: Vec::new(),
@@ -39,6 +43,7 @@ pub fn interface(module: &Module, unit: &Unit, stage: Stage) -> Result<Interface
         buffers: Vec::new(),
         frame: None,
         push_constants: Vec::new(),
+        loose_uniforms: Vec::new(),
         workgroup: (stage == Stage::Compute).then(|| workgroup::reflect(&subject)),
         displaces_along_normal: false,
         main_place: unit.main_place(),
@@ -99,6 +104,9 @@ fn add(subject: &Subject, variable: Variable, interface: &mut Interface) -> Resu
             .extend(varyings::reflect(subject, variable)?),
         StorageClass::UniformConstant => images::add(subject, variable, interface)?,
         StorageClass::StorageBuffer => buffers::add(subject, variable, interface)?,
+        StorageClass::Uniform if subject.name(variable) == LOOSE_BLOCK => {
+            interface.loose_uniforms = blocks::loose_uniforms(subject, variable)?
+        }
         StorageClass::Uniform => blocks::add_frame(subject, variable, interface)?,
         StorageClass::PushConstant => {
             interface.push_constants = blocks::push_constants(subject, variable)?
@@ -112,7 +120,16 @@ fn add(subject: &Subject, variable: Variable, interface: &mut Interface) -> Resu
     Ok(())
 }
 
-impl Subject<'_> {
+impl<'a> Subject<'a> {
+    fn new(module: &'a Module, unit: &'a Unit, stage: Stage) -> Self {
+        Self {
+            module,
+            unit,
+            stage,
+            unplaced: Vec::new(),
+        }
+    }
+
     /// A variable's name, or for a block the name of the block, since the instance may have none.
     fn name(&self, variable: Variable) -> &str {
         let ty = self.without_arrays(variable.ty);
@@ -148,7 +165,7 @@ impl Subject<'_> {
             .module
             .number(variable.id, None, Decoration::Binding)
             .unwrap_or(0);
-        if !limits::BINDINGS.contains(&binding) {
+        if !limits::BINDINGS.contains(&binding) && !self.unit.is_unbound(self.name(variable)) {
             let (first, last) = limits::BINDINGS.into_inner();
             let problem =
                 format!("is at binding {binding}; give it a binding from {first} to {last}");

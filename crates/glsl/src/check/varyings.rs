@@ -3,8 +3,42 @@
 use rspirv::spirv::{Decoration, Op, StorageClass, Word};
 
 use super::Subject;
+use crate::source::FIRST_OPEN_LOCATION;
 use crate::spirv::{Module, Variable};
-use crate::{Diagnostic, Interface, Stage, Varying, limits};
+use crate::{Diagnostic, Interface, Stage, VERTEX_INPUTS, Varying, limits};
+
+/// Gives each input and output that was written with no location the first that is free, or that of
+/// the vertex input of its name. Returns those variables.
+pub fn place(module: &mut Module, stage: Stage) -> Vec<Word> {
+    let mut unplaced = Vec::new();
+    for class in [StorageClass::Input, StorageClass::Output] {
+        let variables = module.globals().filter(|variable| variable.class == class);
+        let mut spans = Vec::from_iter(variables.filter_map(|it| Some((span(module, it)?, it.id))));
+        spans.sort();
+        let open = spans.split_off(spans.partition_point(|it| it.0.0 < FIRST_OPEN_LOCATION));
+        let mut taken = Vec::from_iter(spans.iter().map(|&((start, end), _)| start.into()..end));
+        for ((start, end), id) in open {
+            let count = end - u64::from(start);
+            let is_free = |&first: &u32| {
+                let first = u64::from(first);
+                (taken.iter()).all(|other| other.end <= first || first + count <= other.start)
+            };
+            let location = if (stage, class) == (Stage::Vertex, StorageClass::Input) {
+                let name = module.name(id, None).trim_start_matches("a_");
+                let given = VERTEX_INPUTS.iter().find(|given| given.name == name);
+                given.map(|given| given.location).filter(is_free)
+            } else {
+                (0..limits::LOCATIONS as u32).find(is_free)
+            };
+            if let Some(location) = location {
+                module.relocate(id, location);
+                taken.push(location.into()..u64::from(location) + count);
+            }
+            unplaced.push(id);
+        }
+    }
+    unplaced
+}
 
 /// `None` for a built-in variable.
 pub fn reflect(subject: &Subject, variable: Variable) -> Result<Option<Varying>, Diagnostic> {
@@ -38,6 +72,15 @@ pub fn reflect(subject: &Subject, variable: Variable) -> Result<Option<Varying>,
     }
     let (location, end) =
         span(module, variable).ok_or_else(|| error("needs a `layout(location = N)`"))?;
+    if location >= FIRST_OPEN_LOCATION {
+        let names = VERTEX_INPUTS.map(|given| given.name).join(", ");
+        return Err(error(&match (subject.stage, variable.class) {
+            (Stage::Vertex, StorageClass::Input) => {
+                format!("needs a `layout(location = N)`, or one of these names: {names}")
+            }
+            _ => format!("does not fit in the {} locations", limits::LOCATIONS),
+        }));
+    }
     if end > limits::LOCATIONS {
         return Err(error(&format!(
             "reaches location {}; stay within 0 to {}",
@@ -51,6 +94,7 @@ pub fn reflect(subject: &Subject, variable: Variable) -> Result<Option<Varying>,
         component: module
             .number(variable.id, None, Decoration::Component)
             .unwrap_or(0),
+        is_matched_by_name: subject.unplaced.contains(&variable.id),
         signature: signature(module, variable.ty)
             .ok_or_else(|| error("cannot pass between stages; use 32-bit floats and integers"))?,
         ty: module.plain_type(variable.ty),

@@ -12,20 +12,31 @@ pub const ALLOWED: [&str; 6] = [
 ];
 
 /// What these add is already in GLSL 4.50 or in our preprocessor.
-pub const BUILT_IN: [&str; 13] = [
+pub const BUILT_IN: [&str; 24] = [
     "GL_ARB_compute_shader",
     "GL_ARB_derivative_control",
+    "GL_ARB_draw_buffers",
     "GL_ARB_enhanced_layouts",
     "GL_ARB_explicit_attrib_location",
+    "GL_ARB_explicit_uniform_location",
     "GL_ARB_gpu_shader5",
     "GL_ARB_separate_shader_objects",
+    "GL_ARB_shader_bit_encoding",
     "GL_ARB_shader_image_load_store",
+    "GL_ARB_shader_texture_lod",
     "GL_ARB_shading_language_420pack",
     "GL_ARB_shading_language_include",
+    "GL_ARB_texture_gather",
+    "GL_EXT_draw_buffers",
+    "GL_EXT_frag_depth",
+    "GL_EXT_gpu_shader4",
+    "GL_EXT_shader_texture_lod",
     "GL_GOOGLE_cpp_style_line_directive",
     "GL_GOOGLE_include_directive",
     "GL_KHR_vulkan_glsl",
     "GL_OES_standard_derivatives",
+    "GL_OES_texture_3D",
+    "GL_OES_texture_float",
 ];
 
 /// The line to hand on to shaderc, if it needs one.

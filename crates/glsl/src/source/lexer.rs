@@ -149,3 +149,16 @@ fn name_of(character: char) -> String {
         _ => format!("the character `{character}`"),
     }
 }
+
+impl Token {
+    /// Tokens in the same place, from a text of our own.
+    pub fn code(&self, text: &str) -> Vec<Self> {
+        let mut tokens = Vec::new();
+        let mut rest = text;
+        while let Some((kind, length)) = first_token(rest) {
+            tokens.push(self.replaced(kind, &rest[..length]));
+            rest = rest[length..].trim_start();
+        }
+        tokens
+    }
+}

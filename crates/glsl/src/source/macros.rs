@@ -30,6 +30,8 @@ pub struct Macros {
     /// Equal whenever the same macros are defined.
     pub fingerprint: u64,
     defined: HashMap<Name, Rc<Macro>>,
+    /// A `#define` of these changes nothing.
+    imposed: HashSet<Name>,
     /// A macro does not expand inside itself.
     expanding: HashSet<Name>,
     copied_bytes: usize,
@@ -48,6 +50,7 @@ impl Macros {
             numbering: Numbering::default(),
             fingerprint: 0,
             defined: HashMap::new(),
+            imposed: HashSet::new(),
             expanding: HashSet::new(),
             copied_bytes: 0,
             nesting: 0,
@@ -65,7 +68,12 @@ impl Macros {
         macros
     }
 
-    pub fn predefine(&mut self, name: &str, value: u32) {
+    pub fn impose(&mut self, name: &str, value: &str) {
+        self.imposed.insert(name.into());
+        self.predefine(name, value);
+    }
+
+    pub fn predefine(&mut self, name: &str, value: impl ToString) {
         let body = lexer::lex(&value.to_string(), Origin::START.file).unwrap_or_default();
         let parameters = None;
         self.insert(name, Macro { parameters, body });
@@ -79,6 +87,9 @@ impl Macros {
 
     /// `rest` is what follows the name in a `#define`.
     pub fn define(&mut self, name: &Token, rest: &[Token]) -> Result<(), Fault> {
+        if self.imposed.contains(&name.text) && self.is_defined(name) {
+            return Ok(());
+        }
         let new = match trees(rest).next() {
             Some(list) if list.first.is("(") && !list.first.follows_space => {
                 let is_closed = list.all.last().is_some_and(|last| last.is(")"));

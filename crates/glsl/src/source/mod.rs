@@ -6,22 +6,30 @@
 
 mod comments;
 mod declarations;
+mod define;
 mod expression;
 mod extensions;
 mod lexer;
 mod locals;
 mod macros;
+mod names;
+mod opengl;
 mod output;
 mod preprocessor;
 mod shadertoy;
 mod sources;
 mod specialization;
+mod statement;
 mod token;
 
+use std::collections::HashSet;
 use std::path::Path;
+use std::rc::Rc;
 
 use crate::{Diagnostic, Files, Place, Stage};
 use declarations::Declaration;
+pub use define::Define;
+pub use opengl::{FIRST_OPEN_LOCATION, INITIAL_PREFIX, LOOSE_BLOCK};
 use preprocessor::Preprocessor;
 pub use preprocessor::Repeats;
 use sources::Sources;
@@ -35,6 +43,8 @@ pub struct Unit {
     sources: Sources,
     tokens: Vec<Token>,
     globals: Vec<Declaration>,
+    /// The images and buffers that were given no binding.
+    unbound: HashSet<Rc<str>>,
     /// Where each line of `glsl` came from.
     lines: Vec<Origin>,
 }
@@ -50,11 +60,14 @@ impl Unit {
     pub fn load(
         path: &Path,
         stage: Stage,
+        defines: &[Define],
         files: &dyn Files,
         repeats: Repeats,
     ) -> Result<Self, Diagnostic> {
         let mut sources = Sources::default();
-        let mut program = Preprocessor::new(&mut sources, files, repeats).run(path)?;
+        let mut program = Preprocessor::new(&mut sources, files, repeats)
+            .with(defines)
+            .run(path)?;
 
         let main_image =
             shadertoy::entry_point(&program.tokens).filter(|_| stage == Stage::Fragment);
@@ -63,16 +76,18 @@ impl Unit {
                 .run(&files.library(shadertoy::WRAPPER))?;
             program.tokens = shadertoy::wrap(program.tokens, main_image, wrapper.tokens);
         }
-        let tokens = specialization::freeze(&program.tokens);
+        let tokens = opengl::without_precision(specialization::freeze(&program.tokens));
         let globals = declarations::parse(&tokens);
 
-        let (glsl, lines) = print(program.directives, &locals::mark(&tokens));
+        let rewritten = opengl::rewrite(&names::modernize(&tokens), stage);
+        let (glsl, lines) = print(program.directives, &locals::mark(&rewritten.tokens));
         Ok(Self {
             glsl,
             is_shadertoy: main_image.is_some(),
             sources,
             tokens,
             globals,
+            unbound: rewritten.unbound,
             lines,
         })
     }
@@ -115,15 +130,22 @@ impl Unit {
 
     pub fn member(&self, block: &str, name: &str) -> Option<MemberSource> {
         let blocks = self.globals.iter().filter(|global| global.name.is(block));
-        let member = blocks
-            .flat_map(|block| &block.members)
-            .find(|member| member.name.is(name))?;
+        let mut members = blocks.flat_map(|block| &block.members);
+        let member = match block {
+            LOOSE_BLOCK => self.global(name)?,
+            _ => members.find(|member| member.name.is(name))?,
+        };
         let origin = member.name.origin;
         Some(MemberSource {
             is_bool: &*member.ty == "bool" || member.ty.starts_with("bvec"),
             comment: comments::of(self.sources.tokens(origin.file), origin.index),
             place: self.sources.place(origin),
         })
+    }
+
+    /// Whether an image or a buffer was written with no binding.
+    pub fn is_unbound(&self, name: &str) -> bool {
+        self.unbound.contains(name)
     }
 
     /// The last declaration, since a function's prototype comes before its body.

@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use super::define::Define;
 use super::macros::Macros;
 use super::output::Output;
 use super::sources::{Sources, top_of};
@@ -87,6 +88,13 @@ impl<'a> Preprocessor<'a> {
             directives: vec![version],
             version: None,
         }
+    }
+
+    pub fn with(mut self, defines: &[Define]) -> Self {
+        for define in defines {
+            self.macros.impose(&define.name, &define.value);
+        }
+        self
     }
 
     pub fn run(mut self, path: &Path) -> Result<Program, Diagnostic> {
@@ -276,9 +284,12 @@ impl<'a> Preprocessor<'a> {
             _ => None,
         };
         let version = (version.filter(|version| VERSIONS.contains(version)))
-            .ok_or_else(|| origin.fault("this is no version of GLSL; write `#version 450`"))?
-            .max(DEFAULT_VERSION);
+            .ok_or_else(|| origin.fault("this is no version of GLSL; write `#version 450`"))?;
         self.macros.predefine("__VERSION__", version);
+        if matches!(version, 100 | 300 | 310 | 320) {
+            self.macros.predefine("GL_ES", 1);
+        }
+        let version = version.max(DEFAULT_VERSION);
         self.directives[0] = (origin, format!("#version {version}"));
         Ok(())
     }

@@ -15,8 +15,6 @@ pub const ENTRY_POINT: &str = "mainImage";
 /// The wrapper's `gl_FragCoord` with y pointing up.
 const FLIPPED_FRAG_COORD: &str = "frag_coord";
 const Y_DERIVATIVES: [&str; 3] = ["dFdy", "dFdyFine", "dFdyCoarse"];
-/// Free names in WebGL, and keywords here.
-const VULKAN_KEYWORDS: [&str; 3] = ["buffer", "sampler", "shared"];
 
 /// Where `mainImage` is defined, if there is no `main`.
 pub fn entry_point(tokens: &[Token]) -> Option<Origin> {
@@ -46,8 +44,6 @@ pub fn wrap(user: Vec<Token>, entry_point: Origin, mut wrapper: Vec<Token>) -> V
             wrapper.push(token.replaced(Kind::Word, &prefixed(FLIPPED_FRAG_COORD)));
         } else if Y_DERIVATIVES.contains(&&*token.text) {
             wrapper.extend([token.replaced(Kind::Punctuation, "-"), token]);
-        } else if VULKAN_KEYWORDS.contains(&&*token.text) {
-            wrapper.push(token.replaced(Kind::Word, &format!("{}_", token.text)));
         } else if token.is("out") && matches!(&wrapper[..], [.., name, _] if name.is(ENTRY_POINT)) {
             // WebGL starts an `out` parameter at zero, and `color += ...` relies on that.
             wrapper.push(token.replaced(Kind::Word, "inout"));

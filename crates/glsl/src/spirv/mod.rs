@@ -5,6 +5,7 @@ mod divisors;
 mod editor;
 mod flow;
 mod guards;
+mod locations;
 mod sentinel;
 mod status;
 pub mod tables;
@@ -26,6 +27,9 @@ pub use zeroing::ZERO_PREFIX;
 
 /// The descriptor set of the buffers that the rewrites add. A scene has set 0.
 pub const HOST_SET: u32 = 1;
+
+/// Before a name of the user's that shaderc would take for its own. It is never shown.
+pub const OWN_PREFIX: &str = "vkmarble_own_";
 
 pub const DISCARDS: [Op; 3] = [
     Op::Kill,
@@ -158,7 +162,8 @@ impl Module {
 
     /// Empty for what has no name, such as the instance of an anonymous block.
     pub fn name(&self, id: Word, member: Option<u32>) -> &str {
-        self.names.get(&(id, member)).map_or("", String::as_str)
+        let name = self.names.get(&(id, member)).map_or("", String::as_str);
+        name.trim_start_matches(OWN_PREFIX)
     }
 
     pub fn has(&self, id: Word, member: Option<u32>, decoration: Decoration) -> bool {

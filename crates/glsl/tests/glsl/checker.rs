@@ -98,7 +98,6 @@ fn bindings_follow_the_hosts_plan() {
             "shares binding 1 with `a`",
         ),
         (&four, "3 buffers"),
-        ("uniform float speed;", "push_constant"),
     ] {
         assert_declaration_refused(declaration, words);
     }

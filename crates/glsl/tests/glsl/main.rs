@@ -6,6 +6,7 @@ mod includes;
 mod limits;
 mod linking;
 mod mutation;
+mod opengl;
 mod preprocessor;
 mod reflection;
 mod reuse;
