@@ -12,7 +12,7 @@ use std::{env, fs, thread};
 
 use support::*;
 
-const SCENES: [&str; 4] = ["marble", "wobble", "planet", "snow"];
+const SCENES: [&str; 6] = ["marble", "wobble", "planet", "snow", "coral", "sparks"];
 const ROUND: Duration = Duration::from_secs(120);
 
 fn main() {
@@ -50,7 +50,18 @@ fn main() {
                 10..20 => window.press(
                     random
                         .choice([
-                            "Left", "Up", "plus", "minus", "r", "h", "Tab", "1", "2", "3",
+                            "Left",
+                            "Up",
+                            "plus",
+                            "minus",
+                            "r",
+                            "h",
+                            "Tab",
+                            "1",
+                            "2",
+                            "3",
+                            "period",
+                            "BackSpace",
                         ])
                         .unwrap(),
                 ),

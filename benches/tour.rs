@@ -14,7 +14,7 @@ use support::*;
 use timing::{milliseconds, percentile, time_to_change, time_until};
 
 const RUNS: usize = 7;
-const SCENES: [&str; 4] = ["marble", "wobble", "planet", "snow"];
+const SCENES: [&str; 6] = ["marble", "wobble", "planet", "snow", "coral", "sparks"];
 
 /// A command, with `{}` for a size, and then a usual size and one about ten times as much work.
 const COMMANDS: &[(&str, [&str; 2])] = &[
@@ -198,6 +198,7 @@ fn window(sandbox: &Sandbox, scene: &str, peer: f64) {
     let shader = match scene {
         "planet" => "planet/globe.frag".to_owned(),
         "snow" => "snow/terrain.frag".to_owned(),
+        "sparks" => "sparks/develop.frag".to_owned(),
         _ => format!("{scene}/{scene}.frag"),
     };
     let original = sandbox

@@ -46,7 +46,15 @@ impl Arguments {
             ("buffers", scene.buffers.keys().collect()),
             ("meshes", scene.meshes.keys().collect()),
             ("instances", scene.instances.keys().collect()),
-            ("draws", scene.draws.iter().map(|draw| &draw.name).collect()),
+            (
+                "draws",
+                scene
+                    .draws
+                    .iter()
+                    .filter(|draw| !draw.meshes.is_empty())
+                    .map(|draw| &draw.name)
+                    .collect(),
+            ),
         ];
         for (title, names) in lists.iter().filter(|(_, names)| !names.is_empty()) {
             let names: Vec<String> = names

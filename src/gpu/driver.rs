@@ -20,6 +20,8 @@ pub struct DriverTraits {
     pub resets_hangs: bool,
     /// Shaders run on the host's cores, so most bakes are slow.
     pub shades_on_cpu: bool,
+    /// A timestamp is taken tile by tile with the draws after it, unless another timestamp follows.
+    pub stamps_late: bool,
     /// What its shaders need added to them.
     pub workarounds: Workarounds,
     /// The layer's checks inside vertex shaders take good buffer addresses for bad ones.
@@ -36,6 +38,7 @@ impl DriverTraits {
             waits_for_vsync: !is_software,
             compiles_at_first_draw: is_software,
             resets_hangs: !is_software,
+            stamps_late: is_software,
             shades_on_cpu: is_software,
             workarounds,
             // Seen on lavapipe 22 with layer 1.3.239.

@@ -11,7 +11,7 @@ use super::{Buffer, BufferUse, Device, Label};
 
 /// A scene's limits keep a frame within this many.
 const MAX_SPANS: usize = 4352;
-const MAX_TIMESTAMPS: usize = 2 + 2 * MAX_SPANS;
+const MAX_TIMESTAMPS: usize = 2 + 3 * MAX_SPANS;
 
 /// The readings start with two counts of invocations, and the timestamps follow.
 const COUNTS: usize = 2;
@@ -32,13 +32,14 @@ pub struct Measurements {
     pub invocations: Option<[u64; 2]>,
 }
 
-/// Timestamps 0 and 1 open and close the submission, and each span takes the next two.
+/// Timestamps 0 and 1 open and close the submission, and each span takes the next two or three.
 pub(super) struct Queries {
     timestamps: Owned<vk::QueryPool>,
     statistics: Option<Owned<vk::QueryPool>>,
     /// The GPU copies the results here. Asking the driver for them instead makes some drivers
     /// wait for the frames that follow too.
     pub readings: Arc<Buffer>,
+    stamps_a_span: usize,
     reserved_spans: usize,
     was_counted: bool,
     results: Measurements,
@@ -79,6 +80,7 @@ impl Queries {
                 BufferUse::Download,
             )?
             .into(),
+            stamps_a_span: 2 + usize::from(device.driver.stamps_late),
             reserved_spans: 0,
             was_counted: false,
             results: Measurements {
@@ -100,7 +102,7 @@ impl Queries {
     pub fn reserve_spans(&mut self, commands: vk::CommandBuffer, count: usize) {
         self.reserved_spans = count.min(MAX_SPANS);
         if count > 0 {
-            self.reset(commands, 2, 2 * self.reserved_spans);
+            self.reset(commands, 2, self.stamps_a_span * self.reserved_spans);
         }
     }
 
@@ -108,17 +110,22 @@ impl Queries {
     pub fn begin_span(&mut self, commands: vk::CommandBuffer, label: &Label) -> Option<usize> {
         let span = Some(self.results.spans.len()).filter(|&span| span < self.reserved_spans)?;
         (self.results.spans).push((label.clone(), Interval::default()));
-        self.stamp(commands, 2 * span + 2);
+        let first = 2 + self.stamps_a_span * span;
+        self.stamp(commands, first);
+        if self.stamps_a_span == 3 {
+            // Nothing reads this one. It makes the driver take the first before the draw.
+            self.stamp(commands, first + 2);
+        }
         Some(span)
     }
 
     pub fn end_span(&mut self, commands: vk::CommandBuffer, span: usize) {
-        self.stamp(commands, 2 * span + 3);
+        self.stamp(commands, 3 + self.stamps_a_span * span);
     }
 
     pub fn end(&mut self, commands: vk::CommandBuffer) {
         self.stamp(commands, 1);
-        let written = 2 + 2 * self.results.spans.len() as u32;
+        let written = (2 + self.stamps_a_span * self.results.spans.len()) as u32;
         self.copy(commands, &self.timestamps, written, COUNTS);
         if let Some(pool) = self.statistics.as_ref().filter(|_| self.was_counted) {
             self.copy(commands, pool, 1, 0);
@@ -171,7 +178,7 @@ impl Queries {
             };
             self.results.whole = interval(0);
             for (index, (_, span)) in self.results.spans.iter_mut().enumerate() {
-                *span = interval(2 * index + 2);
+                *span = interval(2 + self.stamps_a_span * index);
             }
         }
 

@@ -151,3 +151,18 @@ fn each_side_of_a_comparison_has_its_own_invocations() {
     // A screen is one triangle.
     assert_eq!(report["against"]["invocations"]["vertex"], 3);
 }
+
+#[test]
+fn a_draw_that_follows_another_has_its_own_pixels_time() {
+    let sum =
+        "float x = gl_FragCoord.x; for (int i = 0; i < 400; i++) x = sin(x + gl_FragCoord.y);";
+    let sandbox = Sandbox::painting(&flat(RED));
+    let dear = format!("float dear() {{ {sum} return x; }}");
+    sandbox.write("s/dear.frag", paint(&dear, "vec3(dear())"));
+    let second = "[[draw]]\nname = 'dear'\nmesh = 'canvas'\nfragment = 'dear.frag'\n";
+    sandbox.write("s/scene.toml", format!("{SCREEN_SCENE}{second}"));
+    let report = report(sandbox.validate("profile s --frames 9 --size 512x512 --json"));
+    let [whole, dear] =
+        ["gpu", "gpu:dear"].map(|it| report["timings"][it]["p50"].as_f64().unwrap());
+    assert!(dear > 0.5 * whole, "{dear} of {whole}");
+}

@@ -43,7 +43,12 @@ impl Images {
                 .selected_text(name)
                 .show_ui(ui, |ui| {
                     for name in scene.images.keys() {
-                        ui.selectable_value(&mut self.chosen, name.clone(), name);
+                        if ui
+                            .selectable_value(&mut self.chosen, name.clone(), name)
+                            .changed()
+                        {
+                            self.shown = None;
+                        }
                     }
                 });
             ui.weak(match (image.extent, shape) {

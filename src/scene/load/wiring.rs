@@ -141,8 +141,7 @@ fn check_sampler(scene: &Scene, sampler: &Sampler) -> Loaded<()> {
     let Some((name, kind, image)) = found else {
         let name = sampler.name.strip_prefix(PREVIOUS).unwrap_or(&sampler.name);
         let problem = unknown("image", name, scene.images.keys());
-        let problem = problem.trim_end_matches('?');
-        let message = format!("{problem}. A sampler reads the [image.{name}] of scene.toml");
+        let message = format!("{problem} (A sampler reads the [image.{name}] of scene.toml.)");
         return refuse(&sampler.place, message);
     };
     let (shape, format) = (image.desc.shape, image.desc.format);
@@ -175,8 +174,7 @@ fn check_block(scene: &Scene, block: &StorageBuffer) -> Loaded<()> {
     let Some(buffer) = resolved.and_then(|(name, _)| scene.buffers.get(name)) else {
         let name = block.name.strip_prefix(PREVIOUS).unwrap_or(&block.name);
         let problem = unknown("buffer", name, scene.buffers.keys());
-        let problem = problem.trim_end_matches('?');
-        let message = format!("{problem}. A block reads the [buffer.{name}] of scene.toml");
+        let message = format!("{problem} (A block reads the [buffer.{name}] of scene.toml.)");
         return refuse(&block.place, message);
     };
     if (block.header_bytes, block.stride) == (buffer.header_bytes, buffer.stride) {
