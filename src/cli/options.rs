@@ -41,6 +41,9 @@ pub struct ValueOptions {
     /// Draw this model in place of the first draw's mesh: glTF, GLB, OBJ, STL or PLY
     #[arg(long, value_name = "FILE")]
     mesh: Option<PathBuf>,
+    /// Give this sound to every audio image: Ogg Vorbis, MP3, AAC, FLAC or WAV
+    #[arg(long, value_name = "FILE")]
+    audio: Option<PathBuf>,
     /// Start the clock here [default: 0]
     #[arg(long, value_name = "SECONDS", value_parser = values::time, allow_negative_numbers = true)]
     time: Option<f64>,
@@ -103,6 +106,7 @@ impl ValueOptions {
         Ok(Source {
             model,
             defines: self.defines.clone(),
+            audio: self.audio.clone(),
             ..Source::find(scene)?
         })
     }

@@ -47,7 +47,8 @@ impl<'a> SceneFiles<'a> {
         self.read.into_inner()
     }
 
-    fn announce(&self, path: &Path) {
+    /// Counts `path` among the scene's files.
+    pub fn announce(&self, path: &Path) {
         self.read.lock().insert(path.to_owned());
         (self.before_read)(path);
     }

@@ -8,8 +8,9 @@ use vkmarble_glsl::{Scalar, Shader, Type};
 
 use super::Camera;
 use super::errors::{Loaded, refuse};
+use super::keys::Keys;
 
-/// The state of the clock and the pointer, for one frame.
+/// The state of the clock, the pointer and the keyboard, for one frame.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Moment {
     /// Seconds on the clock.
@@ -22,6 +23,7 @@ pub struct Moment {
     pub restarts: u32,
     /// As Shadertoy's `iMouse`.
     pub mouse: Vec4,
+    pub keys: Keys,
 }
 
 /// Frames at even steps of time.

@@ -7,6 +7,7 @@ use vkmarble_glsl::Place;
 
 use super::assets::Asset;
 use super::choices::VolumeChoices;
+use super::inputs::Input;
 use super::passes::{Dispatch, Repeat};
 use crate::noise::Volume;
 use crate::texels::{Content, ImageDesc, MAX_SIDE, Sampling, Shape, Texels};
@@ -38,6 +39,8 @@ pub enum Recipe {
     /// The shader writes its one storage image.
     Compute(Dispatch),
     File(Arc<Asset<Texels>>),
+    /// The host supplies them for each frame.
+    Input(Input),
     /// By the draws whose `into` names it.
     Drawn,
 }

@@ -10,6 +10,7 @@ use toml::Spanned;
 use vkmarble_glsl::{Diagnostic, Diagnostics, Files, Place};
 
 use super::errors::{Loaded, refuse};
+use super::inputs::Spectrum;
 use super::{Blend, Cull, Turning, unknown};
 use crate::mesh::{Grid, Sphere, Torus};
 use crate::texels::{Filter, Wrap};
@@ -56,6 +57,12 @@ pub struct ImageEntry {
     pub compute: Option<Spanned<PathBuf>>,
     pub file: Option<Spanned<PathBuf>>,
     pub fragment: Option<Spanned<PathBuf>>,
+    pub audio: Option<Spanned<AudioEntry>>,
+    pub spectrum: Option<Spanned<Spectrum>>,
+    pub video: Option<Spanned<PathBuf>>,
+    pub keyboard: Option<Spanned<bool>>,
+    /// The bottom row comes first.
+    pub flip: Option<Spanned<bool>>,
     /// Of the picture's size.
     pub scale: Option<Spanned<f32>>,
     pub wrap: Option<Wrap>,
@@ -73,6 +80,14 @@ pub struct ImageEntry {
     pub format: Option<Spanned<String>>,
     /// A `.raw` file holds six faces.
     pub cube: Option<Spanned<bool>>,
+}
+
+/// A sound file, or `true` for none.
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected the name of a sound file, or `true`")]
+pub enum AudioEntry {
+    File(PathBuf),
+    Switch(bool),
 }
 
 #[derive(Deserialize)]

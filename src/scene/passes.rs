@@ -23,7 +23,7 @@ pub struct Pass {
 /// How a pass fills what it writes.
 #[derive(Clone, Debug)]
 pub enum Work {
-    /// The host has the texels, from a file or from Perlin noise.
+    /// The host has the texels, from a file, from Perlin noise or from an input.
     Upload,
     Dispatch(Dispatch),
     /// Places in the scene's list of draws.

@@ -104,6 +104,7 @@ impl Scene {
         }
         Ok(Source {
             model: self.source.model.clone(),
+            audio: self.source.audio.clone(),
             ..source
         })
     }

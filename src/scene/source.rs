@@ -21,6 +21,8 @@ pub struct Source {
     pub model: Option<StandIn>,
     /// The macros that every shader starts with.
     pub defines: Vec<Define>,
+    /// A sound that takes the place of every audio image's.
+    pub audio: Option<PathBuf>,
 }
 
 /// A model that takes the place of the first mesh in a view.
@@ -98,6 +100,7 @@ impl Source {
             fragment: None,
             model: None,
             defines: Vec::new(),
+            audio: None,
         }
     }
 
@@ -118,7 +121,10 @@ impl Source {
 
     /// Whether there is any file of it that a user can edit.
     pub fn is_on_disk(&self) -> bool {
-        self.fragment.is_some() || self.model.is_some() || self.has_own_manifest()
+        self.fragment.is_some()
+            || self.model.is_some()
+            || self.audio.is_some()
+            || self.has_own_manifest()
     }
 
     /// A short name, for the window's title and for files that the program names.

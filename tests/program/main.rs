@@ -9,6 +9,7 @@ mod coral;
 mod editing;
 mod endings;
 mod geometry;
+mod inputs;
 mod keeping;
 mod library;
 mod marble;

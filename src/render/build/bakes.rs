@@ -10,10 +10,10 @@ use crate::gpu::Resource;
 use crate::render::context::Gpu;
 use crate::render::pass::{BoundPass, GpuGroup, PassInputs, Quality, Resources, Scratch};
 use crate::render::timer::FrameTimer;
-use crate::scene::{Camera, Pass, Recipe};
+use crate::scene::{Camera, Moment, Pace, Pass, Recipe, Supplier};
 
 /// Makes the image that the host has the texels of.
-pub fn upload(gpu: &Gpu, plan: &Plan, pass: &Pass) -> Result<Resources> {
+pub fn upload(gpu: &Gpu, plan: &Plan, pass: &Pass, moment: &Moment) -> Result<Resources> {
     let output = plan.outputs(pass).remove(0);
     let resource = output.storage.create(&gpu.device, &output.name)?;
     if let Resource::Image(image) = &resource {
@@ -21,6 +21,11 @@ pub fn upload(gpu: &Gpu, plan: &Plan, pass: &Pass) -> Result<Resources> {
             match plan.image(&output.name).recipe {
                 Recipe::Perlin(volume) => volume.bake_into(bytes)?,
                 Recipe::File(picture) => bytes.copy_from_slice(&picture.contents.bytes),
+                Recipe::Input(input) => {
+                    let mut supplier = Supplier::new(&input, Pace::Exact);
+                    supplier.move_to(moment)?;
+                    bytes.copy_from_slice(supplier.texels());
+                }
                 Recipe::Compute(_) | Recipe::Drawn => unreachable!("the GPU fills these"),
             }
             Ok(())

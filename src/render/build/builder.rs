@@ -19,7 +19,9 @@ use crate::render::pass::{
     GpuDraw, GpuGroup, GpuPass, GpuScene, GpuWork, Output, Resources, Storage, check_budget,
 };
 use crate::render::timer::FrameTimer;
-use crate::scene::{Cadence, Camera, Draw, Group, Pass, Repeat, Work, hash_of, reads_mouse};
+use crate::scene::{
+    Cadence, Camera, Draw, Group, Pass, Recipe, Repeat, Work, hash_of, reads_mouse,
+};
 use crate::texels::{Format, srgb_to_linear};
 
 /// A draft before a build quicker than this would only flicker.
@@ -220,7 +222,7 @@ impl Builder {
                     Some(group) => {
                         bakes::run(&self.gpu, plan, request, group, &context.baked, timer)
                     }
-                    None => bakes::upload(&self.gpu, plan, first),
+                    None => bakes::upload(&self.gpu, plan, first, &request.moment),
                 };
                 let is_image = plan.scene.images.contains_key(name);
                 let kind = if is_image { "image" } else { "buffer" };
@@ -250,7 +252,11 @@ impl Builder {
                         &mut context.costs,
                     )?,
                 },
-                Work::Draws(_) | Work::Upload => self.draws(group, pass, &outputs, context)?,
+                Work::Draws(_) => self.draws(group, pass, &outputs, context)?,
+                Work::Upload => match context.plan.image(&pass.writes[0]).recipe {
+                    Recipe::Input(input) => GpuWork::Upload(input),
+                    _ => unreachable!("the host's other images are bakes"),
+                },
             };
             passes.push(Arc::new(GpuPass {
                 label: Label::new(&pass.name),

@@ -172,6 +172,14 @@ impl<'a> Plan<'a> {
             Work::Upload => keys.push(match self.image(&pass.writes[0]).recipe {
                 Recipe::Perlin(volume) => Key::of((volume.scale.map(f64::to_bits), volume.octaves)),
                 Recipe::File(picture) => Key::of(picture.hash),
+                Recipe::Input(input) => {
+                    let moment = &self.request.moment;
+                    let is_baked = cadence == Cadence::OnChange;
+                    Key::of((
+                        input,
+                        is_baked.then_some((moment.time.to_bits(), moment.keys)),
+                    ))
+                }
                 Recipe::Compute(_) | Recipe::Drawn => unreachable!("the GPU fills these"),
             }),
             Work::Dispatch(dispatch) => {

@@ -5,6 +5,7 @@ mod player;
 mod renderer;
 mod run;
 mod state;
+mod uploads;
 
 pub use picking::pick;
 pub use player::Player;

@@ -6,6 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 
 use super::state::{SceneState, Scope};
+use super::uploads::Uploads;
 use crate::gpu::{Image, ImageUse, Label};
 use crate::profile::Invocations;
 use crate::render::context::Gpu;
@@ -13,7 +14,7 @@ use crate::render::pass::{GpuScene, PassInputs, Quality, Scratch};
 use crate::render::readback;
 use crate::render::submissions::Submissions;
 use crate::render::timer::FrameTimer;
-use crate::scene::{Camera, Moment, Values};
+use crate::scene::{Camera, Moment, Pace, Values};
 use crate::texels::{ImageDesc, Texels};
 
 /// Everything that one picture depends on, but for the frames before it.
@@ -35,6 +36,7 @@ pub struct Renderer {
     label: Label,
     picture: Option<Arc<Image>>,
     scratch: Scratch,
+    uploads: Uploads,
     /// Invocations and pixels in the last frame.
     texel_count: usize,
     /// Counting slows a frame, so timed frames never do it.
@@ -64,6 +66,7 @@ impl Renderer {
             label: Label::new(name),
             picture: None,
             scratch: Scratch::new(&gpu.device),
+            uploads: Uploads::default(),
             texel_count: 0,
             counts_invocations: false,
         })
@@ -88,6 +91,7 @@ impl Renderer {
     ) -> Result<()> {
         let picture = self.picture_for(inputs)?;
         state.bind(inputs.built, &picture, &inputs.moment, &mut self.scratch)?;
+        state.stage(&mut self.uploads, &inputs.moment, scope)?;
         self.texel_count = state.texel_count();
 
         let mut recording = self.submissions.begin(timer, self.limit())?;
@@ -99,6 +103,16 @@ impl Renderer {
         recording.submit()?;
         self.picture = Some(picture);
         Ok(())
+    }
+
+    /// Says what the inputs that start from now on do when they are not ready.
+    pub fn set_pace(&mut self, pace: Pace) {
+        self.uploads.pace = pace;
+    }
+
+    /// Whether the last picture has an input that was not ready, and so needs drawing again.
+    pub fn is_late(&self) -> bool {
+        self.uploads.is_late
     }
 
     /// The last picture drawn.

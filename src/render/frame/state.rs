@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
+use super::uploads::Uploads;
 use crate::gpu::{Image, Recording, Resource};
 use crate::render::pass::{
     BoundPass, GpuGroup, GpuPass, GpuScene, GpuWork, PICTURE, PassInputs, Scratch, Snapshot,
@@ -218,6 +219,34 @@ impl SceneState {
         };
         self.kept.insert(name.to_owned(), kept);
         Ok(has_contents)
+    }
+
+    /// Gets the texels of the inputs that the frame at `moment` reads.
+    pub(super) fn stage(
+        &mut self,
+        uploads: &mut Uploads,
+        moment: &Moment,
+        scope: Scope,
+    ) -> Result<()> {
+        let Some(Bound {
+            snapshot, passes, ..
+        }) = &mut self.bound
+        else {
+            return Ok(());
+        };
+        uploads.is_late = false;
+        for (group, passes) in snapshot.groups.iter().zip(passes) {
+            // An upload reads nothing, so it is alone in its group.
+            let bound = &mut passes[0].pass;
+            if let GpuWork::Upload(input) = &bound.pass.work
+                && (scope == Scope::All || group.feeds_history)
+            {
+                let staged = uploads.stage(&snapshot.device, &bound.pass, input, moment);
+                bound.staged = Some(staged.map_err(|error| bound.pass.blame(&error))?);
+            }
+        }
+        uploads.forget_unused();
+        Ok(())
     }
 
     /// Moves on to the frame `index` unless it is there, and decides which passes are due.

@@ -52,6 +52,8 @@ pub struct BoundPass {
     groups: [u32; 3],
     /// Invocations in one run, or pixels.
     pub texel_count: usize,
+    /// What an upload copies next.
+    pub staged: Option<Arc<Buffer>>,
 }
 
 impl BoundPass {
@@ -82,6 +84,7 @@ impl BoundPass {
             Resource::Buffer(_) => [1; 3],
         };
         let (bindings, invocations, groups) = match &pass.work {
+            GpuWork::Upload(_) => (Vec::new(), texels, [1; 3]),
             GpuWork::Dispatch { dispatch, pipeline } => {
                 let invocations = dispatch.invocations.unwrap_or(texels);
                 let groups = dispatch.groups_for(invocations);
@@ -107,6 +110,7 @@ impl BoundPass {
             outputs,
             histories,
             groups,
+            staged: None,
             texel_count: invocations.iter().map(|&side| side as usize).product(),
         })
     }
@@ -160,6 +164,7 @@ impl BoundPass {
         }
         for (index, bindings) in self.bindings.iter().enumerate() {
             let shaders = match &self.pass.work {
+                GpuWork::Upload(_) => &[],
                 GpuWork::Dispatch { dispatch, .. } => std::slice::from_ref(&dispatch.shader),
                 GpuWork::Draws { draws, .. } => &draws[index].draw.shaders,
             };
@@ -171,8 +176,14 @@ impl BoundPass {
                 }
             }
         }
-        let is_last = parts.end == self.parts().end;
+        // An upload makes its own mip levels.
+        let is_last = parts.end == self.parts().end && self.staged.is_none();
         match &self.pass.work {
+            GpuWork::Upload(_) => {
+                if let Some((staged, image)) = self.staged.as_ref().zip(self.outputs[0].image()) {
+                    recording.upload_image(staged, image);
+                }
+            }
             GpuWork::Dispatch { dispatch, pipeline } => {
                 self.dispatch(recording, inputs, dispatch, pipeline, parts)
             }

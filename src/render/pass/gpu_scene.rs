@@ -9,7 +9,7 @@ use vkmarble_glsl::{Diagnostic, Diagnostics, Place, Shader};
 use super::storage::{Output, Resources};
 use crate::gpu::{Buffer, Device, Image, Label, Pipeline};
 use crate::profile::Cost;
-use crate::scene::{Cadence, Camera, Choices, Dispatch, Draw, HeightMap, Repeat, Scene};
+use crate::scene::{Cadence, Camera, Choices, Dispatch, Draw, HeightMap, Input, Repeat, Scene};
 use crate::texels::Format;
 
 /// One view of a scene, ready to draw. It never changes: an edit makes a new one, which shares
@@ -72,6 +72,8 @@ pub struct GpuPass {
 }
 
 pub enum GpuWork {
+    /// A copy of the texels that the host has for this frame.
+    Upload(Input),
     Dispatch {
         dispatch: Dispatch,
         pipeline: Arc<Pipeline>,
@@ -135,6 +137,15 @@ impl GpuScene {
         self.groups.iter().any(|group| group.feeds_history)
     }
 
+    /// The inputs that its frames read.
+    pub fn inputs(&self) -> impl Iterator<Item = &Input> {
+        let passes = self.groups.iter().flat_map(|group| &group.passes);
+        passes.filter_map(|pass| match &pass.work {
+            GpuWork::Upload(input) => Some(input),
+            _ => None,
+        })
+    }
+
     /// The start of a message about a frame that failed, which names the shaders in it.
     pub fn failure(&self) -> String {
         let passes = self.groups.iter().flat_map(|group| &group.passes);
@@ -179,14 +190,14 @@ impl GpuPass {
 
     pub fn samples(&self) -> u32 {
         match self.work {
-            GpuWork::Dispatch { .. } => 1,
+            GpuWork::Upload(_) | GpuWork::Dispatch { .. } => 1,
             GpuWork::Draws { samples, .. } => samples,
         }
     }
 
     pub fn draws(&self) -> &[GpuDraw] {
         match &self.work {
-            GpuWork::Dispatch { .. } => &[],
+            GpuWork::Upload(_) | GpuWork::Dispatch { .. } => &[],
             GpuWork::Draws { draws, .. } => draws,
         }
     }
@@ -195,7 +206,7 @@ impl GpuPass {
     pub fn shaders(&self) -> impl Iterator<Item = &Arc<Shader>> {
         let compute = match &self.work {
             GpuWork::Dispatch { dispatch, .. } => Some(&dispatch.shader),
-            GpuWork::Draws { .. } => None,
+            GpuWork::Upload(_) | GpuWork::Draws { .. } => None,
         };
         let draws = self.draws().iter();
         compute

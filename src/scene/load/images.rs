@@ -13,7 +13,7 @@ use crate::output::FileKind;
 use crate::scene::errors::{Loaded, refuse};
 use crate::scene::manifest::{Document, ImageEntry, Named, Numbers, PerlinEntry};
 use crate::scene::picture::{self, Declared};
-use crate::scene::{DEFAULT_SIZE, Extent, Image, Recipe, unknown};
+use crate::scene::{DEFAULT_SIZE, Extent, Image, Input, Recipe, unknown};
 use crate::texels::{
     Content, Filter, Format, ImageDesc, Sampling, Scalar, Shape, TEXEL_FORMATS, TexelFormat, Wrap,
     glsl_name, texel_format,
@@ -48,15 +48,26 @@ fn load_one(name: &str, spanned: &Spanned<ImageEntry>, reading: &mut Reading) ->
         }
         _ => desc(shape, size, format, &size_place),
     };
-    let (desc, wrap, recipe) = match (&entry.perlin, &entry.compute, &entry.file, &entry.fragment) {
-        (Some(perlin), None, None, None) => {
+    let shaders = entry.compute.iter().chain(&entry.fragment).count();
+    if shaders + host_sources(entry) > 1 {
+        return refuse(
+            &place,
+            format!(
+                "the image `{name}` needs exactly one of `perlin`, `compute`, `file`, `fragment`, `audio`, `video` and `keyboard`"
+            ),
+        );
+    }
+    let media = &mut reading.caches.media;
+    let input = media.input(entry, reading.source, reading.files, document)?;
+    let (desc, wrap, recipe) = match (&entry.perlin, &entry.compute, &entry.file, input) {
+        (Some(perlin), ..) => {
             let format = Format::Linear(TexelFormat::R8);
             let desc = desc(shape_of(size), size, format, &size_place)?;
             let volume = volume(desc, perlin.get_ref(), &document.place(perlin))?;
             // The noise does not tile, and a mirror hides that.
             (desc, Wrap::Mirror, Recipe::Perlin(volume))
         }
-        (None, Some(path), None, None) => {
+        (_, Some(path), ..) => {
             let dispatch = runs::dispatch(name, path, &entry.invocations, &entry.clear, reading)?;
             let Some(target) = dispatch.shader.interface.storage_images.first() else {
                 return refuse(
@@ -78,7 +89,7 @@ fn load_one(name: &str, spanned: &Spanned<ImageEntry>, reading: &mut Reading) ->
             let desc = sized(target.shape, format)?;
             (desc, Wrap::Clamp, Recipe::Compute(dispatch))
         }
-        (None, None, Some(path), None) => {
+        (_, _, Some(path), _) => {
             let declared = Declared {
                 linear: entry.linear,
                 desc: declared_desc(spanned, &size_place, document)?,
@@ -86,18 +97,12 @@ fn load_one(name: &str, spanned: &Spanned<ImageEntry>, reading: &mut Reading) ->
             let picture = reading.picture(path, declared)?;
             (picture.contents.desc, Wrap::Repeat, Recipe::File(picture))
         }
-        (None, None, None, _) => {
+        (.., Some(input @ Input::Video(_))) => (input.desc(), Wrap::Repeat, Recipe::Input(input)),
+        (.., Some(input)) => (input.desc(), Wrap::Clamp, Recipe::Input(input)),
+        (None, None, None, None) => {
             let format = entry.format.as_ref().map(|it| named_format(it, document));
             let format = format.unwrap_or(Ok(Format::Linear(TexelFormat::Rgba16f)))?;
             (sized(Shape::D2, format)?, Wrap::Clamp, Recipe::Drawn)
-        }
-        _ => {
-            return refuse(
-                &place,
-                format!(
-                    "the image `{name}` needs exactly one of `perlin`, `compute`, `file` and `fragment`"
-                ),
-            );
         }
     };
     let is_whole = desc.format.scalar() != Scalar::Float;
@@ -130,12 +135,28 @@ fn check_keys(entry: &ImageEntry, document: &Document) -> Loaded<()> {
         key.as_ref().map(|key| document.place(key))
     }
     let is_computed = entry.compute.is_some();
-    let is_filled = entry.perlin.is_none() && entry.file.is_none();
+    let is_filled = host_sources(entry) == 0;
+    let is_input = entry.audio.is_some() || entry.video.is_some() || entry.keyboard.is_some();
     let is_raw = headerless_kind(entry) == Some(FileKind::Raw);
     let can_draft = is_computed
         && entry.size.is_some()
         && entry.draft.as_ref().is_some_and(|it| *it.get_ref() >= 2);
     let rules = [
+        (
+            place(&entry.size, document),
+            !is_input,
+            "the image of a sound, a video or the keyboard has a size of its own: remove `size`",
+        ),
+        (
+            place(&entry.spectrum, document),
+            entry.audio.is_some(),
+            "`spectrum` is for an image with `audio`",
+        ),
+        (
+            place(&entry.flip, document),
+            entry.video.is_some(),
+            "`flip` is for a video",
+        ),
         (
             place(&entry.format, document),
             is_filled || is_raw,
@@ -181,6 +202,18 @@ fn check_keys(entry: &ImageEntry, document: &Document) -> Loaded<()> {
     }
 }
 
+/// How many of its keys have the host fill it.
+fn host_sources(entry: &ImageEntry) -> usize {
+    let keys = [
+        entry.perlin.is_some(),
+        entry.file.is_some(),
+        entry.audio.is_some(),
+        entry.video.is_some(),
+        entry.keyboard.is_some(),
+    ];
+    keys.into_iter().filter(|&is_given| is_given).count()
+}
+
 fn headerless_kind(entry: &ImageEntry) -> Option<FileKind> {
     picture::headerless_kind(entry.file.as_ref()?.get_ref())
 }
@@ -198,6 +231,7 @@ fn filter(entry: &ImageEntry, desc: ImageDesc, document: &Document) -> Loaded<Fi
     let Some(written) = &entry.filter else {
         return Ok(match (is_whole, &entry.file, desc.shape) {
             (true, ..) => Filter::Nearest,
+            _ if entry.keyboard.is_some() => Filter::Nearest,
             (false, Some(_), Shape::D2) => Filter::Mipmap,
             _ => Filter::Linear,
         });

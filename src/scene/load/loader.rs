@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use indexmap::IndexMap;
+use toml::Spanned;
 use vkmarble_glsl::{Compiler, Diagnostic, Diagnostics, Shader, Stage};
 
 use super::reading::{Caches, Reading};
@@ -12,7 +13,7 @@ use super::{buffers, draws, images, meshes, parameters, preset, views, wiring};
 use crate::profile::Cost;
 use crate::scene::errors::{Loaded, refuse};
 use crate::scene::files::{BeforeRead, SceneFiles};
-use crate::scene::manifest::{Document, Manifest};
+use crate::scene::manifest::{Document, ImageEntry, Manifest};
 use crate::scene::{MeshRecipe, Recipe, Scene, Source, builtin, unknown};
 
 const DEFAULT_BACKGROUND: [f32; 3] = [0.16, 0.17, 0.19];
@@ -139,6 +140,11 @@ fn read_scene(manifest: &Manifest, reading: &mut Reading) -> Loaded<Scene> {
     for (name, entry) in &manifest.view {
         let view = views::load(entry, &scene.images, document)?;
         scene.views.insert(name.clone(), view);
+    }
+    let is_audio = |entry: &Spanned<ImageEntry>| entry.get_ref().audio.is_some();
+    if reading.source.audio.is_some() && !manifest.image.values().any(is_audio) {
+        let message = "--audio does nothing, since the scene has no image with `audio`";
+        (scene.warnings).push(Diagnostic::warning(&document.start(), message));
     }
     draws::add_all(manifest, &mut scene, reading)?;
     add_parameters(manifest, &mut scene, reading)?;

@@ -3,6 +3,7 @@
 mod buffers;
 mod draws;
 mod images;
+mod inputs;
 mod loader;
 mod meshes;
 mod parameters;

@@ -7,6 +7,7 @@ use std::time::Instant;
 use toml::Spanned;
 use vkmarble_glsl::{Compiler, Files, Shader, Stage};
 
+use super::inputs::Media;
 use crate::mesh::{self, Model};
 use crate::profile::{Cost, CostKind};
 use crate::scene::assets::{Asset, Assets};
@@ -20,6 +21,7 @@ use crate::texels::Texels;
 /// What one load leaves for the next.
 pub struct Caches {
     pub compiler: Compiler,
+    pub media: Media,
     pictures: Assets<(PathBuf, Declared), Texels>,
     models: Assets<PathBuf, Model>,
 }
@@ -37,12 +39,14 @@ impl Caches {
     pub fn new() -> Self {
         Self {
             compiler: Compiler::new(builtin::PREBUILT),
+            media: Media::new(),
             pictures: Assets::new(),
             models: Assets::new(),
         }
     }
 
     pub fn forget_unused(&mut self) {
+        self.media.forget_unused();
         self.pictures.forget_unused();
         self.models.forget_unused();
     }

@@ -21,7 +21,9 @@ pub fn groups(scene: &Scene, start: &Place) -> Loaded<Vec<Group>> {
     let mut passes = Vec::<Pass>::new();
     for (name, image) in &scene.images {
         let (work, writes) = match &image.recipe {
-            Recipe::Perlin(_) | Recipe::File(_) => (Work::Upload, vec![name.clone()]),
+            Recipe::Perlin(_) | Recipe::File(_) | Recipe::Input(_) => {
+                (Work::Upload, vec![name.clone()])
+            }
             Recipe::Compute(dispatch) => (Work::Dispatch(dispatch.clone()), vec![name.clone()]),
             Recipe::Drawn if passes.iter().any(|pass| pass.writes.contains(name)) => continue,
             Recipe::Drawn => {
@@ -48,7 +50,7 @@ fn targets_with(scene: &Scene, name: &String, image: &Image) -> Loaded<Vec<Strin
         return refuse(
             &image.place,
             format!(
-                "the image `{name}` needs exactly one of `perlin`, `compute`, `file` and `fragment`, or a draw with `into = \"{name}\"`"
+                "the image `{name}` needs exactly one of `perlin`, `compute`, `file`, `fragment`, `audio`, `video` and `keyboard`, or a draw with `into = \"{name}\"`"
             ),
         );
     };
@@ -202,7 +204,9 @@ fn influences(scene: &Scene, pass: &Pass) -> Influences {
     };
     let mut shaders: Vec<&Shader> = Vec::new();
     match &pass.work {
-        Work::Upload => {}
+        Work::Upload => {
+            influences.clock = matches!(scene.images[&pass.writes[0]].recipe, Recipe::Input(_));
+        }
         Work::Dispatch(dispatch) => {
             let shader = &dispatch.shader;
             let mut blocks = shader.interface.buffers.iter();

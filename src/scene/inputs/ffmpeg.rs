@@ -1,0 +1,148 @@
+//! Running the user's `ffmpeg`. It gives texels on one pipe, and their times in its log on another.
+
+use std::ffi::OsString;
+use std::io::{BufRead, BufReader, ErrorKind};
+use std::path::Path;
+use std::process::{Child, ChildStdout, Command, Stdio};
+use std::sync::mpsc::{self, Receiver};
+use std::thread::{self, JoinHandle};
+
+use anyhow::{Context, Result, anyhow, bail};
+
+/// One run. Dropping it ends the process.
+pub struct Ffmpeg {
+    child: Child,
+    pub output: ChildStdout,
+    /// One for each frame that passes a `showinfo` filter, before that frame's texels.
+    pub frames: Receiver<FrameInfo>,
+    log: Option<JoinHandle<Log>>,
+}
+
+/// What `showinfo` says of a frame.
+#[derive(Clone, Copy)]
+pub struct FrameInfo {
+    pub timestamp: i64,
+    pub size: [u32; 2],
+}
+
+/// What else the log said.
+#[derive(Default)]
+pub struct Log {
+    last_error: Option<String>,
+    /// The frames do not say how to turn them into RGB.
+    pub is_untagged: bool,
+}
+
+impl Ffmpeg {
+    /// Reads the first video in `path`. `before` are the input's options, and `after` the output's.
+    ///
+    /// On Linux, the process is killed when the calling thread ends.
+    pub fn start(before: &[&str], path: &Path, after: &[&str]) -> Result<Self> {
+        // With the prefix, no name is an option or a URL. With the list, no playlist's entry is.
+        let mut input = OsString::from("file:");
+        input.push(path);
+        let mut command = Command::new("ffmpeg");
+        command
+            .args(["-nostdin", "-hide_banner", "-nostats", "-copyts"])
+            .args(["-loglevel", "repeat+level+info"])
+            .args(["-protocol_whitelist", "file"])
+            .args(before)
+            .arg("-i")
+            .arg(input)
+            .args(["-map", "0:V:0"])
+            .args(after)
+            .arg("pipe:1")
+            .env("AV_LOG_FORCE_NOCOLOR", "1")
+            .env_remove("FFREPORT")
+            .stdin(Stdio::null())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
+        #[cfg(target_os = "linux")]
+        end_with_this_thread(&mut command);
+        let mut child = command.spawn().map_err(|error| match error.kind() {
+            ErrorKind::NotFound => {
+                anyhow!("video needs `ffmpeg`, which is not on the PATH: install it")
+            }
+            _ => anyhow!("cannot run `ffmpeg`: {error}"),
+        })?;
+        let stderr = child.stderr.take().expect("it is piped");
+        let (sender, frames) = mpsc::channel();
+        let mut ffmpeg = Self {
+            output: child.stdout.take().expect("it is piped"),
+            child,
+            frames,
+            log: None,
+        };
+        let read_log = move || Log::read(BufReader::new(stderr), &sender);
+        let thread = thread::Builder::new().name("ffmpeg log".into());
+        ffmpeg.log = Some(thread.spawn(read_log)?);
+        Ok(ffmpeg)
+    }
+
+    /// Waits for the end, once the output has been read.
+    pub fn finish(mut self) -> Result<Log> {
+        let status = self.child.wait()?;
+        let log = self.log.take().and_then(|thread| thread.join().ok());
+        let log = log.context("the log of `ffmpeg` was lost")?;
+        match &log.last_error {
+            _ if status.success() => Ok(log),
+            Some(error) if error.contains("0:V:0") => bail!("`ffmpeg` finds no video in it"),
+            Some(error) => bail!("`ffmpeg` cannot decode it: {error}"),
+            None => bail!("`ffmpeg` ended with {status}"),
+        }
+    }
+}
+
+impl Drop for Ffmpeg {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+impl Log {
+    fn read(stderr: impl BufRead, frames: &mpsc::Sender<FrameInfo>) -> Self {
+        let mut log = Self::default();
+        for line in stderr.split(b'\n').map_while(Result::ok) {
+            let line = String::from_utf8_lossy(&line);
+            let error = line.split_once("[error] ").or(line.split_once("[fatal] "));
+            if let Some(frame) = FrameInfo::parse(&line) {
+                let _ = frames.send(frame);
+            } else if let Some((_, error)) = error {
+                // The lines after this one only explain the option.
+                let is_settled = (log.last_error.as_ref()).is_some_and(|it| it.contains("0:V:0"));
+                if !is_settled {
+                    log.last_error = Some(error.trim().to_owned());
+                }
+            }
+            log.is_untagged |= line.contains(" color_space:unknown");
+        }
+        log
+    }
+}
+
+impl FrameInfo {
+    fn parse(line: &str) -> Option<Self> {
+        let field = |name: &str| line.split_once(name)?.1.split_whitespace().next();
+        field(" pts_time:")?;
+        let (width, height) = field(" s:")?.split_once('x')?;
+        Some(Self {
+            // A frame with no time is never shown.
+            timestamp: field(" pts:")?.parse().unwrap_or(i64::MIN),
+            size: [width.parse().ok()?, height.parse().ok()?],
+        })
+    }
+}
+
+/// Elsewhere, a child that outlives us ends at its next write to the pipe.
+#[cfg(target_os = "linux")]
+fn end_with_this_thread(command: &mut Command) {
+    use std::os::unix::process::CommandExt;
+    // SAFETY: `prctl` is a bare system call, which may be made between `fork` and `exec`.
+    unsafe {
+        command.pre_exec(|| {
+            libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL as libc::c_ulong);
+            Ok(())
+        });
+    }
+}
