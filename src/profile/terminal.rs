@@ -154,7 +154,7 @@ impl Report<'_> {
         if self.against.is_some() {
             writeln!(
                 f,
-                "Note: the scenes took turns, so frame, wait and the frame rate reflect both."
+                "Note: the scenes took turns, so each frame was finished before the next began."
             )?;
         }
         Ok(())

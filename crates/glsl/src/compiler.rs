@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::backend::{self, Compiled};
-use crate::source::{Define, Repeats, Unit};
+use crate::source::{Define, Unit};
 use crate::transcript::Transcript;
 use crate::{Diagnostics, Executable, Files, Shader, Stage, Workarounds, blame, limits, log};
 
@@ -19,6 +19,9 @@ pub struct Prebuilt {
     pub spirv: &'static [u32],
     pub log: &'static str,
 }
+
+/// A shader, with the text that shaderc was given and its answer.
+type Built = (Shader, String, Compiled);
 
 /// The last good result for a path.
 struct Remembered {
@@ -78,30 +81,40 @@ impl Compiler {
             self.remembered.make_contiguous()[..=index].rotate_right(1);
             return Ok(Arc::clone(&self.remembered[0].shader));
         }
-        let (built, transcript) = Transcript::record(files, |files| {
-            let unit = Unit::load(path, stage, &self.defines, files, Repeats::Expand);
-            let glsl = unit.as_ref().ok().map(|unit| unit.glsl.clone());
-            let built = unit
-                .map_err(Into::into)
-                .and_then(|it| self.build(path, stage, it));
-            // Files need no guards, so a repeat may not be meant, and may come under new macros.
-            built.or_else(|error| {
-                let once = Unit::load(path, stage, &self.defines, files, Repeats::Skip).ok();
-                let once = once.filter(|unit| Some(&unit.glsl) != glsl.as_ref());
-                once.and_then(|it| self.build(path, stage, it).ok())
-                    .ok_or(error)
-            })
-        });
+        let (built, transcript) = Transcript::record(files, |files| self.load(path, stage, files));
         let (shader, glsl, compiled) = built?;
         Ok(self.remember(shader, transcript, glsl, compiled))
     }
 
-    fn build(
-        &mut self,
-        path: &Path,
-        stage: Stage,
-        unit: Unit,
-    ) -> Result<(Shader, String, Compiled), Diagnostics> {
+    /// Files need no guards, so one may come again by chance, under macros that break its
+    /// declarations. A file with an error is therefore tried again without such repeats.
+    fn load(&mut self, path: &Path, stage: Stage, files: &dyn Files) -> Result<Built, Diagnostics> {
+        let mut unrepeated = Vec::new();
+        let mut first_errors = None;
+        let mut last_text = None;
+        loop {
+            let errors = match Unit::load(path, stage, &self.defines, files, &unrepeated) {
+                Err(error) => Diagnostics::from(error),
+                Ok(unit) if last_text.replace(unit.glsl.clone()).as_ref() == Some(&unit.glsl) => {
+                    break;
+                }
+                Ok(unit) => match self.build(path, stage, unit) {
+                    Ok(built) => return Ok(built),
+                    Err(errors) => errors,
+                },
+            };
+            let blamed = errors.0.iter().find_map(|error| error.place.as_ref());
+            let blamed = blamed.map(|place| place.path.clone());
+            first_errors.get_or_insert(errors);
+            match blamed.filter(|file| file != path && !unrepeated.contains(file)) {
+                Some(file) => unrepeated.push(file),
+                None => break,
+            }
+        }
+        Err(first_errors.expect("only a failure ends the loop"))
+    }
+
+    fn build(&mut self, path: &Path, stage: Stage, unit: Unit) -> Result<Built, Diagnostics> {
         let failed = |failure| blame::failure(&failure, &unit, stage);
         let recalled = self.recall(&unit.glsl, stage);
         let is_new = recalled.is_none();

@@ -87,9 +87,9 @@ impl ProfileRun {
             return Ok(false);
         }
         let frame = counted.unwrap_or(self.drawn);
-        // The first frame is timed by itself, and a frame with work for the host must not hide any
-        // of its own behind the next, which may be the other scene's.
-        let runs_alone = self.drawn == 0 || self.has_host_work();
+        // The first frame is timed by itself. In a comparison, a frame in flight would put its wait
+        // on the next, which may be the other scene's.
+        let runs_alone = self.drawn == 0 || self.other.is_some() || self.has_host_work();
         let (player, index) = match &mut self.other {
             // Each pair of frames has one of each scene, at the same moment.
             Some(other) if side_of(frame) == Side::Other => (other, frame / 2),

@@ -23,7 +23,7 @@ mod statement;
 mod token;
 
 use std::collections::HashSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use crate::{Diagnostic, Files, Place, Stage};
@@ -31,7 +31,6 @@ use declarations::Declaration;
 pub use define::Define;
 pub use opengl::{FIRST_OPEN_LOCATION, INITIAL_PREFIX, LOOSE_BLOCK};
 use preprocessor::Preprocessor;
-pub use preprocessor::Repeats;
 use sources::Sources;
 use token::{Origin, Token};
 
@@ -62,17 +61,17 @@ impl Unit {
         stage: Stage,
         defines: &[Define],
         files: &dyn Files,
-        repeats: Repeats,
+        unrepeated: &[PathBuf],
     ) -> Result<Self, Diagnostic> {
         let mut sources = Sources::default();
-        let mut program = Preprocessor::new(&mut sources, files, repeats)
+        let mut program = Preprocessor::new(&mut sources, files, unrepeated)
             .with(defines)
             .run(path)?;
 
         let main_image =
             shadertoy::entry_point(&program.tokens).filter(|_| stage == Stage::Fragment);
         if let Some(main_image) = main_image {
-            let wrapper = Preprocessor::new(&mut sources, files, repeats)
+            let wrapper = Preprocessor::new(&mut sources, files, unrepeated)
                 .run(&files.library(shadertoy::WRAPPER))?;
             program.tokens = shadertoy::wrap(program.tokens, main_image, wrapper.tokens);
         }

@@ -25,15 +25,10 @@ pub struct Program {
     pub tokens: Vec<Token>,
 }
 
-/// What becomes of a file that is included again, and has no `#pragma once`.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Repeats {
-    Expand,
-    Skip,
-}
-
 pub struct Preprocessor<'a> {
-    repeats: Repeats,
+    /// Files that do not come a second time between declarations, and those that have come once.
+    unrepeated: &'a [PathBuf],
+    finished: HashSet<usize>,
     sources: &'a mut Sources,
     files: &'a dyn Files,
     macros: Macros,
@@ -71,10 +66,11 @@ enum Branch {
 }
 
 impl<'a> Preprocessor<'a> {
-    pub fn new(sources: &'a mut Sources, files: &'a dyn Files, repeats: Repeats) -> Self {
+    pub fn new(sources: &'a mut Sources, files: &'a dyn Files, unrepeated: &'a [PathBuf]) -> Self {
         let version = (Origin::START, format!("#version {DEFAULT_VERSION}"));
         Self {
-            repeats,
+            unrepeated,
+            finished: HashSet::new(),
             sources,
             files,
             macros: Macros::new(DEFAULT_VERSION),
@@ -302,6 +298,13 @@ impl<'a> Preprocessor<'a> {
         if self.once.contains(&file) || before.is_some_and(|state| self.settled.contains(&state)) {
             return Ok(());
         }
+        let path = self.sources.path(Origin { file, ..origin });
+        if self.finished.contains(&file)
+            && self.output.is_between_declarations()
+            && self.unrepeated.iter().any(|unrepeated| unrepeated == path)
+        {
+            return Ok(());
+        }
         if rest[0].is("<") {
             self.once.insert(file);
         }
@@ -314,9 +317,7 @@ impl<'a> Preprocessor<'a> {
         }
         self.file(file)?;
         self.chain.pop();
-        if self.repeats == Repeats::Skip {
-            self.once.insert(file);
-        }
+        self.finished.insert(file);
         if self.state(file) == before {
             self.settled.extend(before);
         }

@@ -49,6 +49,25 @@ fn a_repeat_that_new_macros_would_break_is_left_out() {
 }
 
 #[test]
+fn a_repeat_inside_a_function_is_never_left_out() {
+    let twice = |second| {
+        format!("#define K 0.25\n#include \"add\"\n#undef K\n#define K {second}\n#include \"add\"")
+    };
+    let compile = |header, body: &str| {
+        let files = folder("a.frag", fragment(header, body)).with("add", "\ncolor.r += K;");
+        files.with("n", "const int n = N;").compile("a.frag")
+    };
+    assert_error(&first_error(compile("", &twice("typo"))), "add:2", "'typo'");
+    let clash = "#define N 1\n#include \"n\"\n#undef N\n#define N 2\n#include \"n\"";
+    assert_eq!(
+        compile(clash, &twice("0.5")).unwrap().spirv,
+        compile("const int n = 1;", "color.r += 0.25; color.r += 0.5;")
+            .unwrap()
+            .spirv
+    );
+}
+
+#[test]
 fn a_cycle_shows_its_chain() {
     let files = folder("a.frag", "#include \"b.glsl\"")
         .with("b.glsl", "\n#include \"c.glsl\"")
@@ -68,7 +87,7 @@ fn a_missing_include_is_asked_for_so_that_it_can_be_watched() {
         "cannot include later.glsl",
     );
     assert_eq!(
-        files.take_reads()[..2],
+        files.take_reads(),
         ["a.frag", "later.glsl"].map(PathBuf::from)
     );
     assert_refused(
@@ -202,12 +221,7 @@ fn stacked_diamonds_do_not_explode() {
     ] {
         assert_expands(diamonds(text), ["#include \"0\"", ""], [&expected, ""]);
     }
-    let in_main = |body| {
-        diamonds("")
-            .with("a.frag", fragment("", body))
-            .compile("a.frag")
-    };
-    assert!(in_main("#include \"0\"").is_ok());
-    let error = first_error(in_main("#include \"0\"\noops;"));
+    let files = diamonds("").with("a.frag", fragment("", "#include \"0\""));
+    let error = first_error(files.compile("a.frag"));
     assert!(error.message.contains("repeat more than"), "{error}");
 }
