@@ -31,6 +31,10 @@ impl Arguments {
             [0, 1, 2].map(|column| rows.iter().map(|row| row[column].len()).max().unwrap_or(0));
 
         let mut out = io::stdout().lock();
+        if source.fragment.is_some() {
+            let plain = "a fragment shader, in the default scene";
+            writeln!(out, "read as: {}", scene.dialect.unwrap_or(plain))?;
+        }
         for [name, ty, value, about] in rows {
             writeln!(
                 out,

@@ -18,7 +18,7 @@ use crate::scene::{
 
 #[derive(Args)]
 pub struct SceneArgument {
-    /// A built-in scene, a folder, a scene.toml, or a fragment shader
+    /// A built-in scene, a folder, a scene.toml, a fragment shader, or a Shadertoy export
     #[arg(value_name = "SCENE", default_value = DEFAULT_SCENE)]
     pub path: PathBuf,
 }
@@ -44,6 +44,9 @@ pub struct ValueOptions {
     /// Give this sound to every audio image: Ogg Vorbis, MP3, AAC, FLAC or WAV
     #[arg(long, value_name = "FILE")]
     audio: Option<PathBuf>,
+    /// Attach a picture, a sound or a video to a channel of another tool's shader
+    #[arg(long, value_name = "N=FILE", value_parser = values::channel)]
+    channel: Vec<(u32, PathBuf)>,
     /// Start the clock here [default: 0]
     #[arg(long, value_name = "SECONDS", value_parser = values::time, allow_negative_numbers = true)]
     time: Option<f64>,
@@ -105,6 +108,7 @@ impl ValueOptions {
         });
         Ok(Source {
             model,
+            channels: self.channel.iter().cloned().collect(),
             defines: self.defines.clone(),
             audio: self.audio.clone(),
             ..Source::find(scene)?

@@ -1,6 +1,7 @@
 //! Parsers for the values of options.
 
 use std::ops::Range;
+use std::path::PathBuf;
 use std::str::FromStr;
 use std::time::Duration;
 
@@ -105,4 +106,10 @@ fn list<T: FromStr>(text: &str, separators: &[char]) -> Option<Vec<T>> {
     text.split(separators)
         .map(|part| part.trim().parse().ok())
         .collect()
+}
+
+pub fn channel(text: &str) -> Result<(u32, PathBuf), String> {
+    let parts = text.split_once('=').filter(|(_, file)| !file.is_empty());
+    let channel = parts.and_then(|(number, file)| Some((number.parse().ok()?, file.into())));
+    channel.ok_or_else(|| "write a number and a file, as in 0=wall.png".to_owned())
 }

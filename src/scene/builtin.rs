@@ -59,8 +59,8 @@ pub fn file(path: &Path) -> Option<&'static [u8]> {
 
 pub fn without_parents(path: &Path) -> PathBuf {
     let mut plain = PathBuf::new();
-    for part in path {
-        if part != ".." || !plain.pop() {
+    for part in path.iter().filter(|part| *part != ".") {
+        if part != ".." || plain.ends_with("..") || !plain.pop() {
             plain.push(part);
         }
     }

@@ -1,12 +1,12 @@
 //! Reading a scene's files, from disk or from the program itself.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 use std::{fs, io};
 
 use parking_lot::Mutex;
-use vkmarble_glsl::Files;
+use vkmarble_glsl::{Files, SHADERTOY_WRAPPER};
 
 use super::builtin::{self, EMBEDDED, LIBRARY};
 
@@ -31,6 +31,8 @@ pub struct SceneFiles<'a> {
     libraries: [PathBuf; 2],
     before_read: BeforeRead<'a>,
     read: Mutex<BTreeSet<PathBuf>>,
+    /// The files of a translation. They hide any on disk.
+    pub in_memory: HashMap<PathBuf, Vec<u8>>,
 }
 
 impl<'a> SceneFiles<'a> {
@@ -39,6 +41,7 @@ impl<'a> SceneFiles<'a> {
             libraries: [folder.join(LIBRARY_COPY), builtin_root.join(LIBRARY)],
             before_read,
             read: Mutex::default(),
+            in_memory: HashMap::new(),
         }
     }
 
@@ -55,7 +58,7 @@ impl<'a> SceneFiles<'a> {
 
     /// `None` if a later change to the file might leave its stamp the same.
     pub fn stamp(&self, path: &Path) -> Option<Stamp> {
-        if path.starts_with(EMBEDDED) {
+        if path.starts_with(EMBEDDED) || self.in_memory.contains_key(path) {
             return None;
         }
         self.announce(path);
@@ -74,6 +77,9 @@ impl<'a> SceneFiles<'a> {
             return builtin::file(path)
                 .map(<[u8]>::to_vec)
                 .ok_or(io::ErrorKind::NotFound.into());
+        }
+        if let Some(bytes) = self.in_memory.get(path) {
+            return Ok(bytes.clone());
         }
         self.announce(path);
         // Reading a pipe or a device might never end.
@@ -98,6 +104,10 @@ impl Files for SceneFiles<'_> {
 
     fn library(&self, name: &str) -> PathBuf {
         let [copy, builtin] = self.libraries.each_ref().map(|library| library.join(name));
+        // A translation is written for this program's wrapper, and a copy may be older.
+        if name == SHADERTOY_WRAPPER && !self.in_memory.is_empty() {
+            return builtin;
+        }
         // A copy may be made later, but only in a folder that is the user's.
         if !copy.starts_with(EMBEDDED) {
             self.announce(&copy);

@@ -24,6 +24,8 @@ pub struct Moment {
     /// As Shadertoy's `iMouse`.
     pub mouse: Vec4,
     pub keys: Keys,
+    /// As Shadertoy's `iDate`. With none, the clock started at noon on 1 January 2000.
+    pub date: Option<Vec4>,
 }
 
 /// Frames at even steps of time.
@@ -80,7 +82,8 @@ pub struct FrameUniforms {
     view: Mat4,
     projection: Mat4,
     eye: Vec3,
-    _end: u32,
+    _before_date: u32,
+    date: Vec4,
 }
 
 impl FrameUniforms {
@@ -94,6 +97,7 @@ impl FrameUniforms {
     ) -> Self {
         let resolution = UVec2::from(target).as_vec2();
         let scale = resolution / UVec2::from(picture).as_vec2();
+        let since_midnight = (43_200.0 + moment.time) as f32;
         Self {
             resolution,
             pixel_aspect: 1.0,
@@ -106,6 +110,7 @@ impl FrameUniforms {
             view: camera.view(),
             projection: camera.projection(resolution.x / resolution.y),
             eye: camera.eye(),
+            date: (moment.date).unwrap_or(Vec4::new(2000.0, 0.0, 1.0, since_midnight)),
             ..Self::zeroed()
         }
     }
@@ -113,7 +118,7 @@ impl FrameUniforms {
 
 /// Whether `shader` reads a member that moves with the clock.
 pub fn reads_clock(shader: &Shader) -> bool {
-    reads_any(shader, &["time", "index", "time_delta"])
+    reads_any(shader, &["time", "index", "time_delta", "date"])
 }
 
 /// Whether `shader` reads where the pointer is.
@@ -182,12 +187,13 @@ fn expected(name: &str) -> Option<(usize, Type)> {
         "time" | "iTime" => (offset_of!(FrameUniforms, time), floats(1, 1)),
         "mouse" | "iMouse" => (offset_of!(FrameUniforms, mouse), floats(4, 1)),
         "index" | "iFrame" => (offset_of!(FrameUniforms, index), whole),
-        "iteration" => (offset_of!(FrameUniforms, iteration), whole),
+        "iteration" | "iBufferFrame" => (offset_of!(FrameUniforms, iteration), whole),
         "time_delta" | "iTimeDelta" => (offset_of!(FrameUniforms, time_delta), floats(1, 1)),
         "model" => (offset_of!(FrameUniforms, model), floats(4, 4)),
         "view" => (offset_of!(FrameUniforms, view), floats(4, 4)),
         "projection" => (offset_of!(FrameUniforms, projection), floats(4, 4)),
         "eye" => (offset_of!(FrameUniforms, eye), floats(3, 1)),
+        "date" | "iDate" => (offset_of!(FrameUniforms, date), floats(4, 1)),
         _ => return None,
     })
 }

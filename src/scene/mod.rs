@@ -15,6 +15,7 @@ mod buffers;
 mod builtin;
 mod camera;
 mod choices;
+mod dialect;
 mod draws;
 mod editing;
 mod errors;
@@ -67,7 +68,7 @@ pub use parameter::{CLOCK, Parameter, Value};
 pub use passes::{Cadence, Dispatch, Group, PREVIOUS, Pass, Read, ReadKind, Repeat, Work};
 pub use preset::{Assignments, Preset};
 pub use save::{SaveAs, save};
-pub use scaffold::make_folder;
+pub use scaffold::{copy_to_folder, is_built_in, make_folder};
 pub use source::{Source, StandIn, is_model};
 pub use values::Values;
 pub use views::View;
@@ -76,6 +77,8 @@ pub use views::View;
 #[derive(Clone, Debug)]
 pub struct Scene {
     pub source: Source,
+    /// What kind of file it is a translation of, in words.
+    pub dialect: Option<&'static str>,
     /// sRGB.
     pub background: [f32; 3],
     pub images: IndexMap<String, Image>,

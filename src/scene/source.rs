@@ -1,5 +1,6 @@
 //! Where a scene comes from.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
@@ -16,8 +17,11 @@ use crate::mesh::MODEL_EXTENSIONS;
 pub struct Source {
     /// The `scene.toml`.
     pub manifest: PathBuf,
-    /// A fragment shader that takes the place of the first draw's.
+    /// A shader on its own. Another tool's is translated to a scene, and any other takes the place
+    /// of the first draw's.
     pub fragment: Option<PathBuf>,
+    /// The files to attach to that shader's channels.
+    pub channels: BTreeMap<u32, PathBuf>,
     pub model: Option<StandIn>,
     /// The macros that every shader starts with.
     pub defines: Vec<Define>,
@@ -66,7 +70,7 @@ impl Source {
                 manifest: scene.to_owned(),
                 ..Self::default()
             }),
-            "frag" | "glsl" => Ok(Self {
+            _ if extension.is_empty() || is_shader(scene) => Ok(Self {
                 fragment: Some(scene.to_owned()),
                 ..Self::default()
             }),
@@ -74,7 +78,7 @@ impl Source {
                 bail!("{shown} is a model, and not a scene: give it with --mesh")
             }
             _ => bail!(
-                "{shown} is not a scene: name a folder, its {MANIFEST}, or a .frag or .glsl file"
+                "{shown} is not a scene: name a folder, its {MANIFEST}, or a .frag, .fs, .fsh, .glsl or .json file"
             ),
         }
     }
@@ -98,6 +102,7 @@ impl Source {
         Self {
             manifest: folder.join(MANIFEST),
             fragment: None,
+            channels: BTreeMap::new(),
             model: None,
             defines: Vec::new(),
             audio: None,
@@ -152,6 +157,14 @@ impl fmt::Display for Source {
             .display()
             .fmt(f)
     }
+}
+
+/// Whether its extension is one that a lone shader may have.
+pub fn is_shader(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    ["frag", "fs", "fsh", "glsl", "json"]
+        .iter()
+        .any(|known| extension.eq_ignore_ascii_case(known))
 }
 
 /// Whether its extension is that of a model file.

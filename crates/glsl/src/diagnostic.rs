@@ -97,7 +97,7 @@ fn write_entry(
 }
 
 /// Replaces the characters that would command a terminal or reverse the text's direction.
-fn harmless(text: &str) -> String {
+pub fn harmless(text: &str) -> String {
     let replace = |character: char| match character {
         '\t' => ' ',
         '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => char::REPLACEMENT_CHARACTER,

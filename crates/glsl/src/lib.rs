@@ -30,7 +30,7 @@ mod transcript;
 mod vertex;
 
 pub use compiler::{Compiler, Prebuilt};
-pub use diagnostic::{Diagnostic, Diagnostics, Place, Severity};
+pub use diagnostic::{Diagnostic, Diagnostics, Place, Severity, harmless};
 pub use executable::Executable;
 pub use files::{Files, decode};
 pub use interface::{
@@ -41,6 +41,7 @@ pub use limits::{LOOSE_UNIFORM_BYTES, PUSH_CONSTANT_BYTES, loose_uniform_binding
 pub use link::{check_outputs, check_vertex_inputs, link, match_by_name};
 pub use shader::Shader;
 pub use source::Define;
+pub use source::{Lexeme, SHADERTOY_WRAPPER, lexemes};
 pub use spirv::{HOST_SET, Status, Workarounds};
 pub use stage::Stage;
 pub use vertex::{VERTEX_INPUTS, VertexInput};

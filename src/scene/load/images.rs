@@ -90,8 +90,11 @@ fn load_one(name: &str, spanned: &Spanned<ImageEntry>, reading: &mut Reading) ->
             (desc, Wrap::Clamp, Recipe::Compute(dispatch))
         }
         (_, _, Some(path), _) => {
+            // Shadertoy's channels have the site's defaults.
+            let is_channel = matches!(name.strip_prefix("iChannel"), Some("0" | "1" | "2" | "3"));
             let declared = Declared {
-                linear: entry.linear,
+                linear: entry.linear.or(is_channel.then_some(true)),
+                flip: entry.flip.as_ref().map_or(is_channel, |it| *it.get_ref()),
                 desc: declared_desc(spanned, &size_place, document)?,
             };
             let picture = reading.picture(path, declared)?;
@@ -154,8 +157,8 @@ fn check_keys(entry: &ImageEntry, document: &Document) -> Loaded<()> {
         ),
         (
             place(&entry.flip, document),
-            entry.video.is_some(),
-            "`flip` is for a video",
+            entry.file.is_some() || entry.video.is_some(),
+            "`flip` is for a file or a video",
         ),
         (
             place(&entry.format, document),

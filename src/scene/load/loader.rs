@@ -11,6 +11,7 @@ use vkmarble_glsl::{Compiler, Diagnostic, Diagnostics, Shader, Stage};
 use super::reading::{Caches, Reading};
 use super::{buffers, draws, images, meshes, parameters, preset, views, wiring};
 use crate::profile::Cost;
+use crate::scene::dialect::{self, Home};
 use crate::scene::errors::{Loaded, refuse};
 use crate::scene::files::{BeforeRead, SceneFiles};
 use crate::scene::manifest::{Document, ImageEntry, Manifest};
@@ -57,16 +58,28 @@ impl Loader {
             .as_deref()
             .and_then(Path::parent)
             .unwrap_or(source.base());
-        let files = SceneFiles::new(own_folder, &self.builtin_root, before_read);
-        let document = Document::read(&source.manifest, &files)?;
+        let mut files = SceneFiles::new(own_folder, &self.builtin_root, before_read);
+        let translation = dialect::translate(source, &files, Home::Memory)?;
+        let mut translated = source.clone();
+        if let Some(translation) = &translation {
+            files.in_memory = translation.in_memory();
+            translated.manifest = own_folder.join(translation.manifest_name());
+            translated.fragment = None;
+        }
+        let document = Document::read(&translated.manifest, &files)?;
         let mut reading = Reading {
             caches: &mut self.caches,
             costs: &mut self.costs,
             files: &files,
             document: &document,
-            source,
+            source: &translated,
         };
         let mut scene = read_scene(&document.parse()?, &mut reading)?;
+        scene.source = source.clone();
+        if let Some(translation) = translation {
+            scene.dialect = Some(translation.dialect);
+            scene.warnings.extend(translation.warnings);
+        }
         scene.files.extend(files.into_read());
         self.caches.forget_unused();
         Ok(scene)
@@ -87,6 +100,7 @@ fn read_scene(manifest: &Manifest, reading: &mut Reading) -> Loaded<Scene> {
     let document = reading.document;
     let mut scene = Scene {
         source: reading.source.clone(),
+        dialect: None,
         background: DEFAULT_BACKGROUND,
         images: images::load(&manifest.image, reading)?,
         buffers: buffers::load(&manifest.buffer, reading)?,

@@ -12,7 +12,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use crate::output::FileKind;
-use crate::texels::{ImageDesc, Texels};
+use crate::texels::{ImageDesc, Shape, Texels};
 use transfer::Transfer;
 
 /// What the manifest says of a file.
@@ -20,6 +20,8 @@ use transfer::Transfer;
 pub struct Declared {
     /// `None` leaves it to the file.
     pub linear: Option<bool>,
+    /// A 2D image has its bottom row first.
+    pub flip: bool,
     /// For a file with no header.
     pub desc: Option<ImageDesc>,
 }
@@ -31,7 +33,7 @@ pub fn headerless_kind(path: &Path) -> Option<FileKind> {
 
 /// Decodes a file by its signature, whatever its name says. Only formats with none go by the name.
 pub fn decode(path: &Path, file: Vec<u8>, declared: Declared) -> Result<Texels> {
-    let (texels, own) = if headerless_kind(path).is_some() {
+    let (mut texels, own) = if headerless_kind(path).is_some() {
         (texture::headerless(file, declared.desc)?, Transfer::Linear)
     } else if file.starts_with(&ktx2::MAGIC) {
         texture::ktx2(&file)?
@@ -40,6 +42,10 @@ pub fn decode(path: &Path, file: Vec<u8>, declared: Declared) -> Result<Texels> 
     } else {
         bitmap::decode(path, &file)?
     };
+    if declared.flip && texels.desc.shape == Shape::D2 {
+        let row = texels.bytes.len() / texels.desc.size[1] as usize;
+        texels.bytes = Vec::from_iter(texels.bytes.rchunks(row)).concat();
+    }
     let transfer = match declared.linear {
         _ if texels.desc.format.is_float() => Transfer::Linear,
         Some(true) => Transfer::Linear,

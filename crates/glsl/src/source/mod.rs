@@ -9,6 +9,7 @@ mod declarations;
 mod define;
 mod expression;
 mod extensions;
+mod lexeme;
 mod lexer;
 mod locals;
 mod macros;
@@ -29,8 +30,10 @@ use std::rc::Rc;
 use crate::{Diagnostic, Files, Place, Stage};
 use declarations::Declaration;
 pub use define::Define;
+pub use lexeme::{Lexeme, lexemes};
 pub use opengl::{FIRST_OPEN_LOCATION, INITIAL_PREFIX, LOOSE_BLOCK};
 use preprocessor::Preprocessor;
+pub use shadertoy::WRAPPER as SHADERTOY_WRAPPER;
 use sources::Sources;
 use token::{Origin, Token};
 
@@ -68,12 +71,16 @@ impl Unit {
             .with(defines)
             .run(path)?;
 
-        let main_image =
-            shadertoy::entry_point(&program.tokens).filter(|_| stage == Stage::Fragment);
-        if let Some(main_image) = main_image {
+        let tab = match stage {
+            Stage::Fragment => shadertoy::Tab::find(&mut program),
+            _ => Ok(None),
+        };
+        let tab = tab.map_err(|fault| sources.error(fault))?;
+        if let Some(tab) = &tab {
             let wrapper = Preprocessor::new(&mut sources, files, unrepeated)
+                .with_flags(&tab.wishes(&program.tokens))
                 .run(&files.library(shadertoy::WRAPPER))?;
-            program.tokens = shadertoy::wrap(program.tokens, main_image, wrapper.tokens);
+            program.tokens = tab.wrap(program.tokens, wrapper.tokens);
         }
         let tokens = opengl::without_precision(specialization::freeze(&program.tokens));
         let globals = declarations::parse(&tokens);
@@ -82,7 +89,7 @@ impl Unit {
         let (glsl, lines) = print(program.directives, &locals::mark(&rewritten.tokens));
         Ok(Self {
             glsl,
-            is_shadertoy: main_image.is_some(),
+            is_shadertoy: tab.is_some(),
             sources,
             tokens,
             globals,

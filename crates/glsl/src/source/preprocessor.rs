@@ -23,6 +23,8 @@ pub struct Program {
     /// The `#version` and `#extension` lines, which are all that is left for shaderc to see.
     pub directives: Vec<(Origin, String)>,
     pub tokens: Vec<Token>,
+    /// As they are at its end.
+    pub macros: Macros,
 }
 
 pub struct Preprocessor<'a> {
@@ -110,7 +112,16 @@ impl<'a> Preprocessor<'a> {
         Ok(Program {
             directives: self.directives,
             tokens: self.output.tokens,
+            macros: self.macros,
         })
+    }
+
+    /// Defines each of these as 1.
+    pub fn with_flags(mut self, names: &[String]) -> Self {
+        for name in names {
+            self.macros.predefine(name, 1);
+        }
+        self
     }
 
     fn file(&mut self, file: usize) -> Result<(), Diagnostic> {

@@ -77,8 +77,8 @@ fn y_points_up_however_it_is_read() {
 fn errors_have_the_users_lines() {
     assert_refused(
         "a.frag",
-        &toy("\ncolor = texture(iChannel0, coord); // here"),
-        "iChannel0",
+        &toy("\ncolor = texture(iChannel4, coord); // here"),
+        "iChannel4",
     );
     assert_refused(
         "a.frag",
