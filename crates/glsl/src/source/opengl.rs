@@ -36,6 +36,8 @@ struct Rewriter<'a> {
     members: Vec<Token>,
     unbound: HashSet<Rc<str>>,
     open_locations: u32,
+    /// The locations that outputs have.
+    colors: HashSet<u32>,
     /// The globals that are no constants.
     variables: HashSet<&'a str>,
 }
@@ -62,6 +64,7 @@ pub fn without_precision(tokens: Vec<Token>) -> Vec<Token> {
 }
 
 pub fn rewrite(tokens: &[Token], stage: Stage) -> Rewritten {
+    let statements = statement::split(tokens);
     let mut rewriter = Rewriter {
         stage,
         mentions: HashMap::new(),
@@ -69,12 +72,16 @@ pub fn rewrite(tokens: &[Token], stage: Stage) -> Rewritten {
         members: Vec::new(),
         unbound: HashSet::new(),
         open_locations: 0,
+        colors: statements
+            .iter()
+            .filter_map(|it| output_location(it))
+            .collect(),
         variables: HashSet::new(),
     };
     for token in tokens.iter().filter(|token| token.kind == Kind::Word) {
         *rewriter.mentions.entry(&token.text).or_default() += 1;
     }
-    for statement in statement::split(tokens) {
+    for statement in statements {
         match Variables::parse(statement) {
             Some(variables) => rewriter.declare(statement, &variables),
             None => rewriter.tokens.extend_from_slice(statement),
@@ -186,6 +193,17 @@ impl<'a> Rewriter<'a> {
         }
     }
 
+    /// shaderc limits a fragment shader's outputs, but each of those takes just one location.
+    fn open_location(&mut self, is_output: bool) -> u32 {
+        if is_output && self.stage == Stage::Fragment {
+            let free = (0..).find(|location| !self.colors.contains(location));
+            self.colors.extend(free);
+            return free.unwrap_or_default();
+        }
+        self.open_locations += limits::LOCATIONS as u32;
+        FIRST_OPEN_LOCATION + self.open_locations
+    }
+
     fn varyings(&mut self, statement: &[Token], variables: &Variables) {
         let is_placed = variables.has_layout("location")
             || variables.ty.iter().any(|token| token.is("location"));
@@ -206,14 +224,23 @@ impl<'a> Rewriter<'a> {
                 if is_idle && !(is_output && self.stage == Stage::Vertex) {
                     continue;
                 }
-                let location = FIRST_OPEN_LOCATION + self.open_locations;
-                self.open_locations += limits::LOCATIONS as u32;
+                let location = self.open_location(is_output);
                 self.tokens
                     .extend(name.code(&format!("layout(location = {location})")));
             }
             self.tokens.extend(declaration.into_iter().map(direction));
         }
     }
+}
+
+fn output_location(statement: &[Token]) -> Option<u32> {
+    let variables = Variables::parse(statement).filter(|it| it.is("out"))?;
+    let mut triples = variables
+        .layout
+        .iter()
+        .flat_map(|list| list.array_windows());
+    let [_, _, number] = triples.find(|[key, _, _]| key.is("location"))?;
+    number.text.parse().ok()
 }
 
 fn written(name: &Token) -> &str {

@@ -109,3 +109,12 @@ fn errors_have_the_users_lines_and_names() {
     let source = program("attribute vec2 uv; // here", "gl_Position.xy = uv;");
     assert_refused("a.vert", &source, "position, normal");
 }
+
+#[test]
+fn outputs_with_no_layout_take_the_free_locations_in_order() {
+    let declarations = "out vec4 a, idle, c; layout(location = 1) out vec4 b;";
+    let shader = accepted("a.frag", &program(declarations, "a = b = c = vec4(1);"));
+    let outputs = shader.interface.outputs.iter();
+    let places = Vec::from_iter(outputs.map(|it| (&*it.name, it.location)));
+    assert_eq!(places, [("a", 0), ("b", 1), ("c", 2)]);
+}
