@@ -16,7 +16,7 @@ pub(super) enum Access {
     DepthResolve,
     /// A sampled image, or a storage buffer that is only read.
     ShaderRead,
-    /// The storage image or buffer that a compute shader fills.
+    /// The storage image or buffer that a shader fills.
     ShaderWrite,
     Uniforms,
     Geometry,
@@ -36,7 +36,7 @@ impl Access {
             Self::ShaderRead | Self::Uniforms => {
                 Stage::VERTEX_SHADER | Stage::FRAGMENT_SHADER | Stage::COMPUTE_SHADER
             }
-            Self::ShaderWrite => Stage::COMPUTE_SHADER,
+            Self::ShaderWrite => Stage::FRAGMENT_SHADER | Stage::COMPUTE_SHADER,
             Self::Geometry => Stage::VERTEX_INPUT,
             Self::HostRead => Stage::HOST,
         }

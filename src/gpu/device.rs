@@ -38,6 +38,7 @@ pub struct Device {
     pub(super) allocator: ManuallyDrop<Mutex<Allocator>>,
     pub(super) debug_utils: Option<ext::debug_utils::Device>,
     pub(super) counts_invocations: bool,
+    pub(super) stores_in_fragments: bool,
     pub(super) clock: Option<Mutex<Clock>>,
     pub(super) compiles: Compiles,
     is_abandoned: AtomicBool,
@@ -90,12 +91,12 @@ impl Device {
         let mut features = vk::PhysicalDeviceFeatures {
             // An index outside a buffer then reaches no other memory.
             robust_buffer_access: offered.robust_buffer_access,
+            fragment_stores_and_atomics: offered.fragment_stores_and_atomics,
             pipeline_statistics_query: offered.pipeline_statistics_query,
             shader_storage_image_extended_formats: offered.shader_storage_image_extended_formats,
             ..Default::default()
         };
         if is_instrumented || has_workarounds {
-            features.fragment_stores_and_atomics = offered.fragment_stores_and_atomics;
             features.vertex_pipeline_stores_and_atomics =
                 offered.vertex_pipeline_stores_and_atomics;
         }
@@ -154,6 +155,7 @@ impl Device {
             debug_utils: instance
                 .has_debug_utils
                 .then(|| ext::debug_utils::Device::new(&instance.raw, &raw)),
+            stores_in_fragments: features.fragment_stores_and_atomics == vk::TRUE,
             counts_invocations: offered.pipeline_statistics_query == vk::TRUE,
             allocator: ManuallyDrop::new(Mutex::new(allocator)),
             clock: Clock::new(family.timestamp_bits, adapter.limits.timestamp_period)

@@ -30,7 +30,8 @@ pub enum ImageUse {
 #[derive(Clone, Copy, PartialEq, Hash)]
 pub enum Writer {
     Copy,
-    Compute,
+    /// With `imageStore` or atomic functions.
+    Stores,
     Draws,
 }
 
@@ -260,7 +261,7 @@ fn create_info(
     let sampled = Usage::SAMPLED | Usage::TRANSFER_DST | Usage::TRANSFER_SRC;
     let (usage, samples) = match purpose {
         ImageUse::Sampled(_, Writer::Copy) => (sampled, 1),
-        ImageUse::Sampled(_, Writer::Compute) => (sampled | Usage::STORAGE, 1),
+        ImageUse::Sampled(_, Writer::Stores) => (sampled | Usage::STORAGE, 1),
         ImageUse::Sampled(_, Writer::Draws) => (sampled | attachment, 1),
         ImageUse::Picture => (attachment | Usage::TRANSFER_SRC, 1),
         ImageUse::Scratch { samples } => (attachment | Usage::TRANSIENT_ATTACHMENT, samples),

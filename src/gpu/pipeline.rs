@@ -92,6 +92,10 @@ impl Pipeline {
                 "this device cannot blend `{name}` into {format:?}. A 16-bit float format always works"
             );
         }
+        ensure!(
+            device.stores_in_fragments || shaders[1].interface.storage_images.is_empty(),
+            "`{name}` stores into an image, which on this device only a compute shader can do"
+        );
         let inputs = inputs_of(shaders[0], &spec.streams);
         let spec = spec.clone();
         Self::new(device, name, &shaders, move |layout, stages| {

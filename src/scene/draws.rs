@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use serde::Deserialize;
-use vkmarble_glsl::{Place, Shader};
+use vkmarble_glsl::{Place, Shader, StorageImage};
 
 use crate::mesh::Treatment;
 
@@ -51,6 +51,11 @@ pub enum Blend {
 }
 
 impl Draw {
+    /// The images that its fragment shader stores into.
+    pub fn stores(&self) -> &[StorageImage] {
+        &self.shaders[1].interface.storage_images
+    }
+
     /// Whether `view` shows it.
     pub fn is_in(&self, view: &str) -> bool {
         self.views

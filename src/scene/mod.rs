@@ -118,6 +118,12 @@ impl Scene {
             .zip(Some(ReadKind::Previous)))
     }
 
+    /// Whether a fragment shader stores into the image `name`.
+    pub fn is_stored_into(&self, name: &str) -> bool {
+        let mut stores = self.draws.iter().flat_map(Draw::stores);
+        stores.any(|store| store.name == name)
+    }
+
     /// Whether any shader reads the earlier contents of the image or buffer `name`.
     pub fn has_previous(&self, name: &str) -> bool {
         let passes = self.groups.iter().flat_map(|group| &group.passes);

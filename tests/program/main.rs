@@ -29,6 +29,7 @@ mod slow_frames;
 mod snow;
 mod sparks;
 mod stored_scenes;
+mod stores;
 mod support;
 mod terminal;
 mod troubled_driver;

@@ -47,7 +47,7 @@ void main() { imageStore(baked, ivec2(gl_GlobalInvocationID), vec4(level)); }";
 
 fn matched_by_name() -> Sandbox {
     let sandbox = Sandbox::painting(FRAGMENT);
-    let manifest = "[image.baked]\nsize = [2, 2]\ncompute = 'a.comp'\n[mesh.all]\nscreen = true\n\
+    let manifest = "[image.baked]\nsize = [2, 2]\ncompute = 'a.comp'\n[mesh.all]\nscreen = {}\n\
                     [[draw]]\nmesh = 'all'\nvertex = 'a.vert'\nfragment = 'paint.frag'\n";
     sandbox.write("s/scene.toml", manifest);
     sandbox.write("s/a.vert", VERTEX);

@@ -301,7 +301,8 @@ impl Builder {
     ) -> Result<GpuWork> {
         let BuildContext { plan, request, .. } = *context;
         let shown = Vec::from_iter(plan.draws(pass));
-        let formats = Vec::from_iter(outputs.iter().filter_map(Output::format));
+        let attached = outputs.iter().filter(|output| !output.is_stored_into());
+        let formats = Vec::from_iter(attached.filter_map(Output::format));
         let has_depth_image = formats.contains(&Format::Depth);
         let is_screen = |draw: &&Draw| {
             let mut meshes = draw.meshes.iter();

@@ -117,9 +117,10 @@ impl<'a> Plan<'a> {
         if pass.writes.is_empty() {
             return vec![Output::picture(self.picture)];
         }
-        let writer = match pass.work {
+        let writer = |name: &str| match pass.work {
             Work::Upload => Writer::Copy,
-            Work::Dispatch(_) => Writer::Compute,
+            Work::Dispatch(_) => Writer::Stores,
+            Work::Draws(_) if self.scene.is_stored_into(name) => Writer::Stores,
             Work::Draws(_) => Writer::Draws,
         };
         let output = |name: &String| {
@@ -130,7 +131,7 @@ impl<'a> Plan<'a> {
                 }
                 None => {
                     let image = self.image(name);
-                    let purpose = ImageUse::Sampled(image.sampling, writer);
+                    let purpose = ImageUse::Sampled(image.sampling, writer(name));
                     (Storage::Image(image.desc, purpose), image.extent)
                 }
             };

@@ -100,7 +100,9 @@ impl BoundPass {
             .draws()
             .iter()
             .any(|draw| draw.pipelines.preview.is_some());
-        let mut attach = |samples| attachments(&pass.work, &outputs, samples, scratch);
+        // What is stored into comes last.
+        let attached = &outputs[..pass.outputs.partition_point(|it| !it.is_stored_into())];
+        let mut attach = |samples| attachments(&pass.work, attached, samples, scratch);
         Ok(Self {
             pass: pass.clone(),
             attachments: attach(pass.samples())?,
@@ -188,6 +190,11 @@ impl BoundPass {
                 self.dispatch(recording, inputs, dispatch, pipeline, parts)
             }
             GpuWork::Draws { draws, .. } => {
+                for (output, resource) in self.pass.outputs.iter().zip(&self.outputs) {
+                    if output.is_stored_into() {
+                        recording.clear(resource);
+                    }
+                }
                 let preview = self
                     .preview
                     .as_ref()

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use crate::gpu::{Buffer, BufferUse, Device, Image, ImageUse, Resource};
+use crate::gpu::{Buffer, BufferUse, Device, Image, ImageUse, Resource, Writer};
 use crate::scene::Extent;
 use crate::texels::{Format, ImageDesc};
 
@@ -84,6 +84,14 @@ impl Output {
             Storage::Image(desc, _) => Some(desc.format),
             Storage::Buffer { .. } => None,
         }
+    }
+
+    /// Whether a shader stores into it, as opposed to drawing.
+    pub fn is_stored_into(&self) -> bool {
+        matches!(
+            self.storage,
+            Storage::Image(_, ImageUse::Sampled(_, Writer::Stores))
+        )
     }
 
     /// Its own name, and that of its copy if it has one.

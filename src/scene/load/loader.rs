@@ -9,7 +9,7 @@ use toml::Spanned;
 use vkmarble_glsl::{Compiler, Diagnostic, Diagnostics, Shader, Stage};
 
 use super::reading::{Caches, Reading};
-use super::{buffers, draws, images, meshes, parameters, preset, views, wiring};
+use super::{buffers, draws, images, meshes, parameters, preset, stores, views, wiring};
 use crate::profile::Cost;
 use crate::scene::dialect::{self, Home};
 use crate::scene::errors::{Loaded, refuse};
@@ -161,6 +161,7 @@ fn read_scene(manifest: &Manifest, reading: &mut Reading) -> Loaded<Scene> {
         (scene.warnings).push(Diagnostic::warning(&document.start(), message));
     }
     draws::add_all(manifest, &mut scene, reading)?;
+    stores::check(&scene)?;
     add_parameters(manifest, &mut scene, reading)?;
     scene.groups = wiring::groups(&scene, &document.start())?;
     Ok(scene)

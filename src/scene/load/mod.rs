@@ -10,6 +10,7 @@ mod parameters;
 mod preset;
 mod reading;
 mod runs;
+mod stores;
 mod views;
 mod wiring;
 

@@ -26,9 +26,13 @@ pub fn groups(scene: &Scene, start: &Place) -> Loaded<Vec<Group>> {
             }
             Recipe::Compute(dispatch) => (Work::Dispatch(dispatch.clone()), vec![name.clone()]),
             Recipe::Drawn if passes.iter().any(|pass| pass.writes.contains(name)) => continue,
+            Recipe::Drawn if scene.is_stored_into(name) => continue,
             Recipe::Drawn => {
                 let targets = targets_with(scene, name, image)?;
-                (draws_into(scene, &targets), targets)
+                let draws = scene.draws.iter().filter(|draw| draw.into == targets);
+                let stored = draws.flat_map(Draw::stores).map(|store| store.name.clone());
+                let writes = targets.iter().cloned().chain(stored).collect();
+                (draws_into(scene, &targets), writes)
             }
         };
         passes.push(pass(scene, work, writes, image.repeat, &image.place)?);

@@ -76,9 +76,9 @@ pub fn add(
             used,
             place,
         }),
-        Image::Storage(..) if subject.stage != Stage::Compute => {
+        Image::Storage(..) if subject.stage == Stage::Vertex => {
             return Err(error(
-                "is a storage image, which only a compute shader may have; use a sampler",
+                "is a storage image, which a vertex shader may not have; use a sampler",
             ));
         }
         Image::Storage(..) if interface.storage_images.len() == limits::STORAGE_IMAGES => {

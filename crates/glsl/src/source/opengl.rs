@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use super::names;
 use super::statement::{self, Declarator, Variables};
-use super::token::{Kind, Token, trees};
+use super::token::{Kind, Token, spelled, trees};
 use crate::spirv::OWN_PREFIX;
 use crate::{Stage, limits};
 
@@ -17,6 +17,10 @@ pub const LOOSE_BLOCK: &str = "vkmarble_uniforms";
 pub const INITIAL_PREFIX: &str = "vkmarble_initial_";
 /// An input or output with no location gets one from here on, until `spirv::locations` knows its size.
 pub const FIRST_OPEN_LOCATION: u32 = 2048;
+
+/// With the name of a loose uniform or an input, a function that gives its value. This is how a
+/// prelude serves a shader that declares such things itself, in whatever type.
+const SUPPLIER_PREFIX: &str = "vkmarble_supply_";
 
 /// shaderc does not work these out for a constant, though GLSL says that it should.
 const UNFOLDED: &str = "inverse transpose determinant outerProduct matrixCompMult sinh cosh tanh \
@@ -39,7 +43,9 @@ struct Rewriter<'a> {
     /// The locations that outputs have.
     colors: HashSet<u32>,
     /// The globals that are no constants.
-    variables: HashSet<&'a str>,
+    variables: HashSet<Rc<str>>,
+    /// The supplied variables so far.
+    defined: HashSet<Rc<str>>,
 }
 
 /// Desktop browsers give every number its full precision, whatever the shader asks for.
@@ -77,15 +83,13 @@ pub fn rewrite(tokens: &[Token], stage: Stage) -> Rewritten {
             .filter_map(|it| output_location(it))
             .collect(),
         variables: HashSet::new(),
+        defined: HashSet::new(),
     };
     for token in tokens.iter().filter(|token| token.kind == Kind::Word) {
         *rewriter.mentions.entry(&token.text).or_default() += 1;
     }
     for statement in statements {
-        match Variables::parse(statement) {
-            Some(variables) => rewriter.declare(statement, &variables),
-            None => rewriter.tokens.extend_from_slice(statement),
-        }
+        rewriter.statement(statement);
     }
     let mut all = Vec::new();
     if let Some(first) = rewriter.members.first() {
@@ -106,8 +110,15 @@ pub fn rewrite(tokens: &[Token], stage: Stage) -> Rewritten {
     }
 }
 
-impl<'a> Rewriter<'a> {
-    fn declare(&mut self, statement: &[Token], variables: &Variables<'a>) {
+impl Rewriter<'_> {
+    fn statement(&mut self, statement: &[Token]) {
+        match Variables::parse(statement) {
+            Some(variables) => self.declare(statement, &variables),
+            None => self.tokens.extend_from_slice(statement),
+        }
+    }
+
+    fn declare(&mut self, statement: &[Token], variables: &Variables) {
         let is_varying = ["in", "out", "varying", "attribute"].map(|word| variables.is(word));
         let ty = &variables.ty[0].text;
         let kind = ty.strip_prefix(['i', 'u']).unwrap_or(ty);
@@ -116,10 +127,21 @@ impl<'a> Rewriter<'a> {
             .any(|start| is_built_in_type(ty, start) || is_built_in_type(kind, start));
         let is_constant = variables.is("const") && !self.needs_run_time(variables);
         if !is_constant {
-            let names = variables.declarators.iter().map(|it| &*it.name.text);
+            let names = variables.declarators.iter().map(|it| it.name.text.clone());
             self.variables.extend(names);
         }
-        if is_varying.contains(&true) {
+        let is_given = ["uniform", "varying", "in"]
+            .iter()
+            .any(|word| variables.is(word));
+        if is_given
+            && !is_opaque
+            && variables
+                .declarators
+                .iter()
+                .any(|it| self.supplier(it).is_some())
+        {
+            self.supplied(statement, variables);
+        } else if is_varying.contains(&true) {
             self.varyings(statement, variables);
         } else if variables.is("buffer") || (variables.is("uniform") && is_opaque) {
             self.resources(statement, variables);
@@ -130,6 +152,33 @@ impl<'a> Rewriter<'a> {
             let is_kept = |token: &&Token| !is_demoted || !token.is("const");
             self.tokens
                 .extend(statement.iter().filter(is_kept).cloned());
+        }
+    }
+
+    fn supplier(&self, declarator: &Declarator) -> Option<String> {
+        let name = format!("{SUPPLIER_PREFIX}{}", written(declarator.name));
+        self.mentions.contains_key(&*name).then_some(name)
+    }
+
+    /// Those with a supplier become variables. One that nothing reads is left out, as its supplier
+    /// might read the clock.
+    fn supplied(&mut self, statement: &[Token], variables: &Variables) {
+        let declarations = separately(statement, variables);
+        for (declarator, (name, alone)) in variables.declarators.iter().zip(declarations) {
+            let Some(supplier) = self.supplier(declarator) else {
+                self.statement(&alone);
+                continue;
+            };
+            if self.mentions.get(&*name.text) > Some(&1) && self.defined.insert(name.text.clone()) {
+                let ty = spelled(variables.ty);
+                self.tokens.extend(name.code(&match declarator.is_array {
+                    true => format!("{ty} {}[] = {supplier}();", name.text),
+                    false if is_vector(variables.ty) => {
+                        format!("{ty} {} = {ty}({supplier}());", name.text)
+                    }
+                    false => format!("{ty} {} = {supplier}();", name.text),
+                }));
+            }
         }
     }
 
@@ -182,7 +231,8 @@ impl<'a> Rewriter<'a> {
         }
         for (name, declaration) in separately(statement, variables) {
             let is_sampler = variables.ty[0].text.contains("sampler");
-            if is_sampler && self.mentions.get(&*name.text) == Some(&1) {
+            let is_idle = self.mentions.get(&*name.text) == Some(&1);
+            if is_sampler && (is_idle || self.unbound.contains(written(name))) {
                 continue;
             }
             let binding = limits::loose_uniform_binding(self.stage) + 1 + self.unbound.len() as u32;

@@ -48,7 +48,8 @@ pub struct Preprocessor<'a> {
     unexpanded: Vec<Token>,
     output: Output,
     directives: Vec<(Origin, String)>,
-    version: Option<Origin>,
+    /// What followed `#version`. An included file may say the same again.
+    version: Option<String>,
 }
 
 /// An `#if` whose `#endif` is still to come.
@@ -277,8 +278,8 @@ impl<'a> Preprocessor<'a> {
     }
 
     fn version(&mut self, origin: Origin, rest: &[Token]) -> Result<(), Fault> {
-        let earlier = self.version.replace(origin);
-        if earlier == Some(origin) {
+        let earlier = self.version.replace(spelled(rest));
+        if earlier == self.version {
             return Ok(());
         }
         if earlier.is_some() || !self.output.tokens.is_empty() {

@@ -58,10 +58,6 @@ fn bindings_follow_the_hosts_plan() {
         ),
         (&seventeen, "16 samplers"),
         (
-            "layout(binding = 1, r8) uniform image2D i;",
-            "only a compute shader",
-        ),
-        (
             "layout(binding = 1) uniform Mine { float x; };",
             "push_constant",
         ),
@@ -133,6 +129,8 @@ fn storage_images_need_a_known_format() {
             words,
         );
     }
+    let stored = program("layout(binding = 1, r8) uniform image2D i; // here", "");
+    assert_refused("a.vert", &stored, "a vertex shader may not");
     let atomic = program(
         "layout(binding = 1, r32f) uniform image2D i;",
         "imageAtomicExchange(i, ivec2(0), 1.0); // here",
