@@ -200,3 +200,33 @@ fn previous_is_from_before_the_latest_run_whatever_the_order_in_the_file() {
         assert_eq!(texels(&sandbox, "slow --frame 1"), [1.0 + 4.0]);
     }
 }
+
+#[test]
+fn volumes_and_cubes_remember_too_and_their_mip_levels_follow() {
+    for (shape, place) in [("3D", "vec3(0.5)"), ("Cube", "vec3(0, 0, -1)")] {
+        for (repeat, frame) in [("steps = 2", 2), ("iterations = 6", 0)] {
+            let sandbox = scene(
+                &format!(
+                    "[image.sum]\nsize = 4\ncompute = 'sum.comp'\nfilter = 'mipmap'\n{repeat}"
+                ),
+                &paint(
+                    &format!("layout(binding = 1) uniform sampler{shape} sum;"),
+                    &format!("textureLod(sum, {place}, 2.0).rgb"),
+                ),
+            );
+            let declarations = format!(
+                "layout(local_size_x = 4) in;
+                 layout(binding = 1, rgba16f) uniform image{shape} sum;
+                 layout(binding = 2) uniform sampler{shape} previous_sum;"
+            );
+            // Every other column gets 20, so the mean grows by 10.
+            let body = format!(
+                "ivec3 at = ivec3(gl_GlobalInvocationID);
+                 imageStore(sum, at, textureLod(previous_sum, {place}, 2.0) + 20 * (at.x % 2));"
+            );
+            sandbox.write("s/sum.comp", shader(&declarations, &body));
+            let picture = sandbox.render(&format!("s --size 4x4 --frame {frame}"));
+            picture.assert_at([0, 0], [60; 3]);
+        }
+    }
+}
