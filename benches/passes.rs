@@ -17,6 +17,7 @@ use vkmarble::render::{
 };
 use vkmarble::scene::{Choices, Loader, Source, Timeline};
 
+const TURNS: usize = 5;
 const PASSES: usize = 16;
 const ITERATIONS: u32 = 10_000;
 
@@ -96,11 +97,11 @@ fn host_work() {
     }
 }
 
-/// The same runs of an 8 × 8 image as one bake, and with a wait for each.
+/// The same runs of an 8 × 8 image as one bake, and with a wait for each, at the best of some turns.
 fn iterations() {
     let (gpu, choices) = (GpuChoices::default().open().unwrap(), Choices::default());
     let timeline = Timeline::from(0.0);
-    let player = |builder: &mut Builder, keys: &str, frames: u32| {
+    let player = |keys: &str, frames: u32| {
         let sandbox = chain(1, keys);
         let source = Source::find(&sandbox.path("s")).unwrap();
         let scene = Arc::new(Loader::new().load(&source, &|_| {}).unwrap());
@@ -110,6 +111,8 @@ fn iterations() {
             also: Some("p0"),
             ..BuildRequest::new(&scene, &choices, timeline.moment(0))
         };
+        // A new one, which has no bake to reuse.
+        let builder = Builder::new(&gpu, PictureSpec::default()).unwrap();
         let start = Instant::now();
         let mut player = Player::new(builder, &request, Default::default()).unwrap();
         for frame in 0..frames {
@@ -119,11 +122,11 @@ fn iterations() {
         }
         start.elapsed().as_secs_f64() * 1e6 / f64::from(ITERATIONS)
     };
-    let builder = &mut Builder::new(&gpu, PictureSpec::default()).unwrap();
-    // This compiles the pipeline for the others.
-    player(builder, "", 1);
-    let batched = player(builder, &format!("iterations = {ITERATIONS}"), 0);
-    let waited = player(builder, "", ITERATIONS);
+    let (mut batched, mut waited) = (f64::INFINITY, f64::INFINITY);
+    for _ in 0..TURNS {
+        batched = batched.min(player(&format!("iterations = {ITERATIONS}"), 0));
+        waited = waited.min(player("", ITERATIONS));
+    }
     println!(
         "an iteration: {batched:.1} µs in a bake, and {waited:.1} µs with a submission and a wait"
     );

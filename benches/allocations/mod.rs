@@ -42,11 +42,13 @@ pub fn run_as_program() -> bool {
 
 /// Allocations by Rust code in each frame, from the difference between a long run and a short one.
 pub fn in_a_frame(arguments: &str, prepare: impl Fn(&mut Command) -> &mut Command) -> f64 {
-    let [short, long] = [300, 1300].map(|frames| {
+    let count = |frames: u32| {
         let mut program = Command::new(env::current_exe().unwrap());
         program.args(format!("{arguments} --size 64x64 --frames {frames}").split(' '));
         let stdout = Outcome::of(prepare(program.env(AS_PROGRAM, ""))).stdout;
         stdout.lines().next_back().unwrap().parse::<f64>().unwrap()
-    });
+    };
+    // The start of a run varies by some dozens.
+    let [short, long] = [300, 1300].map(|frames| count(frames).min(count(frames)));
     (long - short) / 1000.0
 }
