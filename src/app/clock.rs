@@ -2,6 +2,9 @@
 
 use std::time::{Duration, Instant};
 
+use chrono::{Datelike, Local, NaiveTime};
+use glam::Vec4;
+
 use crate::scene::Moment;
 
 /// After a day, a shader's f32 of seconds is too coarse for smooth motion, so the clock starts again.
@@ -24,7 +27,10 @@ pub struct Clock {
 impl Clock {
     pub fn starting_at(time: f64) -> Self {
         Self {
-            moment: Moment::at(time),
+            moment: Moment {
+                date: Some(today()),
+                ..Moment::at(time)
+            },
             is_paused: false,
             last_tick: None,
             owed_steps: 0,
@@ -63,6 +69,7 @@ impl Clock {
     pub fn restart(&mut self) {
         self.moment = Moment {
             restarts: self.moment.restarts.wrapping_add(1),
+            date: Some(today()),
             ..Moment::at(0.0)
         };
         self.last_tick = None;
@@ -73,12 +80,20 @@ impl Clock {
         self.moment.time += seconds;
         self.moment.delta = seconds as f32;
         self.moment.index = self.moment.index.wrapping_add(1);
+        self.moment.date = Some(today());
         self.age += seconds;
         if self.age >= DAY && self.moment.time >= DAY {
             self.moment.time %= DAY;
             self.age = 0.0;
         }
     }
+}
+
+fn today() -> Vec4 {
+    let now = Local::now();
+    let seconds = (now.time() - NaiveTime::MIN).as_seconds_f32();
+    let [year, month, day] = [now.year() as f32, now.month0() as f32, now.day() as f32];
+    Vec4::new(year, month, day, seconds)
 }
 
 #[cfg(test)]

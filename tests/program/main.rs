@@ -25,6 +25,8 @@ mod rewrites;
 mod saving;
 mod scenes;
 mod shaders;
+mod shadertoy;
+mod shadertoy_files;
 mod slow_frames;
 mod snow;
 mod sparks;

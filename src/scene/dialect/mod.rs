@@ -29,7 +29,7 @@ const DIALECTS: &[Dialect] = &[shadertoy::EXPORT, shadertoy::PASTED];
 /// `None` if `source` is a scene already, or a plain fragment shader.
 pub fn translate(source: &Source, files: &SceneFiles, home: Home) -> Loaded<Option<Translation>> {
     let original = source.fragment.as_ref();
-    let original = original.map(|path| Original::read(path, &source.channels, files));
+    let original = original.map(|path| Original::read(path, source, files));
     let found = original.transpose()?.and_then(|original| {
         let dialect = DIALECTS.iter().find(|it| (it.recognizes)(&original))?;
         Some((dialect, original))

@@ -7,6 +7,7 @@ use vkmarble_glsl::{Diagnostic, Files, Lexeme, Place};
 
 use crate::scene::errors::Loaded;
 use crate::scene::files::SceneFiles;
+use crate::scene::source::Source;
 
 const MAX_BYTES: usize = 8 << 20;
 
@@ -18,15 +19,12 @@ pub struct Original<'a> {
     pub lexemes: Vec<Lexeme>,
     /// The files of `--channel`.
     pub channels: &'a BTreeMap<u32, PathBuf>,
+    pub source: &'a Source,
     pub files: &'a SceneFiles<'a>,
 }
 
 impl<'a> Original<'a> {
-    pub fn read(
-        path: &Path,
-        channels: &'a BTreeMap<u32, PathBuf>,
-        files: &'a SceneFiles<'a>,
-    ) -> Loaded<Self> {
+    pub fn read(path: &Path, source: &'a Source, files: &'a SceneFiles<'a>) -> Loaded<Self> {
         let failed = |why| Diagnostic::unplaced(format!("cannot read {}: {why}", path.display()));
         let bytes = files.read(path).map_err(|why| failed(why.to_string()))?;
         if bytes.len() > MAX_BYTES {
@@ -38,7 +36,8 @@ impl<'a> Original<'a> {
             path: path.to_owned(),
             lexemes: vkmarble_glsl::lexemes(&text),
             text: text.replace("\r\n", "\n").replace('\r', "\n"),
-            channels,
+            channels: &source.channels,
+            source,
             files,
         })
     }

@@ -113,7 +113,7 @@ impl Writer<'_> {
             let keep = copying(&format!("{PREVIOUS}{output}"));
             let keep = self.translation.add(&format!("{output}_kept.frag"), keep);
             self.add_drawn(&output, &keep, "rgba32f");
-            let name = format!("{output} draw");
+            let name = format!("{output} tab");
             self.translation.draw(&name, &shader)["into"] = value(&output);
         } else {
             self.add_drawn(&output, &shader, "rgba32f");
@@ -229,13 +229,11 @@ impl Writer<'_> {
     fn add_image(&mut self, &Channel { ref feed, look }: &Channel) -> Loaded<Attached> {
         let stand_in = match feed {
             Feed::Tab(index) => return Ok(self.add_view_of(*index, look.sampling)),
-            Feed::Keyboard => {
-                let name = self.translation.free_name("keyboard");
-                let image = self.translation.image(&name);
-                image["keyboard"] = value(true);
-                media::set_sampling(image, look.sampling);
-                let shape = Shape::D2;
-                return Ok(Attached { name, shape });
+            Feed::Keyboard => return Ok(self.add_input("keyboard", look)),
+            Feed::Missing(_, Kind::Sound) | Feed::Live(_, Kind::Sound)
+                if self.original.source.audio.is_some() =>
+            {
+                return Ok(self.add_input("audio", look));
             }
             Feed::File(path, kind) => {
                 let name = (self.translation).free_name(&format!("{kind:?}").to_lowercase());
@@ -259,6 +257,16 @@ impl Writer<'_> {
         let name = self.translation.free_name(stand_in.name);
         let shape = stand_in.add(self.translation, &name, look);
         Ok(Attached { name, shape })
+    }
+
+    /// An image that the host fills, with no file of its own.
+    fn add_input(&mut self, key: &str, look: Look) -> Attached {
+        let name = self.translation.free_name(key);
+        let image = self.translation.image(&name);
+        image[key] = value(true);
+        media::set_sampling(image, look.sampling);
+        let shape = Shape::D2;
+        Attached { name, shape }
     }
 
     /// The tab's own image, or a copy of it with this sampler.

@@ -163,7 +163,7 @@ impl Reader<'_> {
         if let Some(known) = self.paths.iter().position(|path| *path == near) {
             return Ok(Feed::Tab(known));
         }
-        let file = Original::read(&path, self.original.channels, self.original.files)?;
+        let file = Original::read(&path, self.original.source, self.original.files)?;
         let number = self.paths.len();
         if number > MAX_BUFFERS {
             let message = format!("a shader may read at most {MAX_BUFFERS} others");
