@@ -9,10 +9,26 @@
 layout(local_size_x = 8, local_size_y = 4, local_size_z = 8) in;
 layout(binding = 1, rg32f) writeonly uniform image3D field;
 layout(binding = 2) uniform sampler2D ground;
+layout(binding = 3) uniform sampler2D summit;
 
 // Crags and boulders stay this near the land, so most voxels need neither. They are left out by
 // loops that have no turns, because a software driver runs both sides of an `if`.
 const float SKIN = 6.0 * VOXEL;
+
+// The height that the land stays under, and that of the top voxels. Crags end between the two.
+vec2 ceilings() {
+    ivec3 size = imageSize(field);
+    return 0.5 * float(size.y) * voxel_side(size) - vec2(1.0 + 1.5 * crags, 0.5) * VOXEL;
+}
+
+// A column of `ground`. If the summit would pass the top of the volume, all the land is lowered in
+// proportion, so that peaks keep their points.
+vec4 column_at(vec2 place) {
+    float ceiling = ceilings().x, top = max(texelFetch(summit, ivec2(0), 0).r, ceiling);
+    vec4 column = map_at(ground, place, NEAR);
+    column.xz -= vec2(column.x - VALLEY_FLOOR, column.z) * (top - ceiling) / (top - VALLEY_FLOOR);
+    return column;
+}
 
 // How far a cliff bulges. The noise is flattened into tilted beds, whose edges jut out and overhang.
 float bulge(vec3 position, int octaves) {
@@ -35,7 +51,7 @@ float boulder(vec3 position) {
     vec3 luck = unit_vec3(bits);
     float size = unit_float(hash(bits)), radius = VOXEL * mix(0.85, 1.9, pow(size, 5.0));
     vec2 place = (vec2(square) + 0.5) * SQUARE + (luck.xy - 0.5) * (SQUARE - 2.0 * radius - VOXEL);
-    vec4 under = map_at(ground, place, NEAR);
+    vec4 under = column_at(place);
 
     vec3 offset = position - vec3(place.x, under.x + 0.4 * radius, place.y);
     float away = length(offset) - radius;
@@ -47,11 +63,14 @@ float boulder(vec3 position) {
 }
 
 vec2 density_and_material(vec3 position, float voxel) {
-    vec3 column = map_at(ground, position.xz, NEAR).xyz;
+    vec3 column = column_at(position.xz).xyz;
     float height = column.x, slope = column.y, pile = column.z;
     float to_distance = cos(radians(slope)), rock = (position.y - height) * to_distance;
     float cliff = crags * climb(slope, 42.0, 58.0) * climb(SKIN - abs(rock), 0.0, 0.5 * SKIN);
-    rock -= cliff * bulge(position, cliff > 0.0 ? 2 : 0);
+    float craggy = rock - cliff * bulge(position, cliff > 0.0 ? 2 : 0);
+    // A crag thins away towards the top of the volume.
+    float air = min(rock, pile * to_distance + 0.25 * VOXEL);
+    rock = craggy + max(air - craggy, 0.0) * smoothstep(ceilings().x, ceilings().y, position.y);
 
     // Turf and snow are layers. Each reaches a voxel down at least, or the mesher would miss it.
     int material = rock < -1.5 * voxel ? ROCK

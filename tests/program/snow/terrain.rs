@@ -94,6 +94,18 @@ fn it_is_closed_and_lean_with_overhangs_normals_and_materials() {
 }
 
 #[test]
+fn the_highest_summit_that_the_sliders_allow_is_not_cut_off() {
+    let options = "--set relief=0.5 --set erosion=2 --set crags=2 --set seed=2";
+    let sandbox = Sandbox::new();
+    sandbox.run("new s --from snow").succeeded();
+    let terrain = Terrain::export(&sandbox, options);
+    let heights = terrain.points.iter().map(|point| point.y);
+    // The volume ends at 0.3056.
+    let top = heights.fold(0.0, f32::max);
+    assert!((0.26..0.302).contains(&top), "{top}");
+}
+
+#[test]
 fn snow_depth_adds_volume_and_zero_removes_the_piled_snow() {
     let sandbox = small_scene();
     let [none, some, deep] = [0.0, 0.01, 0.03]
