@@ -22,6 +22,13 @@ int octaves_for(float spacing) {
     return clamp(int(round(-log2(spacing * radius))), 5, 13);
 }
 
+// Bends the extremes towards 0 and 1, which they never reach. A clamp would cut them flat.
+float squeezed(float height) {
+    const float LOW = 0.01, HIGH = 0.88;
+    float under = max(LOW - height, 0.0), over = max(height - HIGH, 0.0);
+    return height + under * under / (under + LOW) - over * over / (over + 1.0 - HIGH);
+}
+
 float height_at(vec3 direction, int octaves) {
     // The first noise: continents. Above zero it is land, which is flatter than the sea bed.
     float land = fbm(noise_point(direction, CONTINENT_NOISE) * 0.85, octaves, 2.0, 0.55) - 0.11;
@@ -33,7 +40,7 @@ float height_at(vec3 direction, int octaves) {
     float chain = smoothstep(0.48, 1.0, ridged(point, 2, 2.3, 0.2, 2.0));
     float peaks = ridged(point * 7.5, octaves - 3, 2.1, 0.43, 1.9);
     float rise = mountains * mix(0.05, 0.28, chain * chain) * mix(0.35, 1.0, smoothstep(-0.08, 0.1, land));
-    return clamp(base + rise * (peaks * peaks + 0.28 * chain - 0.08), 0.0, 1.0);
+    return squeezed(base + rise * (peaks * peaks + 0.28 * chain - 0.08));
 }
 
 float humidity_at(vec3 direction, int octaves) {

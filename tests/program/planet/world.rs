@@ -92,6 +92,16 @@ fn the_seed_decides_the_world_and_a_larger_radius_has_more_coast() {
 }
 
 #[test]
+fn no_peak_or_trench_is_cut_flat() {
+    let options = "--size 256x128 --set mountains=3 --set radius=3";
+    let mut heights = heights(&Sandbox::new(), &format!("planet height {options}")).texels;
+    heights.sort_by(f32::total_cmp);
+    let (low, high) = (heights[0], heights[heights.len() - 1]);
+    assert!(0.0 < low && 0.95 < high && high < 1.0, "{low} {high}");
+    assert!(low < heights[5] && heights[heights.len() - 6] < high);
+}
+
+#[test]
 fn the_world_map_has_no_seam_and_no_pinch() {
     let map = heights(&Sandbox::new(), "planet height --size 1024x512");
     let between_columns = |a, b| mean((0..map.rows()).map(|y| (map.at(a, y) - map.at(b, y)).abs()));
