@@ -19,6 +19,7 @@ pub mod export;
 mod gpu;
 mod live;
 mod output;
+mod png_mark;
 pub mod profile;
 pub mod render;
 pub mod scene;

@@ -146,6 +146,7 @@ impl Format {
         let format = match self {
             Self::Linear(format) | Self::Grey(format) => format,
             Self::SrgbRgba => return Some(ktx2::Format::R8G8B8A8_SRGB),
+            Self::Depth => TexelFormat::R32f,
             _ => return None,
         };
         Some(match format {
@@ -309,6 +310,17 @@ impl Texels {
                 }
                 value
             })
+    }
+
+    /// Every channel in turn, unrounded. A format that shaders read as floats has none.
+    pub fn whole_numbers(&self) -> impl Iterator<Item = i64> {
+        let scalar = self.desc.format.scalar();
+        let (words, _) = self.bytes.as_chunks();
+        words.iter().map_while(move |&word| match scalar {
+            Scalar::Uint => Some(u32::from_ne_bytes(word).into()),
+            Scalar::Int => Some(i32::from_ne_bytes(word).into()),
+            Scalar::Float | Scalar::Bool => None,
+        })
     }
 
     /// The first slice, with rows and columns left out until no side is over `longest`.

@@ -21,7 +21,7 @@ pub struct Arguments {
     scene: PathBuf,
     /// One of the scene's images, buffers, meshes or instance lists, as `vkmarble check` lists them
     name: String,
-    /// 2D image: .png or .exr, and for one channel .r16. 3D or cube image: .ktx2 or .raw. Mesh:
+    /// Any image: .ktx2 or .raw. 2D image: also .png or .exr, and for one channel .r16. Mesh:
     /// .glb, .obj or .stl. Buffer: .raw. Instances: .csv
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,

@@ -2,14 +2,14 @@
 
 use std::io::Write;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use exr::prelude::{AnyChannel, AnyChannels, FlatSamples, Image, WritableImage};
-use image::codecs::png::PngEncoder;
-use image::{ExtendedColorType, ImageEncoder};
+use png::{BitDepth, ColorType};
 
 use crate::output::Writer;
+use crate::png_mark;
 use crate::texels::{
-    Content, ImageDesc, Texels, encode_srgba, linear_to_srgb, sixteen_bits, srgb_to_linear,
+    Content, ImageDesc, Scalar, Texels, encode_srgba, linear_to_srgb, sixteen_bits, srgb_to_linear,
 };
 
 /// What the fourth channel of a picture means.
@@ -41,52 +41,79 @@ pub fn color_png(file: &mut Writer, texels: Texels, alpha: Alpha) -> Result<()> 
             }
         }
     }
-    png(file, size, &bytes, ExtendedColorType::Rgba8)
-}
-
-pub fn grey_png(file: &mut Writer, texels: &Texels, content: Content) -> Result<()> {
-    let levels: Vec<u16> = grey_levels(texels, content).collect();
-    png(
-        file,
-        texels.desc.size,
-        bytemuck::cast_slice(&levels),
-        ExtendedColorType::L16,
-    )
-}
-
-/// RGBA with no curve. It has no gamma chunk, since some engines would apply that to the data.
-pub fn data_png(file: &mut Writer, texels: &Texels) -> Result<()> {
-    let ImageDesc { size, format, .. } = texels.desc;
-    let values = texels.values().flatten();
-    if format.texel_bytes() == format.channels() {
-        let levels: Vec<u8> = values.map(|value| (value * 255.0).round() as u8).collect();
-        return png(file, size, &levels, ExtendedColorType::Rgba8);
-    }
-    let levels: Vec<u16> = values.map(sixteen_bits).collect();
     png(
         file,
         size,
-        bytemuck::cast_slice(&levels),
-        ExtendedColorType::Rgba16,
+        ColorType::Rgba,
+        BitDepth::Eight,
+        Content::Color,
+        &bytes,
     )
 }
 
-pub fn r16(file: &mut Writer, texels: &Texels, content: Content) -> Result<()> {
-    Ok(grey_levels(texels, content).try_for_each(|level| file.write_all(&level.to_le_bytes()))?)
+pub fn grey_png(file: &mut Writer, texels: &Texels, content: Content) -> Result<()> {
+    let levels = texels.values().map(|[value, ..]| match content {
+        Content::Color => sixteen_bits(linear_to_srgb(value)),
+        Content::Data => sixteen_bits(value),
+    });
+    let bytes: Vec<u8> = levels.flat_map(u16::to_be_bytes).collect();
+    let size = texels.desc.size;
+    png(
+        file,
+        size,
+        ColorType::Grayscale,
+        BitDepth::Sixteen,
+        content,
+        &bytes,
+    )
 }
 
-/// Linear 32-bit floats, unclamped.
+/// RGBA with no curve.
+pub fn data_png(file: &mut Writer, texels: &Texels) -> Result<()> {
+    let ImageDesc { size, format, .. } = texels.desc;
+    let values = texels.values().flatten();
+    let (depth, bytes): (_, Vec<u8>) = if format.texel_bytes() == format.channels() {
+        let levels = values.map(|value| (value * 255.0).round() as u8);
+        (BitDepth::Eight, levels.collect())
+    } else {
+        let levels = values.map(sixteen_bits);
+        (
+            BitDepth::Sixteen,
+            levels.flat_map(u16::to_be_bytes).collect(),
+        )
+    };
+    png(file, size, ColorType::Rgba, depth, Content::Data, &bytes)
+}
+
+/// Colour gets no curve either, since the file could not tell its reader of one.
+pub fn r16(file: &mut Writer, texels: &Texels) -> Result<()> {
+    let mut levels = texels.values().map(|[value, ..]| sixteen_bits(value));
+    Ok(levels.try_for_each(|level| file.write_all(&level.to_le_bytes()))?)
+}
+
+/// Linear 32-bit floats, unclamped, or unsigned whole numbers.
 pub fn exr(file: &mut Writer, texels: &Texels) -> Result<()> {
-    let names: &[&str] = match texels.desc.format.channels() {
+    let format = texels.desc.format;
+    if format.scalar() == Scalar::Int {
+        let fits_a_float = |number: i64| number as f32 as i64 == number;
+        ensure!(
+            texels.whole_numbers().all(fits_a_float),
+            "an .exr holds signed numbers as floats, which would round these: write a .ktx2 or a .raw"
+        );
+    }
+    let names: &[&str] = match format.channels() {
         1 => &["Y"],
         2 => &["R", "G", "B"],
         _ => &["R", "G", "B", "A"],
     };
     let channel = |(index, name): (usize, &&str)| {
-        AnyChannel::new(
-            *name,
-            FlatSamples::F32(texels.values().map(|texel| texel[index]).collect()),
-        )
+        let samples = if format.scalar() == Scalar::Uint {
+            let numbers = texels.whole_numbers().skip(index).step_by(names.len());
+            FlatSamples::U32(numbers.map(|number| number as u32).collect())
+        } else {
+            FlatSamples::F32(texels.values().map(|texel| texel[index]).collect())
+        };
+        AnyChannel::new(*name, samples)
     };
     let channels = AnyChannels::sort(names.iter().enumerate().map(channel).collect());
     let [width, height, _] = texels.desc.size.map(|side| side as usize);
@@ -102,15 +129,18 @@ pub fn exr(file: &mut Writer, texels: &Texels) -> Result<()> {
 fn png(
     file: &mut Writer,
     [width, height, _]: [u32; 3],
+    color: ColorType,
+    depth: BitDepth,
+    content: Content,
     bytes: &[u8],
-    color: ExtendedColorType,
 ) -> Result<()> {
-    Ok(PngEncoder::new(file).write_image(bytes, width, height, color)?)
-}
-
-fn grey_levels(texels: &Texels, content: Content) -> impl Iterator<Item = u16> {
-    texels.values().map(move |[value, ..]| match content {
-        Content::Color => sixteen_bits(linear_to_srgb(value)),
-        Content::Data => sixteen_bits(value),
-    })
+    let mut encoder = png::Encoder::new(file, width, height);
+    encoder.set_color(color);
+    encoder.set_depth(depth);
+    encoder.set_compression(png::Compression::Fast);
+    encoder.set_filter(png::Filter::Adaptive);
+    let mut writer = encoder.write_header()?;
+    writer.write_text_chunk(&png_mark::chunk(content))?;
+    writer.write_image_data(bytes)?;
+    Ok(writer.finish()?)
 }

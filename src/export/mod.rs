@@ -53,14 +53,14 @@ pub fn image(output: &Output, texels: Texels, content: Content) -> Result<String
         FileKind::Png | FileKind::R16 => {
             range.check_fits(kind, u16::MAX)?;
             match kind {
-                FileKind::R16 => flat::r16(file, &texels, content),
+                FileKind::R16 => flat::r16(file, &texels),
                 _ if is_grey => flat::grey_png(file, &texels, content),
                 _ => flat::data_png(file, &texels),
             }
         }
         FileKind::Exr => flat::exr(file, &texels),
         _ => {
-            begin_volume(file, kind, desc)?;
+            write_header(file, kind, desc)?;
             Ok(file.write_all(&texels.bytes)?)
         }
     })?;
@@ -106,7 +106,7 @@ pub fn volume(output: &Output, volume: &Volume, on_written: impl Fn(usize)) -> R
     let slice_bytes = desc.slice().byte_len();
     let slices_a_chunk = (BAKE_CHUNK_BYTES / slice_bytes).max(1);
     output::write(output, |file| {
-        begin_volume(file, kind, desc)?;
+        write_header(file, kind, desc)?;
         let mut chunk = vec![0; left.min(slices_a_chunk * slice_bytes)];
         for first in (0..volume.size[2]).step_by(slices_a_chunk) {
             chunk.truncate(left);
@@ -119,7 +119,7 @@ pub fn volume(output: &Output, volume: &Volume, on_written: impl Fn(usize)) -> R
     })
 }
 
-fn begin_volume(file: &mut Writer, kind: FileKind, desc: ImageDesc) -> Result<()> {
+fn write_header(file: &mut Writer, kind: FileKind, desc: ImageDesc) -> Result<()> {
     if kind == FileKind::Ktx2 {
         file.write_all(&ktx::header(desc)?)?;
     }

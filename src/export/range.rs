@@ -11,6 +11,8 @@ use crate::texels::Texels;
 pub struct Range {
     low: f32,
     high: f32,
+    /// Those two exactly, if they are whole numbers.
+    whole: Option<(i64, i64)>,
     not_finite: usize,
 }
 
@@ -20,6 +22,10 @@ impl Range {
         Self {
             low,
             high,
+            whole: texels
+                .whole_numbers()
+                .min()
+                .zip(texels.whole_numbers().max()),
             not_finite: texels.count_not_finite(),
         }
     }
@@ -42,9 +48,12 @@ impl fmt::Display for Range {
         let Self {
             low,
             high,
+            whole,
             not_finite,
         } = self;
-        if low <= high {
+        if let Some((low, high)) = whole {
+            write!(f, "values from {low} to {high}")?;
+        } else if low <= high {
             write!(f, "values from {low} to {high}")?;
         } else {
             write!(f, "no finite values")?;

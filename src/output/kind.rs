@@ -37,8 +37,8 @@ impl FileKind {
     /// The kinds that can hold an image.
     pub fn for_image(desc: ImageDesc) -> &'static [Self] {
         match (desc.shape, desc.format.channels()) {
-            (Shape::D2, 1) => &[Self::Png, Self::R16, Self::Exr],
-            (Shape::D2, _) => &[Self::Png, Self::Exr],
+            (Shape::D2, 1) => &[Self::Png, Self::R16, Self::Exr, Self::Ktx2, Self::Raw],
+            (Shape::D2, _) => &[Self::Png, Self::Exr, Self::Ktx2, Self::Raw],
             (Shape::D3 | Shape::Cube, _) => Self::FOR_VOLUME,
         }
     }

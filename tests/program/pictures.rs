@@ -222,13 +222,19 @@ fn every_image_that_is_written_is_read_to_the_same_values() {
         let mut files = vec![
             ("a.exr", String::new(), 0.0),
             ("a.png", String::new(), whole_margin),
+            ("a.ktx2", String::new(), 0.0),
+            (
+                "a.raw",
+                format!("size = [{x}, {y}]\nformat = '{name}'"),
+                0.0,
+            ),
         ];
         if channels == 1 {
-            files.push(("a.r16", format!("size = [{x}, {y}]"), whole_margin));
+            files.push(("a.r16", format!("size = [{x}, {y}]"), 1e-5));
         }
         for (file, keys, margin) in files {
             sandbox.validate(&format!("export s a -o {file}"));
-            refer(&sandbox, file, &format!("{keys}\n{linear}"));
+            refer(&sandbox, file, &keys);
             assert_near(
                 &loaded(&sandbox, channels),
                 &baked,
@@ -255,6 +261,142 @@ fn every_image_that_is_written_is_read_to_the_same_values() {
             sandbox.read("a.ktx2"),
             sandbox.read("b.ktx2"),
             "{name} {shape}"
+        );
+    }
+}
+
+#[test]
+fn a_png_of_ours_is_read_back_with_no_key_and_has_no_gamma() {
+    let sandbox = Sandbox::new();
+    for (format, keys, channels) in [
+        ("rg16f", "", 2),
+        ("rgba8", "linear = true", 4),
+        ("r32f", "linear = false", 1),
+    ] {
+        let values = [0.2, 0.4, 0.6, 0.8];
+        bake(
+            &sandbox,
+            &format!("size = 1\n{keys}"),
+            format,
+            "2D",
+            "0.2, 0.4, 0.6, 0.8",
+        );
+        sandbox.validate("export s a -o a.png");
+        let found = sampled(&sandbox, "a.png", "", [1, 1]);
+        assert_near(&found[..channels], &values[..channels], 3e-4, format);
+        let file = std::io::Cursor::new(sandbox.read("a.png"));
+        let reader = png::Decoder::new(file).read_info().unwrap();
+        assert_eq!(reader.info().gamma(), None);
+    }
+}
+
+#[test]
+fn whole_numbers_are_written_and_read_exactly_or_refused() {
+    let sandbox = Sandbox::new();
+    let numbers = || {
+        let scene = Loader::new().load(&Source::folder(&sandbox.path("r")), &|_| {});
+        Vec::from_iter(texels_of(&scene.unwrap()).whole_numbers())
+    };
+    let unsigned = [16_777_217, 4_294_967_295, 16_777_219, 33_554_433];
+    for (format, wanted, range) in [
+        ("r32ui", &unsigned[..1], "from 16777217 to 16777217,"),
+        ("rgba32ui", &unsigned[..], "from 16777217 to 4294967295,"),
+        ("r32i", &[-16_777_217][..], "from -16777217 to -16777217,"),
+    ] {
+        let is_signed = format == "r32i";
+        let texel = match is_signed {
+            true => "-16777217",
+            false => "16777217u, 4294967295u, 16777219u, 33554433u",
+        };
+        bake(&sandbox, "size = 1", format, "2D", texel);
+        sandbox.run("export s a -o a.png").failed(1, range);
+        let mut files = vec![
+            ("a.ktx2", String::new()),
+            ("a.raw", format!("size = [1, 1]\nformat = '{format}'")),
+        ];
+        if is_signed {
+            sandbox.run("export s a -o a.exr").failed(1, "would round");
+        } else {
+            files.push(("a.exr", String::new()));
+        }
+        for (file, keys) in files {
+            let run = sandbox.validate(&format!("export s a -o {file}"));
+            assert!(run.stdout.contains(range), "{}", run.stdout);
+            refer(&sandbox, file, &keys);
+            sandbox.validate("export r a -o again.ktx2");
+            refer(&sandbox, "again.ktx2", "");
+            assert_eq!(numbers(), wanted, "{format} {file}");
+        }
+    }
+    bake(&sandbox, "size = 1", "r32i", "2D", "-16777216");
+    sandbox.validate("export s a -o a.exr");
+    refer(&sandbox, "a.exr", "");
+    assert_eq!(loaded(&sandbox, 1), [-16_777_216.0]);
+}
+
+#[test]
+fn colour_is_converted_to_the_primaries_of_srgb_and_data_is_not() {
+    use image::ImageEncoder;
+    use moxcms::ColorProfile;
+
+    let sandbox = Sandbox::new();
+    let pixel = [200, 120, 60];
+    let stored = pixel.map(|level| f32::from(level) / 255.0);
+    // The published matrices from Display P3 and from Adobe RGB.
+    let [r, g, b] = stored.map(srgb_to_linear);
+    let p3 = [
+        1.2249 * r - 0.2249 * g,
+        1.0421 * g - 0.0421 * r,
+        1.0983 * b - 0.0196 * r - 0.0786 * g,
+    ];
+    let [r, g, b] = stored.map(|level| level.powf(2.2));
+    let adobe = [1.3984 * r - 0.3984 * g, g, 1.0429 * b - 0.0429 * g];
+
+    let write_png = |name: &str, chunk, contents: &[u8]| {
+        let mut encoder = png::Encoder::new(File::create(sandbox.path(name)).unwrap(), 1, 1);
+        encoder.set_color(png::ColorType::Rgb);
+        let mut writer = encoder.write_header().unwrap();
+        writer.write_chunk(chunk, contents).unwrap();
+        writer.write_image_data(&pixel).unwrap();
+    };
+    write_png("cicp.png", png::chunk::cICP, &[12, 13, 0, 1]);
+    let points: [u32; 8] = [31270, 32900, 68000, 32000, 26500, 69000, 15000, 6000];
+    write_png(
+        "chrm.png",
+        png::chunk::cHRM,
+        points.map(u32::to_be_bytes).as_flattened(),
+    );
+    write_png("damaged.png", png::chunk::cHRM, &[0; 32]);
+    fn tag(mut encoder: impl ImageEncoder, profile: ColorProfile, pixel: [u8; 3]) {
+        encoder.set_icc_profile(profile.encode().unwrap()).unwrap();
+        encoder
+            .write_image(&pixel, 1, 1, ColorType::Rgb8.into())
+            .unwrap();
+    }
+    let create = |name| File::create(sandbox.path(name)).unwrap();
+    let png = |name| image::codecs::png::PngEncoder::new(create(name));
+    let jpeg = image::codecs::jpeg::JpegEncoder::new_with_quality(create("p3.jpg"), 100);
+    tag(jpeg, ColorProfile::new_display_p3(), pixel);
+    tag(png("adobe.png"), ColorProfile::new_adobe_rgb(), pixel);
+    tag(png("srgb.png"), ColorProfile::new_srgb(), pixel);
+
+    let plain = stored.map(srgb_to_linear);
+    for (file, keys, wanted, margin) in [
+        ("cicp.png", "", p3, 1e-3),
+        ("chrm.png", "", p3, 1e-3),
+        ("p3.jpg", "", p3, 0.015),
+        ("adobe.png", "", adobe, 1e-3),
+        ("srgb.png", "", plain, 1e-6),
+        ("damaged.png", "", plain, 1e-6),
+        ("adobe.png", "linear = true", stored, 1e-6),
+        ("cicp.png", "linear = false", plain, 1e-6),
+    ] {
+        refer(&sandbox, file, keys);
+        assert_near(
+            &loaded(&sandbox, 3),
+            &wanted,
+            margin,
+            &format!("{file} {keys}"),
         );
     }
 }

@@ -8,7 +8,8 @@ use image::{ColorType, DynamicImage, ImageDecoder, ImageFormat, ImageReader};
 
 use super::transfer::Transfer;
 use super::{elevation, endings};
-use crate::texels::{Format, ImageDesc, TexelFormat, Texels};
+use crate::png_mark;
+use crate::texels::{Content, Format, ImageDesc, TexelFormat, Texels};
 
 /// The numbers as they are stored, and how the file says they are to be read.
 pub fn decode(path: &Path, file: &[u8]) -> Result<(Texels, Transfer)> {
@@ -40,12 +41,20 @@ pub fn decode(path: &Path, file: &[u8]) -> Result<(Texels, Transfer)> {
         _ => Format::Linear(TexelFormat::Rgba32f),
     };
     ImageDesc::flat(decoder.dimensions().into(), format).check_limits()?;
-    let transfer = match kind {
+    let usual = match color {
         // These are heights, and programs label them as sRGB out of habit.
-        _ if color == ColorType::L16 => Transfer::Linear,
+        ColorType::L16 => Content::Data,
+        _ => Content::Color,
+    };
+    let transfer = match kind {
         ImageFormat::Png => {
-            Transfer::of_png(png::Decoder::new(Cursor::new(file)).read_info()?.info())
+            let reader = png::Decoder::new(Cursor::new(file)).read_info()?;
+            match png_mark::read(reader.info()).unwrap_or(usual) {
+                Content::Color => Transfer::of_png(reader.info()),
+                Content::Data => Transfer::Linear,
+            }
         }
+        _ if usual == Content::Data => Transfer::Linear,
         _ => Transfer::of_profile(decoder.icc_profile().ok().flatten().as_deref())
             .unwrap_or(Transfer::Srgb),
     };

@@ -4,6 +4,7 @@ mod bitmap;
 mod elevation;
 mod endings;
 mod openexr;
+mod primaries;
 mod texture;
 mod transfer;
 

@@ -80,7 +80,7 @@ impl Layer {
     }
 }
 
-/// The display window of the file's main layer, as 32-bit floats.
+/// The display window of the file's main layer, as 32-bit floats or unsigned whole numbers.
 pub fn decode(file: &[u8]) -> Result<Texels> {
     let reader = exr::block::read(Cursor::new(file), false)?;
     let (layer, sources) = Layer::all(reader.headers())
@@ -89,10 +89,17 @@ pub fn decode(file: &[u8]) -> Result<Texels> {
         .min_by_key(|(layer, _)| layer.rank())
         .context("it has no layer with the channels R, G and B, or Y, or with only one")?;
     let header = reader.headers()[layer.part].clone();
-    let (format, empty): (_, &[f32]) = match sources.len() {
-        1 => (Format::Grey(TexelFormat::R32f), &[0.0]),
-        _ if sources[3].is_some() => (Format::Linear(TexelFormat::Rgba32f), &[0.0; 4]),
-        _ => (Format::Linear(TexelFormat::Rgba32f), &[0.0, 0.0, 0.0, 1.0]),
+    let is_unsigned =
+        |&channel: &usize| header.channels.list[channel].sample_type == SampleType::U32;
+    let is_whole = sources.iter().flatten().all(is_unsigned);
+    let (grey, rgba, one) = match is_whole {
+        true => (TexelFormat::R32ui, TexelFormat::Rgba32ui, 1),
+        false => (TexelFormat::R32f, TexelFormat::Rgba32f, 1f32.to_bits()),
+    };
+    let (format, empty): (_, &[u32]) = match sources.len() {
+        1 => (Format::Grey(grey), &[0]),
+        _ if sources[3].is_some() => (Format::Linear(rgba), &[0; 4]),
+        _ => (Format::Linear(rgba), &[0, 0, 0, one]),
     };
     let desc_of =
         |Vec2(width, height): Vec2<usize>| ImageDesc::flat([width as u32, height as u32], format);
@@ -101,7 +108,7 @@ pub fn decode(file: &[u8]) -> Result<Texels> {
     desc.check_limits()?;
     desc_of(header.layer_size).check_limits()?;
 
-    let mut bytes = bytemuck::cast_slice::<f32, u8>(empty).repeat(desc.texel_count());
+    let mut bytes = bytemuck::cast_slice::<u32, u8>(empty).repeat(desc.texel_count());
     let (values, _) = bytes.as_chunks_mut();
     let origin = header.own_attributes.layer_position;
     // The data may cover less than the display window, or more.
@@ -122,7 +129,8 @@ pub fn decode(file: &[u8]) -> Result<Texels> {
             let Some(row) = row.filter(|_| slots().next().is_some()) else {
                 continue;
             };
-            for (x, sample) in (left..).zip(samples(&line, channels.list[channel].sample_type)?) {
+            let samples = sample_bits(&line, channels.list[channel].sample_type, is_whole)?;
+            for (x, sample) in (left..).zip(samples) {
                 if let Some(column) =
                     within(x, origin.x(), window.position.x(), window.size.width())
                 {
@@ -136,16 +144,17 @@ pub fn decode(file: &[u8]) -> Result<Texels> {
     Ok(Texels { desc, bytes })
 }
 
-fn samples(line: &LineRef, kind: SampleType) -> exr::error::Result<Vec<f32>> {
+/// Those of floats, unless the whole image is of whole numbers.
+fn sample_bits(line: &LineRef, kind: SampleType, is_whole: bool) -> exr::error::Result<Vec<u32>> {
     match kind {
         SampleType::F16 => line
-            .read_samples()
-            .map(|sample| sample.map(f16::to_f32))
+            .read_samples::<f16>()
+            .map(|sample| Ok(sample?.to_f32().to_bits()))
             .collect(),
-        SampleType::F32 => line.read_samples().collect(),
-        SampleType::U32 => line
+        SampleType::U32 if !is_whole => line
             .read_samples::<u32>()
-            .map(|sample| Ok(sample? as f32))
+            .map(|sample| Ok((sample? as f32).to_bits()))
             .collect(),
+        SampleType::F32 | SampleType::U32 => line.read_samples().collect(),
     }
 }
