@@ -1,7 +1,7 @@
 //! Sound, video and the keyboard, as images.
 
 mod audio;
-mod media;
+pub mod media;
 mod video;
 
 use media::*;

@@ -15,6 +15,7 @@ mod library;
 mod marble;
 mod models;
 mod opengl;
+mod other_tools;
 mod outputs;
 mod overlay;
 mod passes;

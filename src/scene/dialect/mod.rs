@@ -1,8 +1,12 @@
 //! Shaders that were written for other tools. Each is translated to an ordinary scene, whose files
 //! the loader finds in memory, and `new` writes to a folder.
 
+mod bonzomatic;
+mod canvas;
+mod glsl_viewer;
 mod media;
 mod original;
+mod sandbox;
 mod shadertoy;
 mod stand_in;
 mod translation;
@@ -24,7 +28,13 @@ struct Dialect {
 }
 
 /// The first that recognizes a file has it.
-const DIALECTS: &[Dialect] = &[shadertoy::EXPORT, shadertoy::PASTED];
+const DIALECTS: &[Dialect] = &[
+    shadertoy::EXPORT,
+    shadertoy::PASTED,
+    bonzomatic::DIALECT,
+    sandbox::DIALECT,
+    glsl_viewer::DIALECT,
+];
 
 /// `None` if `source` is a scene already, or a plain fragment shader.
 pub fn translate(source: &Source, files: &SceneFiles, home: Home) -> Loaded<Option<Translation>> {

@@ -178,6 +178,20 @@ impl Translation {
         draws.iter_mut().last().expect("it has just been added")
     }
 
+    /// Adds a draw that shows an image whose rows run upward, with its colours as they are.
+    pub(super) fn show(&mut self, name: &str, image: &str) {
+        let shader = format!(
+            "layout(binding = 1) uniform sampler2D {image};
+
+void mainImage(out vec4 color, in vec2 pixel) {{
+    color = texelFetch({image}, ivec2(pixel), 0);
+}}
+"
+        );
+        let shader = self.add("show.frag", shader);
+        self.draw(name, &shader);
+    }
+
     fn path_of(&self, name: &str) -> String {
         match self.home {
             Home::Memory => format!("{}#{name}", self.name),

@@ -120,8 +120,7 @@ impl Writer<'_> {
         }
         media::set_sampling(self.translation.image(&output), sampling);
         if tab.role == Role::Image {
-            let show = self.translation.add("show.frag", showing(&output));
-            self.translation.draw(&tab.name, &show);
+            self.translation.show(&tab.name, &output);
         }
         Ok(())
     }
@@ -293,17 +292,6 @@ layout(location = 0) out vec4 color;
 
 void main() {{
     color = texelFetch({image}, ivec2(gl_FragCoord.xy), 0);
-}}
-"
-    )
-}
-
-fn showing(image: &str) -> String {
-    format!(
-        "layout(binding = 1) uniform sampler2D {image};
-
-void mainImage(out vec4 color, in vec2 pixel) {{
-    color = texelFetch({image}, ivec2(pixel), 0);
 }}
 "
     )
