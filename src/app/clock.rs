@@ -55,6 +55,12 @@ impl Clock {
         self.last_tick = now;
     }
 
+    /// The time at its last tick, and when that was, if it is running.
+    pub fn reading(&self) -> Option<(f64, Instant)> {
+        let ticked = self.last_tick.filter(|_| !self.is_paused)?;
+        Some((self.moment.time, ticked))
+    }
+
     /// Pauses, and moves on by one frame at the next tick.
     pub fn step(&mut self) {
         self.is_paused = true;

@@ -1,9 +1,10 @@
 //! The mouse and the keyboard.
 
 use glam::{Quat, Vec2, Vec3, Vec4, vec2};
-use winit::event::{ElementState, KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
+use winit::event::{KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
 use winit::keyboard::{Key, ModifiersState, NamedKey};
 
+use super::keyboard::Keyboard;
 use super::navigation::Turn;
 
 const ARROW_DEGREES: f32 = 5.0;
@@ -34,7 +35,7 @@ pub enum Action {
     Turn(Turn),
     /// Notches toward the model.
     Zoom(f32),
-    /// Only Shadertoy's `iMouse` has changed.
+    /// Only what the scene reads of the mouse or the keyboard has changed.
     Point,
     /// The button went down and up on this pixel, with no drag between.
     Click([u32; 2]),
@@ -60,6 +61,9 @@ pub struct Controls {
     /// As Shadertoy has it, from the bottom left: xy follows a drag, and zw is where it began. z is
     /// negative once the button is up, and w once the frame of the click is over.
     pub mouse: Vec4,
+    pub keyboard: Keyboard,
+    /// Plain keys go to `keyboard`, and ours take Ctrl.
+    pub is_keyboard_lent: bool,
     is_dragging: bool,
     /// Where the button went down, until the pointer leaves that spot.
     pressed_at: Option<Vec2>,
@@ -126,6 +130,14 @@ impl Controls {
             WindowEvent::PinchGesture { delta, .. } if delta.is_finite() => {
                 return Some(Action::Zoom(*delta as f32 * 10.0));
             }
+            WindowEvent::Focused(false) => {
+                self.keyboard.release_all();
+                return self.is_keyboard_lent.then_some(Action::Point);
+            }
+            WindowEvent::KeyboardInput { event, .. } if !event.state.is_pressed() => {
+                self.keyboard.release(event.physical_key);
+                return self.is_keyboard_lent.then_some(Action::Point);
+            }
             // X11 replays the keys that are down when the focus arrives, such as the Tab of Alt+Tab.
             WindowEvent::KeyboardInput {
                 event,
@@ -144,8 +156,18 @@ impl Controls {
         was_clicked
     }
 
-    fn key(&self, event: &KeyEvent) -> Option<Action> {
-        if event.state != ElementState::Pressed || self.modifiers.alt_key() {
+    fn key(&mut self, event: &KeyEvent) -> Option<Action> {
+        let is_command = self.modifiers.control_key() || self.modifiers.super_key();
+        let is_ours = match event.logical_key {
+            Key::Named(NamedKey::Escape | NamedKey::F11 | NamedKey::F12) => true,
+            Key::Named(NamedKey::Control | NamedKey::Shift) => false,
+            _ => is_command,
+        };
+        if self.is_keyboard_lent && !is_ours {
+            self.keyboard.press(event);
+            return Some(Action::Point);
+        }
+        if self.modifiers.alt_key() {
             return None;
         }
         let angle = ARROW_DEGREES.to_radians();
@@ -155,7 +177,6 @@ impl Controls {
                 turntable: angle * vec2(axis.y, axis.x),
             })
         };
-        let is_command = self.modifiers.control_key() || self.modifiers.super_key();
         Some(match event.logical_key.as_ref() {
             Key::Named(NamedKey::ArrowLeft) => turn(Vec3::NEG_Y),
             Key::Named(NamedKey::ArrowRight) => turn(Vec3::Y),
@@ -165,7 +186,7 @@ impl Controls {
             Key::Character("-") => Action::Zoom(-1.0),
             _ if event.repeat => return None,
             Key::Character("s" | "S") if is_command => Action::Save,
-            _ if is_command => return None,
+            _ if is_command && !self.is_keyboard_lent => return None,
             Key::Character("r" | "R") => Action::ResetView,
             Key::Character("h" | "H") => Action::Hold,
             Key::Character(".") => Action::Step,

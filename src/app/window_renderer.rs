@@ -94,6 +94,11 @@ impl WindowRenderer {
         true
     }
 
+    /// Whether a picture shows an earlier frame of a video than it should.
+    pub fn is_late(&self) -> bool {
+        self.scene.is_late() || self.held.is_late()
+    }
+
     /// Whether nobody could see a frame.
     pub fn is_hidden(&self) -> bool {
         // X11 has no event for minimising, but a minimised window never has the focus.

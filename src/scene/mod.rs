@@ -49,7 +49,7 @@ use std::path::PathBuf;
 use indexmap::IndexMap;
 use vkmarble_glsl::Diagnostic;
 
-pub use assets::hash_of;
+pub use assets::{Asset, hash_of};
 pub use buffers::Buffer;
 pub use builtin::DEFAULT_SCENE;
 pub use camera::{Camera, CameraChoices, Turning};

@@ -3,6 +3,7 @@
 mod audio;
 pub mod media;
 mod video;
+mod window;
 
 use media::*;
 

@@ -76,7 +76,7 @@ impl Activity for Editor {
                 .for_each(WindowRenderer::toggle_full_screen),
             Action::Quit => return Ok(self.close()),
         }
-        self.state.commit();
+        self.commit();
         Ok(self.owe_frame())
     }
 
@@ -106,7 +106,7 @@ impl Activity for Editor {
         if self.state.is_quitting && self.state.exports.is_empty() {
             return Ok(Next::Quit);
         }
-        self.state.commit();
+        self.commit();
         self.update_title();
         Ok(if needs_frame {
             self.owe_frame()
@@ -152,6 +152,7 @@ impl Editor {
                 Some(_) => renderer.scene_state.fork(),
                 None => SceneState::default(),
             };
+            renderer.held.forget_picture();
         }
     }
 

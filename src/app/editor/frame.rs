@@ -14,7 +14,7 @@ use crate::app::window_renderer::WindowRenderer;
 use crate::export;
 use crate::gpu::Stalled;
 use crate::render::Quality;
-use crate::scene::Moment;
+use crate::scene::{Moment, Pace};
 
 /// The longest that the window's thread waits for the GPU without looking at its events.
 const POLL: Duration = Duration::from_millis(50);
@@ -78,19 +78,23 @@ impl Editor {
             .clock
             .tick(self.state.follows_clock(), renderer.frame_interval());
         self.run_overlay();
+        let clock = &mut self.state.clock;
+        clock.moment.keys = (self.controls.keyboard).keys_at(&clock.moment, clock.is_paused);
 
         let (last, key) = (self.drawn, self.frame_key());
         self.drawn = key;
+        let has_changed = last != key || renderer.is_late();
+        self.viewed.take_if(|_| renderer.is_late());
         // This frame shows all that has been asked for, but the end of a click takes another.
         self.is_frame_owed = self.controls.spend_click() || self.state.clock.owes_step();
         let shown = self
             .state
             .shown
             .clone()
-            .filter(|_| last != key || self.is_timing());
+            .filter(|_| has_changed || self.is_timing());
         self.submitted = shown.map(|shown| (Instant::now(), shown));
         match (&self.submitted, key) {
-            (Some(_), Some(key)) => self.draw_versions(renderer, key, last != Some(key))?,
+            (Some(_), Some(key)) => self.draw_versions(renderer, key, has_changed)?,
             (_, None) => renderer.scene.forget_picture(),
             (None, Some(_)) => {}
         }
@@ -112,6 +116,8 @@ impl Editor {
         has_changed: bool,
     ) -> Result<()> {
         let mut outcome = Ok(());
+        renderer.held.set_pace(Pace::Live);
+        renderer.scene.set_pace(Pace::Live);
         if let Some(held) = self
             .state
             .held
@@ -245,6 +251,9 @@ impl Editor {
         let is_unfinished = is_outdated || !is_presented || renderer.presenter.is_stale();
         if is_unfinished {
             return Ok(Next::Draw);
+        }
+        if renderer.is_late() && !self.is_animated() {
+            return Ok(Next::DrawAt(Instant::now() + POLL));
         }
         if !self.state.is_draft() {
             if mem::take(&mut self.wants_screenshot) {

@@ -15,6 +15,7 @@ use super::controls::Controls;
 use super::edit::Edit;
 use super::event_loop::Display;
 use super::overlay::{Overlay, Panels};
+use super::playback::Playback;
 use super::state::{EditorState, Opening, Version};
 use super::window_renderer::{WindowChoices, WindowRenderer};
 use crate::render::FrameTimer;
@@ -39,6 +40,7 @@ impl Display {
                     overlay: Overlay::new(&window, choices.shows_overlay),
                     panels: Panels::new(choices.gpu.log.clone()),
                     controls: Controls::default(),
+                    playback: Playback::default(),
                     is_drawing: false,
                     is_frame_owed: false,
                     held_up: Duration::ZERO,
@@ -66,6 +68,7 @@ struct Editor {
     overlay: Overlay,
     panels: Panels,
     controls: Controls,
+    playback: Playback,
     timer: FrameTimer,
     /// A picture is on its way, and is presented once it is done.
     is_drawing: bool,
@@ -96,7 +99,16 @@ impl Editor {
             edits.extend(self.panels.show(ui, &self.state, &self.timer.recorder))
         });
         edits.into_iter().for_each(|edit| self.apply(edit));
+        self.commit();
+    }
+
+    /// Has the builder, the keys and the sound follow the state.
+    fn commit(&mut self) {
         self.state.commit();
+        self.controls.is_keyboard_lent = self.state.reads_keyboard();
+        let shown = self.state.shown.as_ref();
+        let inputs = shown.map_or(&[][..], |shown| &shown.built.inputs);
+        self.playback.follow(inputs, self.state.clock.reading());
     }
 
     fn apply(&mut self, edit: Edit) {

@@ -109,7 +109,7 @@ impl Panels {
         }
         CollapsingHeader::new("Keys")
             .default_open(true)
-            .show_unindented(ui, keys);
+            .show_unindented(ui, |ui| keys(ui, state.reads_keyboard()));
         if let Some(notice) = &self.notice {
             notice.show(ui);
         }
@@ -182,7 +182,12 @@ fn clock(ui: &mut Ui, clock: &Clock, edits: &mut Vec<Edit>) {
     });
 }
 
-fn keys(ui: &mut Ui) {
+fn keys(ui: &mut Ui, are_lent: bool) {
+    if are_lent {
+        ui.strong(
+            "The scene reads the keyboard. Hold Ctrl for these keys, except F12, F11 and Escape.",
+        );
+    }
     Grid::new("keys")
         .spacing([12.0, 0.0])
         .min_row_height(15.0)

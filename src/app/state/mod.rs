@@ -24,7 +24,7 @@ use crate::live::{
 use crate::output;
 use crate::render::{Builder, Gpu, GpuScene, PictureSpec, Snapshot};
 use crate::scene::{
-    Camera, CameraChoices, Choices, HeightMap, Loader, SaveAs, Scene, Source, Values,
+    Camera, CameraChoices, Choices, HeightMap, Input, Loader, SaveAs, Scene, Source, Values,
 };
 use unsaved::{Unsaved, UnsavedFile};
 
@@ -304,6 +304,13 @@ impl EditorState {
         self.camera.spin != 0.0
             || versions
                 .any(|version| version.built.follows_clock || version.built.meshes_follow_clock)
+    }
+
+    /// Whether plain keys are the scene's.
+    pub fn reads_keyboard(&self) -> bool {
+        let versions = self.shown.iter().chain(&self.held);
+        let mut inputs = versions.flat_map(|version| &version.built.inputs);
+        inputs.any(|input| matches!(input, Input::Keyboard))
     }
 
     pub fn is_draft(&self) -> bool {

@@ -189,6 +189,7 @@ impl Builder {
             follows_clock: follows_clock(false),
             meshes_follow_clock: follows_clock(true),
             reads_mouse: shaders().any(|shader| reads_mouse(shader)),
+            inputs: plan.inputs(),
             has_preview: draws().any(|draw| draw.pipelines.preview.is_some()),
             has_new_pipelines: draws().any(is_new),
             is_draft: false,

@@ -9,8 +9,8 @@ use super::request::BuildRequest;
 use crate::gpu::{Adapter, ImageUse, Writer};
 use crate::render::pass::{Output, Storage};
 use crate::scene::{
-    Cadence, Draw, Extent, Ground, Group, Image, MeshRecipe, PREVIOUS, Pass, Recipe, Scene, Values,
-    Work,
+    Cadence, Draw, Extent, Ground, Group, Image, Input, MeshRecipe, PREVIOUS, Pass, Recipe, Scene,
+    Values, Work,
 };
 use crate::texels::Format;
 
@@ -106,6 +106,16 @@ impl<'a> Plan<'a> {
             image.make_draft();
         }
         image
+    }
+
+    /// The inputs that the groups fill images from.
+    pub fn inputs(&self) -> Vec<Input> {
+        let names = self.groups.iter().flat_map(|(group, _)| group.writes());
+        let input = |name| match &self.scene.images.get::<String>(name)?.recipe {
+            Recipe::Input(input) => Some(input.clone()),
+            _ => None,
+        };
+        names.filter_map(input).collect()
     }
 
     /// The draws of `pass` that the view shows.

@@ -123,6 +123,7 @@ impl Renderer {
     /// Drops the last picture, so that it is never shown.
     pub fn forget_picture(&mut self) {
         self.picture = None;
+        self.uploads.clear();
         self.submissions.last_gpu_time = None;
     }
 

@@ -64,6 +64,12 @@ impl Uploads {
         Ok(buffer)
     }
 
+    /// Stops every input.
+    pub fn clear(&mut self) {
+        self.streams.clear();
+        self.is_late = false;
+    }
+
     /// Stops the inputs of scenes that are gone.
     pub fn forget_unused(&mut self) {
         (self.streams).retain(|_, stream| stream.user.strong_count() > 0);

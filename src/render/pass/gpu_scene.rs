@@ -31,6 +31,8 @@ pub struct GpuScene {
     /// A mesh changes with the clock, and so needs building again as that moves.
     pub meshes_follow_clock: bool,
     pub reads_mouse: bool,
+    /// Those that it reads.
+    pub inputs: Vec<Input>,
     /// It can be drawn more quickly without MSAA.
     pub has_preview: bool,
     pub has_new_pipelines: bool,
@@ -135,15 +137,6 @@ impl GpuScene {
     /// Whether a frame depends on the frames before it.
     pub fn has_history(&self) -> bool {
         self.groups.iter().any(|group| group.feeds_history)
-    }
-
-    /// The inputs that its frames read.
-    pub fn inputs(&self) -> impl Iterator<Item = &Input> {
-        let passes = self.groups.iter().flat_map(|group| &group.passes);
-        passes.filter_map(|pass| match &pass.work {
-            GpuWork::Upload(input) => Some(input),
-            _ => None,
-        })
     }
 
     /// The start of a message about a frame that failed, which names the shaders in it.

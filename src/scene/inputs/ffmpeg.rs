@@ -9,6 +9,9 @@ use std::thread::{self, JoinHandle};
 
 use anyhow::{Context, Result, anyhow, bail};
 
+/// More frames than fit in a pipe, even at one texel each.
+const MAX_UNREAD: usize = 1 << 15;
+
 /// One run. Dropping it ends the process.
 pub struct Ffmpeg {
     child: Child,
@@ -66,7 +69,7 @@ impl Ffmpeg {
             _ => anyhow!("cannot run `ffmpeg`: {error}"),
         })?;
         let stderr = child.stderr.take().expect("it is piped");
-        let (sender, frames) = mpsc::channel();
+        let (sender, frames) = mpsc::sync_channel(MAX_UNREAD);
         let mut ffmpeg = Self {
             output: child.stdout.take().expect("it is piped"),
             child,
@@ -101,13 +104,14 @@ impl Drop for Ffmpeg {
 }
 
 impl Log {
-    fn read(stderr: impl BufRead, frames: &mpsc::Sender<FrameInfo>) -> Self {
+    fn read(mut stderr: impl BufRead, frames: &mpsc::SyncSender<FrameInfo>) -> Self {
         let mut log = Self::default();
-        for line in stderr.split(b'\n').map_while(Result::ok) {
-            let line = String::from_utf8_lossy(&line);
+        let mut bytes = Vec::new();
+        while let Ok(1..) = stderr.read_until(b'\n', &mut bytes) {
+            let line = String::from_utf8_lossy(&bytes);
             let error = line.split_once("[error] ").or(line.split_once("[fatal] "));
             if let Some(frame) = FrameInfo::parse(&line) {
-                let _ = frames.send(frame);
+                let _ = frames.try_send(frame);
             } else if let Some((_, error)) = error {
                 // The lines after this one only explain the option.
                 let is_settled = (log.last_error.as_ref()).is_some_and(|it| it.contains("0:V:0"));
@@ -116,6 +120,7 @@ impl Log {
                 }
             }
             log.is_untagged |= line.contains(" color_space:unknown");
+            bytes.clear();
         }
         log
     }
