@@ -46,7 +46,7 @@ fn each_frame_shows_at_its_time_from_any_start_and_it_loops() {
 #[test]
 fn a_frame_shows_until_the_next_however_long_that_is() {
     let sandbox = showing("video = \"a.mkv\"");
-    let options = "-vf 'setpts=(N+270*gte(N\\,5))/30/TB' -vsync passthrough -g 3";
+    let options = "-vf 'setpts=(N+270*gte(N\\,5))/30/TB' -g 3";
     clip(&sandbox, 10, options, "s/a.mkv");
     assert_eq!(numbers(&sandbox, 2..7, ""), [2, 3, 4, 4, 4]);
     assert_eq!(numbers(&sandbox, 273..282, ""), [4, 4, 5, 6, 7, 8, 9, 0, 1]);
@@ -81,10 +81,12 @@ fn colours_are_right_whatever_the_matrix_the_range_and_the_size() {
 fn it_is_upright_unless_flipped_and_its_sampling_keys_work() {
     let sandbox = showing("");
     clip(&sandbox, 1, "-qp 0", "s/a.mp4");
-    ffmpeg(
-        &sandbox,
-        "-i s/a.mp4 -c copy -metadata:s:v rotate=90 s/turned.mp4",
-    );
+    // A quarter turn to the left, in the track's matrix. No option of `ffmpeg` writes it in every version.
+    let mut file = sandbox.read("s/a.mp4");
+    let matrix = file.windows(4).position(|name| name == b"tkhd").unwrap() + 44;
+    let turn = [0, -1 << 16, 0, 1 << 16, 0].map(i32::to_be_bytes);
+    file[matrix..][..20].copy_from_slice(turn.as_flattened());
+    sandbox.write("s/turned.mp4", file);
     let render = |keys: &str| {
         show(&sandbox, keys);
         sandbox.render("s --size 128x96")
