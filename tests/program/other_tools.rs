@@ -133,7 +133,7 @@ fn bonzomatic_scatters_and_reads_its_last_frame_and_its_textures() {
             imageStore(computeTex[0], ivec2(-1, 99), uvec4(7));
             out_color.r = imageLoad(computeTexBack[2], ivec2(gl_FragCoord.xy)).r / 255.0;
             out_color.g = texture(texPreviousFrame, vec2(0.5)).g + 0.2;
-            out_color.b = texture(texNoise, vec2(0.5, 0.875)).b;
+            out_color.b = textureLod(texNoise, vec2(0.5, 0.875), 0).b;
         }}"
     ));
     write_picture(&sandbox, "media/noise.png");

@@ -26,6 +26,11 @@ vec4 texelFetch(int spectrum, int bin, int level) {
     return bin >= 0 && bin < 1024 ? texture(spectrum, (float(bin) + 0.5) / 1024.0) : vec4(0);
 }
 
+// Once a function is overloaded, shaderc converts no arguments for the built-in one.
+vec4 texture(sampler2D image, ivec2 place) { return texture(image, vec2(place)); }
+vec4 texture(sampler2D image, vec2 place, int bias) { return texture(image, place, float(bias)); }
+vec4 textureLod(sampler2D image, vec2 place, int level) { return textureLod(image, place, float(level)); }
+
 #ifdef VKMARBLE_SCATTERS
 layout(r32ui) uniform coherent uimage2D vkmarble_tex0, vkmarble_tex1, vkmarble_tex2;
 uniform usampler2D previous_vkmarble_tex0, previous_vkmarble_tex1, previous_vkmarble_tex2;

@@ -133,6 +133,11 @@ fn redefined_functions(tokens: &[Token]) -> HashSet<&str> {
             continue;
         }
         let name = &*name.first.text;
+        let is_integer = |parameter: &&[Token]| takes(parameter, 1, INTEGERS);
+        let has_integer = split_at_commas(list.inside).iter().any(is_integer);
+        if has_integer && matches!(name, "texture" | "textureLod") {
+            continue;
+        }
         if (LATER_FUNCTIONS.iter())
             .any(|&(names, count, types)| is_among(names, name) && takes(list.inside, count, types))
         {

@@ -114,6 +114,8 @@ impl Rewriter<'_> {
     fn statement(&mut self, statement: &[Token]) {
         match Variables::parse(statement) {
             Some(variables) => self.declare(statement, &variables),
+            // GLSL 4.50 has no empty statement between functions, and most compilers take one.
+            None if statement.len() == 1 && statement[0].is(";") => {}
             None => self.tokens.extend_from_slice(statement),
         }
     }

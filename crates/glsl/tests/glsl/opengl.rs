@@ -118,3 +118,8 @@ fn outputs_with_no_layout_take_the_free_locations_in_order() {
     let places = Vec::from_iter(outputs.map(|it| (&*it.name, it.location)));
     assert_eq!(places, [("a", 0), ("b", 1), ("c", 2)]);
 }
+
+#[test]
+fn a_stray_semicolon_is_passed_over() {
+    accepted("a.frag", &fragment("float a;; void f() {};", "f();"));
+}
