@@ -87,7 +87,9 @@ impl Macros {
 
     /// `rest` is what follows the name in a `#define`.
     pub fn define(&mut self, name: &Token, rest: &[Token]) -> Result<(), Fault> {
-        if self.imposed.contains(&name.text) && self.is_defined(name) {
+        // `#define a a` keeps a name as it is, also where a prelude has made that name a macro.
+        let is_identity = matches!(rest, [only] if only.text == name.text);
+        if (is_identity || self.imposed.contains(&name.text)) && self.is_defined(name) {
             return Ok(());
         }
         let new = match trees(rest).next() {

@@ -123,3 +123,11 @@ fn outputs_with_no_layout_take_the_free_locations_in_order() {
 fn a_stray_semicolon_is_passed_over() {
     accepted("a.frag", &fragment("float a;; void f() {};", "f();"));
 }
+
+#[test]
+fn a_macro_that_is_defined_as_itself_keeps_its_meaning() {
+    accepted(
+        "a.frag",
+        &fragment("#define A 1.0\n#define A A", "color.r = A;"),
+    );
+}
