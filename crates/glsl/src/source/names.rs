@@ -57,6 +57,16 @@ const FLOAT_FUNCTIONS: [(&str, usize); 5] = [
     ("clamp", 3),
 ];
 
+/// shaderc knows these from extensions that no shader can have here.
+const OF_EXTENSIONS: [&str; 6] = [
+    "min3",
+    "max3",
+    "mid3",
+    "average",
+    "absoluteDifference",
+    "addSaturate",
+];
+
 /// Built-in names that are the user's own wherever they are not called.
 const CALLED_ONLY: [&str; 2] = ["length", "texture"];
 
@@ -73,6 +83,7 @@ pub fn modernize(tokens: &[Token]) -> Vec<Token> {
         let is_keyword = next.kind == Kind::Word;
         let is_own = structs.contains(word)
             || functions.contains(word)
+            || OF_EXTENSIONS.contains(&word)
             || (variables.contains(word) && !is_keyword)
             || (CALLED_ONLY.contains(&word) && !is_called)
             || (is_called && adds_integer_overload(tokens, index));

@@ -94,10 +94,12 @@ impl Tab {
         prefix_globals(&mut wrapper);
         let main = wrapper.iter().position(|token| token.is("main"));
         let main = wrapper.split_off(main.map_or(wrapper.len(), |name| name.saturating_sub(1)));
-        for token in user {
+        let mut user = user.into_iter().peekable();
+        while let Some(token) = user.next() {
+            let is_called = user.peek().is_some_and(|next| next.is("("));
             if token.is("gl_FragCoord") {
                 wrapper.push(token.replaced(Kind::Word, &prefixed(FLIPPED_FRAG_COORD)));
-            } else if self.target.is_none() && Y_DERIVATIVES.contains(&&*token.text) {
+            } else if self.target.is_none() && is_called && Y_DERIVATIVES.contains(&&*token.text) {
                 wrapper.extend([token.replaced(Kind::Punctuation, "-"), token]);
             } else if token.is("out")
                 && matches!(&wrapper[..], [.., name, _] if name.is(ENTRY_POINT))

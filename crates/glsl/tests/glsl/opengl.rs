@@ -44,6 +44,10 @@ fn a_word_can_be_a_name_and_a_keyword_in_one_shader() {
 fn functions_of_later_versions_can_be_defined_or_overloaded() {
     for (declarations, body) in [
         ("int round(float x) { return 1; }", "int i = round(0.2);"),
+        (
+            "int min3(int a, int b, int c) { return a; }",
+            "min3(1, 2, 3);",
+        ),
         ("mat2 inverse(mat2 m) { return m; }", "inverse(mat2(1));"),
         (
             "float inverse(float x) { return x; }",

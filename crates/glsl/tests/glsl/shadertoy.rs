@@ -91,3 +91,8 @@ fn errors_have_the_users_lines() {
         "Shadertoy shader has none",
     );
 }
+
+#[test]
+fn a_variable_may_have_a_derivatives_name() {
+    accepted("a.frag", &toy("vec2 dFdy = dFdy(coord); color.rg = dFdy;"));
+}
