@@ -40,9 +40,7 @@ impl Arguments {
             make_folder(&self.folder, &name)?
         };
         writeln!(io::stdout(), "{source}")?;
-        say!(
-            "Open the folder with vkmarble, then edit its files. The comments in scene.toml say where to start."
-        );
+        say!("Open the folder with vkmarble, then edit its files. Start at scene.toml.");
         Ok(())
     }
 }

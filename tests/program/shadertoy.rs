@@ -231,7 +231,8 @@ fn a_picture_in_a_channel_stands_upright_however_it_is_attached() {
         "s/line.frag",
         format!("#iChannel0 \"file://wall.png\"\n{shown}"),
     );
-    let declared = "#version 450\nlayout(binding = 1) uniform sampler2D iChannel0;";
+    let declared = "#version 460\nlayout(set = 0, binding = 1) uniform sampler2D iChannel0;
+        #if __VERSION__ != 460\n#error\n#endif";
     sandbox.write("s/declared.frag", format!("{declared}\n{shown}"));
     for scene in [
         "s",
@@ -341,22 +342,26 @@ fn a_pasted_shader_keeps_its_parameters_and_the_default_scenes_noise() {
 }
 
 #[test]
-fn the_window_follows_the_file_its_media_its_kind_and_the_keyboard() {
-    let keyboard = input(1, "keyboard", 33, "", json!({}));
-    let shown = format!("{SHOW_CHANNEL} c.g += texelFetch(iChannel1, ivec2(65, 2), 0).r;");
-    let sandbox = with_tabs(&[image_tab(
-        &shown,
-        &[medium("texture", "wall.png"), keyboard],
-    )]);
+fn a_keyboard_channel_is_the_keyboard_image() {
+    let shown =
+        "c.rg = iChannelResolution[0].xy / 510.0; c.b = texelFetch(iChannel0, ivec2(65, 0), 0).r;";
+    let sandbox = with_tabs(&[image_tab(shown, &[medium("keyboard", "")])]);
+    sandbox
+        .render("toy.json --size 1x1")
+        .assert_at([0, 0], [128, 2, 0]);
+    sandbox.run("new s --from toy.json").succeeded();
+    assert!(sandbox.text("s/scene.toml").contains("keyboard = true"));
+}
+
+#[test]
+fn the_window_follows_the_file_its_media_and_its_kind() {
+    let sandbox = with_tabs(&[image_tab(SHOW_CHANNEL, &[medium("texture", "wall.png")])]);
     let window = Window::open(&sandbox, "toy.json --size 64x64 --no-overlay");
     window.sees("the stand-in", |picture| picture.middle() != BLACK);
     write_rows(&sandbox, "wall.png", &[RED]);
     std::fs::create_dir(sandbox.path("media")).unwrap();
     sandbox.rename("wall.png", "media/wall.png");
     window.turns(RED);
-    window.point([5, 5]);
-    window.press("a");
-    window.turns([200, 255, 0]);
     let today = "c.b = float(iDate.x > 2020.0) * 200.0 / 255.0;";
     sandbox.write("toy.json", toy(today));
     window.turns(BLUE);

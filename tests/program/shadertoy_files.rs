@@ -185,7 +185,7 @@ fn new_writes_out_an_export_that_does_not_compile() {
 
 #[test]
 fn saved_values_go_to_a_folder_and_the_shader_stays_where_it_is() {
-    const MAKE_FOLDER: [u32; 2] = [80, 508];
+    const MAKE_FOLDER: [u32; 2] = [80, 208];
     let sandbox = Sandbox::new();
     let body = toy("c.r = level / 255.0;");
     sandbox.write("toy.frag", format!("uniform float level;\n{body}"));

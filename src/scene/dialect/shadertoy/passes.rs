@@ -82,7 +82,7 @@ impl Writer<'_> {
     fn add_pass(&mut self, index: usize) -> Loaded<()> {
         let (tab, output) = (&self.toy.tabs[index], self.outputs[index].clone());
         let is_shown_directly = tab.role == Role::Image && self.first_sampling(index).is_none();
-        let mut shader = "#version 300 es\n#define HW_PERFORMANCE 1\n".to_owned();
+        let mut shader = format!("#version {}\n#define HW_PERFORMANCE 1\n", version(tab));
         if tab.role == Role::Cube {
             shader += "#define SHADERTOY_CUBE\n";
             shader += &format!("#define iResolution vec3({CUBE_SIDE}, {CUBE_SIDE}, 1)\n");
@@ -235,7 +235,8 @@ impl Writer<'_> {
                 return Ok(self.add_input("audio", look));
             }
             Feed::File(path, kind) => {
-                let name = (self.translation).free_name(&format!("{kind:?}").to_lowercase());
+                let name = format!("{kind:?}_file").to_lowercase();
+                let name = self.translation.free_name(&name);
                 let added = media::add(self.translation, self.original, &name, (path, *kind), look);
                 let shape = added.map_err(|error| {
                     Diagnostic::unplaced(format!("cannot read {}: {error}", path.display()))
@@ -282,6 +283,17 @@ impl Writer<'_> {
             Role::Buffer | Role::Image => Shape::D2,
         };
         Attached { name, shape }
+    }
+}
+
+/// The site's, unless a pasted shader names its own.
+fn version(tab: &Tab) -> String {
+    let mut lines = tab.code.lexemes.chunk_by(|a, b| a.line == b.line);
+    match lines.next() {
+        Some([hash, name, own @ ..]) if (&*hash.text, &*name.text) == ("#", "version") => {
+            Vec::from_iter(own.iter().map(|it| &*it.text)).join(" ")
+        }
+        _ => "300 es".to_owned(),
     }
 }
 

@@ -19,9 +19,10 @@ use crate::texels::{Filter, Sampling, Wrap};
 const MAX_BUFFERS: usize = 8;
 
 /// People paste the site's list of these along with a shader.
-const UNIFORMS: [&str; 10] = [
+const UNIFORMS: [&str; 11] = [
     "iResolution",
     "iTime",
+    "iGlobalTime",
     "iTimeDelta",
     "iFrame",
     "iFrameRate",
@@ -203,6 +204,7 @@ fn directives(file: &Original) -> Loaded<([Wish; CHANNELS], String)> {
 fn read_line(line: &[Lexeme], wishes: &mut [Wish; CHANNELS]) -> Result<bool, String> {
     let words = Vec::from_iter(line.iter().map(|it| &*it.text));
     let number = |name: &str| name.strip_prefix("iChannel")?.parse::<usize>().ok();
+    let is_one_statement = words.iter().filter(|word| **word == ";").count() == 1;
     let (name, rest) = match words[..] {
         ["#", "version", ..] => return Ok(true),
         ["uniform", _, name, ";"] | ["uniform", _, name, "[", _, "]", ";"]
@@ -210,7 +212,7 @@ fn read_line(line: &[Lexeme], wishes: &mut [Wish; CHANNELS]) -> Result<bool, Str
         {
             return Ok(true);
         }
-        ["uniform", ty, name, ";"] | ["layout", "(", _, "=", _, ")", "uniform", ty, name, ";"] => {
+        ["uniform" | "layout", .., ty, name, ";"] if is_one_statement => {
             let Some(wish) = number(name).and_then(|number| wishes.get_mut(number)) else {
                 return Ok(false);
             };
