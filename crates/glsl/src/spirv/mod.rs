@@ -1,5 +1,6 @@
 //! A SPIR-V module, indexed for the questions that the checker asks, and the rewrites of one.
 
+mod atomics;
 mod constancy;
 mod divisors;
 mod editor;
@@ -90,7 +91,7 @@ impl Module {
 
     /// The module with the rewrites that every driver needs.
     pub fn for_driver(&self) -> Vec<u32> {
-        zeroing::add(&guards::add(self)).words()
+        zeroing::add(&atomics::guard(&guards::add(self))).words()
     }
 
     fn header(&self) -> &ModuleHeader {
