@@ -21,45 +21,18 @@ pub enum SaveAs {
     Values,
     /// A whole look, which no later change to the scene's own alters.
     Preset(String),
-    /// The same, and the model, which all looks share.
-    PresetAndModel(String),
-}
-
-impl SaveAs {
-    /// Whatever is being tuned: the chosen preset, or else the scene's own look.
-    pub fn tuned(scene: &Scene, choices: &Choices) -> Self {
-        match (&choices.preset, scene.preset(choices)) {
-            (Some(name), Some(_)) => Self::PresetAndModel(name.clone()),
-            _ => Self::Values,
-        }
-    }
-
-    /// The name of the preset that is written.
-    pub fn preset(&self) -> Option<&str> {
-        match self {
-            Self::Values => None,
-            Self::Preset(name) | Self::PresetAndModel(name) => Some(name),
-        }
-    }
-
-    /// Whether a model that stands in for a mesh is written.
-    pub fn takes_model(&self) -> bool {
-        !matches!(self, Self::Preset(_))
-    }
 }
 
 /// Changes the manifest of `source` so that it gives what `scene` shows with `choices`.
 pub fn save(source: &Source, scene: &Scene, choices: &Choices, target: &SaveAs) -> Result<()> {
-    edit(&source.manifest, |root| {
-        match target.preset() {
-            Some(name) => save_preset(root, name, scene, choices)?,
-            None => {
-                save_values(root, scene, choices)?;
-                save_volumes(root, scene, choices)?;
-            }
+    edit(&source.manifest, |root| match target {
+        SaveAs::Preset(name) => save_preset(root, name, scene, choices),
+        SaveAs::Values => {
+            save_values(root, scene, choices)?;
+            save_volumes(root, scene, choices)?;
+            let model = source.model.as_ref();
+            model.map_or(Ok(()), |model| save_model(root, model, source.base()))
         }
-        let model = source.model.as_ref().filter(|_| target.takes_model());
-        model.map_or(Ok(()), |model| save_model(root, model, source.base()))
     })
 }
 

@@ -2,8 +2,6 @@
 
 use std::fs;
 
-use vkmarble::scene::{self, Choices, Loader, SaveAs, Source};
-
 use crate::overlay::{
     self, BLOCK, COLOR, PRESET_NAME, SAVE_HEADING, SAVE_PRESET, SLIDER, SLIDER_END, choose,
 };
@@ -22,7 +20,7 @@ fn save(sandbox: &Sandbox, options: &str) {
 }
 
 #[test]
-fn a_saved_preset_takes_later_saves_and_keeps_its_look_through_edits() {
+fn a_saved_preset_keeps_its_look_through_later_saves_and_edits() {
     let sandbox = Sandbox::painting(&paint(BLOCK, COLOR));
     let mut window = overlay::open(&sandbox);
     choose(&window, SAVE_HEADING);
@@ -38,19 +36,16 @@ fn a_saved_preset_takes_later_saves_and_keeps_its_look_through_edits() {
     window.turns([250, 0, 0]);
     window.press("ctrl+s");
     window.program.hear("reloaded");
-    // It is still the chosen one, so an edit of it shows.
-    sandbox.edit(MANIFEST, "250.0", "240.0");
-    window.turns([240, 0, 0]);
     window.quit();
     sandbox.edit(
         "s/paint.frag",
         "bool is_green;",
         "bool is_green; // @default(1)",
     );
-    assert_eq!(sandbox.render("s --size 8x8").middle(), [50, 200, 0]);
+    assert_eq!(sandbox.render("s --size 8x8").middle(), [250, 200, 0]);
     assert_eq!(
         sandbox.render("s --size 8x8 --preset dim").middle(),
-        [240, 0, 0]
+        [50, 0, 0]
     );
 }
 
@@ -70,32 +65,11 @@ fn presets_in_the_file_keep_their_values_and_their_noise() {
     let before = looks();
     assert!(before[3] != sandbox.render("s --size 64x64 --set level=9"));
 
-    // No option changes the Perlin settings alone, so the library takes them from a preset.
-    let source = Source::folder(&sandbox.path("s"));
-    let loaded = Loader::new().load(&source, &|_| {}).unwrap();
-    let choices = Choices {
-        preset: Some("smooth".into()),
-        ..Choices::default()
-    };
-    scene::save(&source, &loaded, &choices, &SaveAs::Values).unwrap();
-    let options = "--set level=240 --set is_green=true";
-    let wanted = sandbox.render(&format!("s --size 64x64 --preset smooth {options}"));
+    let options = "--preset smooth --set level=240 --set is_green=true";
+    let wanted = sandbox.render(&format!("s --size 64x64 {options}"));
     save(&sandbox, options);
     assert!(sandbox.render("s --size 64x64") == wanted);
     assert!(looks() == before, "{}", sandbox.text(MANIFEST));
-}
-
-#[test]
-fn with_a_preset_chosen_it_is_saved_with_the_model_and_the_scenes_own_look_stays() {
-    let sandbox = Sandbox::new();
-    sandbox.run("new s").succeeded();
-    sandbox.write("a.obj", TRIANGLE);
-    let own = sandbox.render("s --size 64x64 --mesh a.obj");
-    let options = "--preset verde --set frequency=9 --mesh a.obj";
-    let wanted = sandbox.render(&format!("s --size 64x64 {options}"));
-    save(&sandbox, options);
-    assert!(sandbox.render("s --size 64x64") == own);
-    assert!(sandbox.render("s --size 64x64 --preset verde") == wanted);
 }
 
 #[test]

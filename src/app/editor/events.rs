@@ -62,10 +62,7 @@ impl Activity for Editor {
             Action::Restart => self.state.clock.restart(),
             Action::Hold => self.toggle_hold(),
             Action::Save if self.state.source.has_own_manifest() => {
-                let target = self.state.shown.as_ref().map_or(SaveAs::Values, |shown| {
-                    SaveAs::tuned(&shown.built.scene, &self.state.choices)
-                });
-                self.apply(Edit::Save(target, None))
+                self.apply(Edit::Save(SaveAs::Values, None))
             }
             Action::Save => self.show_saving(),
             Action::ToggleOverlay => self.overlay.is_visible ^= true,

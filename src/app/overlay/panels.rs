@@ -95,10 +95,7 @@ impl Panels {
         let unfold = mem::take(&mut self.saving.wishes_to_open).then_some(true);
         CollapsingHeader::new("Save")
             .open(unfold)
-            .show_unindented(ui, |ui| {
-                self.saving
-                    .show(ui, scene, &state.choices, &state.source, edits)
-            });
+            .show_unindented(ui, |ui| self.saving.show(ui, scene, &state.source, edits));
         CollapsingHeader::new("Export").show_unindented(ui, |ui| exports::show(ui, scene, edits));
         self.shows_graphs = CollapsingHeader::new("Timings")
             .show_unindented(ui, |ui| graphs::show(ui, recorder))

@@ -7,7 +7,7 @@ use egui::{Button, TextEdit, Ui};
 
 use super::messages::Notice;
 use crate::app::edit::Edit;
-use crate::scene::{Choices, SaveAs, Scene, Source};
+use crate::scene::{SaveAs, Scene, Source};
 
 #[derive(Default)]
 pub struct Saving {
@@ -23,14 +23,7 @@ impl Saving {
         self.outcome = Some(Notice::announce(outcome));
     }
 
-    pub fn show(
-        &mut self,
-        ui: &mut Ui,
-        scene: &Scene,
-        choices: &Choices,
-        source: &Source,
-        edits: &mut Vec<Edit>,
-    ) {
+    pub fn show(&mut self, ui: &mut Ui, scene: &Scene, source: &Source, edits: &mut Vec<Edit>) {
         if source.has_own_manifest() {
             self.folder = None;
         } else {
@@ -45,15 +38,13 @@ impl Saving {
         let folder = self.folder.as_deref().map(str::trim);
         let can_save = folder != Some("");
         let folder = folder.map(PathBuf::from);
-        let target = SaveAs::tuned(scene, choices);
-        let label = match (&self.folder, target.preset()) {
-            (Some(_), Some(name)) => format!("Make the folder and save to {name}"),
-            (Some(_), None) => "Make the folder and save".to_owned(),
-            (None, Some(name)) => format!("Save to the preset {name}"),
-            (None, None) => "Save the values".to_owned(),
+        let label = if self.folder.is_some() {
+            "Make the folder and save"
+        } else {
+            "Save the values"
         };
         if ui.add_enabled(can_save, Button::new(label)).clicked() {
-            edits.push(Edit::Save(target, folder.clone()));
+            edits.push(Edit::Save(SaveAs::Values, folder.clone()));
         }
         ui.horizontal(|ui| {
             ui.add(

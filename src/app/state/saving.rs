@@ -18,7 +18,7 @@ impl EditorState {
             None => self.source.clone(),
         };
         scene::save(&source, scene, &self.choices, &target)?;
-        if target.takes_model() {
+        if let SaveAs::Values = target {
             source.model = None;
         }
         self.unsaved.edit(|unsaved| {
@@ -42,8 +42,8 @@ impl EditorState {
         let has_same_preset = self.choices.preset == saved.preset;
         saved.view = None;
         self.choices.forget(&saved);
-        if let (Some(name), true) = (target.preset(), has_same_preset) {
-            self.choices.preset = Some(name.to_owned());
+        if let (SaveAs::Preset(name), true) = (target, has_same_preset) {
+            self.choices.preset = Some(name);
         }
     }
 
