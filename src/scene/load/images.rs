@@ -11,6 +11,7 @@ use super::runs;
 use crate::noise::Volume;
 use crate::output::FileKind;
 use crate::scene::errors::{Loaded, refuse};
+use crate::scene::inputs::VideoKeys;
 use crate::scene::manifest::{Document, ImageEntry, Named, Numbers, PerlinEntry};
 use crate::scene::picture::{self, Declared};
 use crate::scene::{DEFAULT_SIZE, Extent, Image, Input, Recipe, unknown};
@@ -57,8 +58,16 @@ fn load_one(name: &str, spanned: &Spanned<ImageEntry>, reading: &mut Reading) ->
             ),
         );
     }
+    // Shadertoy's channels have the site's defaults.
+    let is_channel = matches!(name.strip_prefix("iChannel"), Some("0" | "1" | "2" | "3"));
+    let linear = entry.linear.or(is_channel.then_some(true));
+    let flip = entry.flip.as_ref().map_or(is_channel, |it| *it.get_ref());
+    let keys = VideoKeys {
+        is_linear: linear == Some(true),
+        is_flipped: flip,
+    };
     let media = &mut reading.caches.media;
-    let input = media.input(entry, reading.source, reading.files, document)?;
+    let input = media.input(entry, keys, reading.source, reading.files, document)?;
     let (desc, wrap, recipe) = match (&entry.perlin, &entry.compute, &entry.file, input) {
         (Some(perlin), ..) => {
             let format = Format::Linear(TexelFormat::R8);
@@ -90,11 +99,9 @@ fn load_one(name: &str, spanned: &Spanned<ImageEntry>, reading: &mut Reading) ->
             (desc, Wrap::Clamp, Recipe::Compute(dispatch))
         }
         (_, _, Some(path), _) => {
-            // Shadertoy's channels have the site's defaults.
-            let is_channel = matches!(name.strip_prefix("iChannel"), Some("0" | "1" | "2" | "3"));
             let declared = Declared {
-                linear: entry.linear.or(is_channel.then_some(true)),
-                flip: entry.flip.as_ref().map_or(is_channel, |it| *it.get_ref()),
+                linear,
+                flip,
                 desc: declared_desc(spanned, &size_place, document)?,
             };
             let picture = reading.picture(path, declared)?;

@@ -39,6 +39,7 @@ impl Media {
     pub fn input(
         &mut self,
         entry: &ImageEntry,
+        keys: VideoKeys,
         source: &Source,
         files: &SceneFiles,
         document: &Document,
@@ -61,10 +62,6 @@ impl Media {
         }
         if let Some(written) = &entry.video {
             let path = source.base().join(written.get_ref());
-            let keys = VideoKeys {
-                is_linear: entry.linear == Some(true),
-                is_flipped: entry.flip.as_ref().is_some_and(|flip| *flip.get_ref()),
-            };
             let video = self.videos.get((path.clone(), keys), files, |read| {
                 // That makes it known to the cache, and refuses a pipe or a device.
                 read(&path)?;

@@ -105,6 +105,20 @@ fn it_is_upright_unless_flipped_and_its_sampling_keys_work() {
 }
 
 #[test]
+fn in_a_channel_it_has_the_defaults_of_a_picture_there() {
+    let sandbox = showing("video = \"a.mp4\"\nflip = true\nlinear = true");
+    clip(&sandbox, 1, "", "s/a.mp4");
+    let wanted = sandbox.render("s --size 64x48");
+    show(&sandbox, "video = \"a.mp4\"");
+    sandbox.edit("s/scene.toml", "feed", "iChannel0");
+    sandbox.write(
+        "s/paint.frag",
+        sandbox.text("s/paint.frag").replace("feed", "iChannel0"),
+    );
+    assert!(sandbox.render("s --size 64x48") == wanted);
+}
+
+#[test]
 fn a_name_is_only_ever_that_of_a_file() {
     let sandbox = showing("");
     clip(&sandbox, 4, "", "a.mp4");

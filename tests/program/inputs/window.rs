@@ -254,6 +254,27 @@ fn a_video_plays_seeks_is_held_and_reloads() {
 }
 
 #[test]
+fn the_image_viewer_follows_a_video() {
+    const IMAGES_HEADING: [u32; 2] = [53, 102];
+    let sandbox = showing("video = \"a.mp4\"");
+    sandbox.edit("s/paint.frag", ".rgb", ".rgb * vec3(0, 0, 1)");
+    clip(&sandbox, 60, "", "s/a.mp4");
+    let window = Window::open(&sandbox, "s --size 480x560");
+    window.sees("the video", |seen| seen.at(470, 500)[2] > 0);
+    window.press("space BackSpace");
+    window.settled();
+    choose(&window, IMAGES_HEADING);
+    let white = |seen: &Picture| seen.count(|pixel| pixel == [255; 4]);
+    let is_clip_color = |[r, g, b, _]: [u8; 4]| r > 190 && (50..70).contains(&g) && b < 40;
+    window.sees("frame 0", |seen| {
+        seen.count(is_clip_color) > 2000 && white(seen) < 1000
+    });
+    window.press(&"period ".repeat(14));
+    window.sees("three bars", |seen| white(seen) > 2000);
+    window.quit();
+}
+
+#[test]
 fn a_stuck_ffmpeg_neither_holds_the_window_up_nor_outlives_it() {
     let sandbox = showing("video = \"a.mp4\"");
     clip(&sandbox, 250, "", "s/a.mp4");
