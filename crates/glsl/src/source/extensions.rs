@@ -39,8 +39,9 @@ pub const BUILT_IN: [&str; 24] = [
     "GL_OES_texture_float",
 ];
 
-/// The line to hand on to shaderc, if it needs one.
-pub fn directive(origin: Origin, rest: &[Token]) -> Result<Option<String>, Fault> {
+/// The line to hand on to shaderc, if it needs one. As in OpenGL, code of an `is_old` version may
+/// ask for an extension that it does not get.
+pub fn directive(origin: Origin, rest: &[Token], is_old: bool) -> Result<Option<String>, Fault> {
     let words: Vec<&str> = rest.iter().map(|token| &*token.text).collect();
     match words[..] {
         [_, ":", "disable"] => Ok(None),
@@ -48,6 +49,7 @@ pub fn directive(origin: Origin, rest: &[Token]) -> Result<Option<String>, Fault
         [name, ":", "enable" | "require" | "warn"] if ALLOWED.contains(&name) => {
             Ok(Some(format!("#extension {name} : enable")))
         }
+        [_, ":", "enable" | "warn"] if is_old => Ok(None),
         [name, ":", "enable" | "require" | "warn"] => Err(origin.fault(format!(
             "the extension `{name}` is not available; these are: {}",
             ALLOWED.join(", ")

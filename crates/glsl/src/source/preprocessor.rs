@@ -50,6 +50,8 @@ pub struct Preprocessor<'a> {
     directives: Vec<(Origin, String)>,
     /// What followed `#version`. An included file may say the same again.
     version: Option<String>,
+    /// It is below the one that it is compiled as.
+    is_old: bool,
 }
 
 /// An `#if` whose `#endif` is still to come.
@@ -86,6 +88,7 @@ impl<'a> Preprocessor<'a> {
             output: Output::default(),
             directives: vec![version],
             version: None,
+            is_old: false,
         }
     }
 
@@ -242,7 +245,7 @@ impl<'a> Preprocessor<'a> {
             "undef" => self.macros.undefine(&macro_name(name, rest)?.text),
             "version" => self.version(name.origin, rest)?,
             "extension" => {
-                let directive = extensions::directive(name.origin, rest)?;
+                let directive = extensions::directive(name.origin, rest, self.is_old)?;
                 self.directives
                     .extend(directive.map(|text| (name.origin, text)));
             }
@@ -297,6 +300,7 @@ impl<'a> Preprocessor<'a> {
         if matches!(version, 100 | 300 | 310 | 320) {
             self.macros.predefine("GL_ES", 1);
         }
+        self.is_old = version < DEFAULT_VERSION;
         let version = version.max(DEFAULT_VERSION);
         self.directives[0] = (origin, format!("#version {version}"));
         Ok(())

@@ -135,3 +135,15 @@ fn a_macro_that_is_defined_as_itself_keeps_its_meaning() {
         &fragment("#define A 1.0\n#define A A", "color.r = A;"),
     );
 }
+
+#[test]
+fn old_code_may_wish_for_an_unknown_extension() {
+    let source = |behavior| {
+        fragment(
+            &format!("#version 100\n#extension GL_X : {behavior} // here"),
+            "",
+        )
+    };
+    accepted("a.frag", &source("enable"));
+    assert_refused("a.frag", &source("require"), "not available");
+}
