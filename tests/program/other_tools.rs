@@ -85,7 +85,7 @@ fn glslviewer_runs_its_buffers_in_order_and_attaches_textures() {
         uniform sampler2D u_buffer0; // 8x2
         uniform vec2 u_tex0Resolution, u_resolution;
         uniform vec3 u_camera;
-        #include \"lygia/twice.glsl\"
+        #include \"lygia/twice.glsl\";
         void main() {
             vec2 low = vec2(0.5, 0.125);
         #if defined(BUFFER_0)

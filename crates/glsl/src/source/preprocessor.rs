@@ -365,7 +365,9 @@ impl<'a> Preprocessor<'a> {
     }
 
     fn resolve(&self, origin: Origin, rest: &[Token]) -> Result<PathBuf, Fault> {
-        if let [quoted] = rest
+        // glslViewer reads only as far as the closing quote, so a `;` after it is common.
+        if let [quoted] | [quoted, _] = rest
+            && rest[1..].iter().all(|end| end.is(";"))
             && quoted.kind == Kind::String
         {
             let name = &quoted.text[1..quoted.text.len() - 1];
