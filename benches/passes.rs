@@ -5,8 +5,8 @@
 mod support;
 
 mod allocations;
+mod filter;
 
-use std::env;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -25,10 +25,6 @@ fn main() {
     if allocations::run_as_program() {
         return;
     }
-    let filter = env::args()
-        .skip(1)
-        .find(|argument| !argument.starts_with("--"))
-        .unwrap_or_default();
     let benchmarks: [(&str, fn()); 3] = [
         ("host", host_work),
         ("iterations", iterations),
@@ -36,7 +32,7 @@ fn main() {
     ];
     benchmarks
         .iter()
-        .filter(|(name, _)| name.contains(&filter))
+        .filter(|(name, _)| filter::wants(name))
         .for_each(|(_, run)| run());
 }
 

@@ -5,9 +5,9 @@
 mod support;
 
 mod allocations;
+mod filter;
 
 use std::cell::RefCell;
-use std::env;
 use std::process::Command;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -26,10 +26,6 @@ fn main() {
     if allocations::run_as_program() {
         return;
     }
-    let filter = env::args()
-        .skip(1)
-        .find(|argument| !argument.starts_with("--"))
-        .unwrap_or_default();
     let benchmarks: [(&str, fn()); 4] = [
         ("allocations", allocations),
         ("cpu", cpu),
@@ -38,7 +34,7 @@ fn main() {
     ];
     benchmarks
         .iter()
-        .filter(|(name, _)| name.contains(&filter))
+        .filter(|(name, _)| filter::wants(name))
         .for_each(|(_, run)| run());
 }
 

@@ -2,12 +2,12 @@
 //!
 //! Each figure is the median of a few runs of the real program, with its start-up and its files.
 
+mod filter;
 #[allow(dead_code, unused_imports)]
 #[path = "../tests/program/support/mod.rs"]
 mod support;
 mod timing;
 
-use std::env;
 use std::process::Command;
 
 use support::*;
@@ -76,10 +76,6 @@ const COMMANDS: &[(&str, [&str; 2])] = &[
 ];
 
 fn main() {
-    let filter = env::args()
-        .skip(1)
-        .find(|argument| !argument.starts_with("--"))
-        .unwrap_or_default();
     let sandbox = Sandbox::new();
     sandbox.write("tori/scene.toml", "mesh.100k.torus = { latitudes = 160, longitudes = 313 }\nmesh.1m.torus = { latitudes = 500, longitudes = 1000 }");
     for name in ["100k", "1m"] {
@@ -91,7 +87,7 @@ fn main() {
     println!("| command | N | ms | MiB | N | ms | MiB |\n|---|---|--:|--:|---|--:|--:|");
     for (command, sizes) in COMMANDS
         .iter()
-        .filter(|(command, _)| command.contains(&filter))
+        .filter(|(command, _)| filter::wants(command))
     {
         let cells = sizes
             .iter()
@@ -107,7 +103,7 @@ fn main() {
         );
     }
 
-    if "window".contains(&filter) {
+    if filter::wants("window") {
         let peer = launch(
             Command::new("vkcube").args(["--width", "640", "--height", "480"]),
             [320, 240],

@@ -5,9 +5,10 @@
 mod support;
 
 use std::process::Command;
+use std::thread;
 use std::time::{Duration, Instant};
-use std::{env, thread};
 
+mod filter;
 mod timing;
 
 use support::*;
@@ -18,10 +19,6 @@ const RELOADS: usize = 1000;
 const REPEATS: usize = 7;
 
 fn main() {
-    let filter = env::args()
-        .skip(1)
-        .find(|argument| !argument.starts_with("--"))
-        .unwrap_or_default();
     let benchmarks: [(&str, fn()); 5] = [
         ("save", save_to_pixels),
         ("idle", idle),
@@ -31,7 +28,7 @@ fn main() {
     ];
     benchmarks
         .iter()
-        .filter(|(name, _)| name.contains(&filter))
+        .filter(|(name, _)| filter::wants(name))
         .for_each(|(_, run)| run());
 }
 

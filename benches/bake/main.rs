@@ -4,10 +4,11 @@
 //! this very processor. So the peer is a package of its own, which this builds with
 //! `target-cpu=native`, runs as a child, and takes turns with.
 
+#[path = "../filter/mod.rs"]
+mod filter;
 mod heap;
 mod timing;
 
-use std::env;
 use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
 use std::process::{Child, ChildStdout, Command, Stdio};
@@ -52,11 +53,7 @@ const CASES: &[Volume] = &[
 ];
 
 fn main() {
-    let arguments: Vec<String> = env::args().skip(1).collect();
-    let filter = arguments
-        .iter()
-        .find(|argument| !argument.starts_with("--"));
-    let is_chosen = |volume: &Volume| filter.is_none_or(|text| label(volume).contains(text));
+    let is_chosen = |volume: &Volume| filter::wants(&label(volume));
 
     let mut peer = Peer::start();
     let pools = [1, 2].map(|threads| {
@@ -89,7 +86,7 @@ fn main() {
     for volume in [TEXTBOOK, MARBLE].into_iter().filter(is_chosen) {
         time_each_level(&volume, &pools[0]);
     }
-    if filter.is_none() {
+    if filter::wants("scratch") {
         report_extreme_scratch(&pools[0]);
     }
 }

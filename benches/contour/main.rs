@@ -3,6 +3,8 @@
 
 mod error;
 mod fields;
+#[path = "../filter/mod.rs"]
+mod filter;
 mod memory;
 mod peers;
 mod volume;
@@ -22,25 +24,21 @@ const ROUNDS: usize = 5;
 const TOLERANCE: f32 = 0.2;
 
 fn main() {
-    let filter = std::env::args()
-        .skip(1)
-        .find(|word| !word.starts_with("--"));
-    let is_wanted = |name: &str| filter.as_ref().is_none_or(|filter| name.contains(filter));
     let threads = rayon::current_num_threads();
     println!(
         "{SIDE}³ voxels. Best of {ROUNDS}. The peers have one thread; all cores are {threads}."
     );
-    if is_wanted("terrain") {
+    if filter::wants("terrain") {
         let (volume, tolerance) = fields::terrain(SIDE);
         compare("terrain", &volume, tolerance);
     }
-    if is_wanted("coral") {
+    if filter::wants("coral") {
         compare("coral", &Volume::of(SIDE, fields::coral), vec![TOLERANCE]);
     }
-    if is_wanted("wheel") {
+    if filter::wants("wheel") {
         compare("wheel", &Volume::of(SIDE, fields::wheel), vec![TOLERANCE]);
     }
-    if is_wanted("memory") {
+    if filter::wants("memory") {
         memory::report(&settings(vec![TOLERANCE]));
     }
 }
