@@ -10,7 +10,6 @@ use toml::Spanned;
 use vkmarble_glsl::{Diagnostic, Diagnostics, Files, Place};
 
 use super::errors::{Loaded, refuse};
-use super::inputs::Spectrum;
 use super::{Blend, Cull, Turning, unknown};
 use crate::mesh::{Grid, Sphere, Torus};
 use crate::texels::{Filter, Wrap};
@@ -47,6 +46,15 @@ pub struct Manifest {
     pub values: Named<toml::Value>,
     #[serde(default)]
     pub preset: IndexMap<String, Named<toml::Value>>,
+}
+
+/// An image of 1024 amplitudes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Spectrum {
+    Plain,
+    Smoothed,
+    Integrated,
 }
 
 #[derive(Deserialize)]

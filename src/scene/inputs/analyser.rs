@@ -13,6 +13,7 @@ use realfft::{RealFftPlanner, RealToComplex};
 
 use super::sound::Sound;
 use crate::scene::assets::Asset;
+use crate::scene::manifest::Spectrum;
 use crate::texels::{Format, ImageDesc, TexelFormat};
 
 /// The bins are those of this many samples at this rate. At another, the window is as long in seconds.
@@ -36,15 +37,6 @@ const SMOOTHING_OF_INTEGRAL: f32 = 0.6;
 const INTEGRAL_WRAP: f64 = 1024.0;
 
 type Bins = [f32; BINS];
-
-/// An image of 1024 amplitudes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Spectrum {
-    Plain,
-    Smoothed,
-    Integrated,
-}
 
 /// What an image shows of a sound.
 #[derive(Clone, Debug)]

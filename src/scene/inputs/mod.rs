@@ -7,7 +7,7 @@ mod sound;
 mod supplier;
 mod video;
 
-pub use analyser::{Audio, Spectrum, Totals};
+pub use analyser::{Audio, Totals};
 pub use projector::Pace;
 pub use sound::Sound;
 pub use supplier::{Input, Supplier};

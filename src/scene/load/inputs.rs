@@ -8,8 +8,8 @@ use vkmarble_glsl::Place;
 use crate::scene::assets::Assets;
 use crate::scene::errors::{Loaded, refuse};
 use crate::scene::files::SceneFiles;
-use crate::scene::inputs::{Audio, Input, Sound, Spectrum, Totals, Video, VideoKeys};
-use crate::scene::manifest::{AudioEntry, Document, ImageEntry};
+use crate::scene::inputs::{Audio, Input, Sound, Totals, Video, VideoKeys};
+use crate::scene::manifest::{AudioEntry, Document, ImageEntry, Spectrum};
 use crate::scene::source::Source;
 
 /// The files that have been decoded.
