@@ -69,10 +69,11 @@ fn each_form_of_file_gives_the_same_picture() {
         .replace("\"ctype\"", "\"type\"")
         .replace("\"src\"", "\"filepath\"")
         .replace("257", "\"4dXGR8\"");
+    let shouted = site.replace("buffer", "BUFFER").replace("clamp", "Clamp");
     let sandbox = Sandbox::new();
     sandbox.write("api.json", api.to_string());
     sandbox.write("one.glsl", format!("\u{feff}\r\n{site}"));
-    sandbox.write("list", format!("[{site}]"));
+    sandbox.write("list", format!("[{shouted}]"));
     sandbox.write("pasted.fs", format!("#iChannel0 \"self\"\r\n{count}"));
     sandbox.write("sub/count.glsl", format!("#iChannel0 \"self\"\n{count}"));
     let shown = toy(SHOW_CHANNEL);
@@ -208,7 +209,7 @@ fn the_sites_names_have_their_values() {
 fn a_texture_follows_its_vflip_and_srgb() {
     for (sampler, top) in [
         (json!({}), RED),
-        (json!({"vflip": "false"}), BLUE),
+        (json!({"vflip": "False"}), BLUE),
         (json!({"srgb": true}), [147, 0, 0]),
     ] {
         let wall = input(0, "texture", 1, "/media/a/wall.png", sampler);

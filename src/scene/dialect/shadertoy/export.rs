@@ -108,8 +108,12 @@ fn first_shader(json: &Value, translation: &mut Translation) -> Result<Shader, S
             list.first().ok_or("its list of shaders is empty")?
         }
     };
-    Shader::deserialize(first.get("Shader").unwrap_or(first))
-        .map_err(|error| format!("it is not a Shadertoy export: {error}"))
+    let shader = Shader::deserialize(first.get("Shader").unwrap_or(first));
+    let mut shader = shader.map_err(|error| format!("it is not a Shadertoy export: {error}"))?;
+    for pass in &mut shader.renderpass {
+        pass.kind.make_ascii_lowercase();
+    }
+    Ok(shader)
 }
 
 fn credit(info: &Value, translation: &mut Translation) {
@@ -254,7 +258,8 @@ fn feed(
         }
     };
     let kind = input.ctype.as_ref().or(input.kind.as_ref());
-    Ok(match kind.ok_or("it has no `ctype` or `type`")?.as_str() {
+    let kind = kind.ok_or("it has no `ctype` or `type`")?;
+    Ok(match &*kind.to_lowercase() {
         "buffer" => tab(Role::Buffer).unwrap_or(Feed::Empty(Kind::Picture)),
         "cubemap" if CUBE_IDS.contains(&&*id) || name == "cubemap00.png" => {
             tab(Role::Cube).unwrap_or(Feed::Empty(Kind::Cube))
@@ -273,20 +278,21 @@ fn feed(
 }
 
 fn look(sampler: &Value) -> Result<Look, String> {
-    let filter = match &*spelled(&sampler["filter"]) {
+    let setting = |key: &str| spelled(&sampler[key]).to_lowercase();
+    let filter = match &*setting("filter") {
         "nearest" | "none" => Filter::Nearest,
         "linear" | "" => Filter::Linear,
         "mipmap" => Filter::Mipmap,
         other => return Err(unknown("filter", other, ["nearest", "linear", "mipmap"])),
     };
-    let wrap = match &*spelled(&sampler["wrap"]) {
+    let wrap = match &*setting("wrap") {
         "clamp" | "" => Wrap::Clamp,
         "repeat" => Wrap::Repeat,
         other => return Err(unknown("wrap", other, ["clamp", "repeat"])),
     };
     Ok(Look {
         sampling: Sampling { wrap, filter },
-        flip: spelled(&sampler["vflip"]) != "false",
-        srgb: spelled(&sampler["srgb"]) == "true",
+        flip: setting("vflip") != "false",
+        srgb: setting("srgb") == "true",
     })
 }
