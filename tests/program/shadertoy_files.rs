@@ -40,6 +40,21 @@ fn a_broken_export_gets_a_message_that_names_the_cause() {
 }
 
 #[test]
+fn an_editors_line_that_is_not_read_says_what_to_write() {
+    let sandbox = Sandbox::new();
+    for (line, hint) in [
+        ("#iUniform float gain = 1.0", "uniform float gain"),
+        ("#iKeyboard", "keyboard channel"),
+    ] {
+        sandbox.write("toy.frag", format!("{line}\n{}", toy("")));
+        sandbox.run("check toy.frag").failed(1, hint);
+    }
+    let shader = format!("uniform float gain = 1.0;\n{}", toy("c = vec4(gain);"));
+    sandbox.write("toy.frag", shader);
+    assert_eq!(sandbox.render("toy.frag --size 8x8").at(0, 0), [255; 3]);
+}
+
+#[test]
 fn an_export_reads_nothing_outside_media() {
     let sandbox = Sandbox::new();
     write_rows(&sandbox, "secret.png", &[RED]);
@@ -62,6 +77,13 @@ fn an_export_reads_nothing_outside_media() {
         assert!(!sandbox.path(format!("s{number}/media")).exists());
     }
 
+    let tabs = [image_tab(SHOW_CHANNEL, &[medium("texture", "secret.png")])];
+    sandbox.write("download/toy.json", export(&tabs).to_string());
+    symlink("..", sandbox.path("download/media")).unwrap();
+    let outcome = sandbox.run("new linked --from download/toy.json");
+    outcome.succeeded().said("stand-in");
+    assert!(!sandbox.path("linked/media").exists());
+
     sandbox.write("secret.glsl", "password");
     for line in [
         "#include \"secret.glsl\"",
@@ -72,7 +94,8 @@ fn an_export_reads_nothing_outside_media() {
         let refusal = sandbox.run("check toy.json").failed(1, "cannot include");
         assert!(!refusal.stderr.contains("password"));
     }
-    let skipped = image_tab("#if 0\n#include \"secret.glsl\"\n#endif", &[]);
+    let skipped = "float included;\r\n#if 0\r\n#include \"secret.glsl\"\r\n#endif";
+    let skipped = image_tab(skipped, &[]);
     sandbox.write("toy.json", export(&[skipped]).to_string());
     sandbox.run("check toy.json").succeeded();
 }

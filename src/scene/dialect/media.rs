@@ -95,10 +95,11 @@ pub fn find(original: &Original, address: &str) -> Option<PathBuf> {
     if matches!(name, "" | "." | "..") || name.contains([':', '\0']) {
         return None;
     }
-    let folder = original.folder().join(FOLDER);
-    let path = folder.join(name);
+    let path = original.folder().join(FOLDER).join(name);
     original.files.announce(&path);
-    let is_inside = (path.canonicalize().ok()?).starts_with(folder.canonicalize().ok()?);
+    // `media` may itself be a link that came with the download.
+    let folder = original.folder().join(".").canonicalize().ok()?;
+    let is_inside = (path.canonicalize().ok()?).starts_with(folder.join(FOLDER));
     (is_inside && path.is_file()).then_some(path)
 }
 

@@ -12,6 +12,10 @@ use anyhow::{Context, Result, anyhow, bail};
 /// More frames than fit in a pipe, even at one texel each.
 const MAX_UNREAD: usize = 1 << 15;
 
+/// The formats that hold their own frames. A playlist names other files, which may be anywhere.
+const CONTAINERS: &str = "mov,matroska,avi,ogg,mpegts,mpeg,mpegvideo,flv,asf,mxf,nut,dv,ivf,\
+                          h264,hevc,yuv4mpegpipe,gif,apng";
+
 /// One run. Dropping it ends the process.
 pub struct Ffmpeg {
     child: Child,
@@ -32,6 +36,7 @@ pub struct FrameInfo {
 #[derive(Default)]
 pub struct Log {
     last_error: Option<String>,
+    is_other_format: bool,
     /// The frames do not say how to turn them into RGB.
     pub is_untagged: bool,
 }
@@ -41,7 +46,7 @@ impl Ffmpeg {
     ///
     /// On Linux, the process is killed when the calling thread ends.
     pub fn start(before: &[&str], path: &Path, after: &[&str]) -> Result<Self> {
-        // With the prefix, no name is an option or a URL. With the list, no playlist's entry is.
+        // With the prefix, no name is an option or a URL.
         let mut input = OsString::from("file:");
         input.push(path);
         let mut command = Command::new("ffmpeg");
@@ -49,6 +54,7 @@ impl Ffmpeg {
             .args(["-nostdin", "-hide_banner", "-nostats", "-copyts"])
             .args(["-loglevel", "repeat+level+info"])
             .args(["-protocol_whitelist", "file"])
+            .args(["-format_whitelist", CONTAINERS])
             .args(before)
             .arg("-i")
             .arg(input)
@@ -89,6 +95,9 @@ impl Ffmpeg {
         let log = log.context("the log of `ffmpeg` was lost")?;
         match &log.last_error {
             _ if status.success() => Ok(log),
+            _ if log.is_other_format => {
+                bail!("it is a playlist or a rare kind of file: convert it to MP4 or WebM")
+            }
             Some(error) if error.contains("0:V:0") => bail!("`ffmpeg` finds no video in it"),
             Some(error) => bail!("`ffmpeg` cannot decode it: {error}"),
             None => bail!("`ffmpeg` ended with {status}"),
@@ -119,6 +128,7 @@ impl Log {
                     log.last_error = Some(error.trim().to_owned());
                 }
             }
+            log.is_other_format |= line.contains("Format not on whitelist");
             log.is_untagged |= line.contains(" color_space:unknown");
             bytes.clear();
         }

@@ -148,6 +148,19 @@ fn a_playlist_opens_no_socket() {
     );
     sandbox.write("s/list.m3u8", list);
     let outcome = Running::start(&mut sandbox.command("check s")).finish();
-    outcome.failed(1, "cannot decode it");
+    outcome.failed(1, "playlist");
     assert!(listener.accept().is_err());
+}
+
+#[test]
+fn a_playlist_reads_no_other_file() {
+    let sandbox = showing("video = \"list.mp4\"");
+    clip(&sandbox, 4, "", "s/a.ts");
+    for list in [
+        "#EXTM3U\n#EXT-X-TARGETDURATION:1\n#EXTINF:1,\na.ts\n#EXT-X-ENDLIST\n",
+        "ffconcat version 1.0\nfile a.ts\n",
+    ] {
+        sandbox.write("s/list.mp4", list);
+        sandbox.run("check s").failed(1, "list.mp4");
+    }
 }

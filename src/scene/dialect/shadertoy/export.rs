@@ -1,5 +1,7 @@
 //! The site's JSON, from its API or its export. It is a stranger's, so nothing in it is trusted.
 
+use std::collections::BTreeSet;
+
 use serde::Deserialize;
 use serde_json::Value;
 use vkmarble_glsl::{Diagnostic, lexemes};
@@ -217,8 +219,16 @@ fn spelled(value: &Value) -> String {
 /// it does no harm, so it becomes an `#error`.
 fn code(title: &str, pass: &Pass, translation: &mut Translation) -> Result<Code, String> {
     let mut text = pass.code.clone();
-    if has(&lexemes(&text), &["#", "include"]) {
-        text = text.replace("include", "error a tab cannot include");
+    let written = lexemes(&text);
+    let directives = written.windows(2).filter(|it| has(it, &["#", "include"]));
+    let numbers = BTreeSet::from_iter(directives.map(|it| it[1].line));
+    if !numbers.is_empty() {
+        let plain = text.replace("\r\n", "\n").replace('\r', "\n");
+        let lines = plain.split_inclusive('\n').zip(1..);
+        text = String::from_iter(lines.map(|(line, number)| match numbers.contains(&number) {
+            true => line.replace("include", "error a tab cannot include"),
+            false => line.to_owned(),
+        }));
     }
     let lexemes = lexemes(&text);
     if has(&lexemes, &["#", "include"]) {

@@ -223,6 +223,12 @@ fn read_line(line: &[Lexeme], wishes: &mut [Wish; CHANNELS]) -> Result<bool, Str
             }
             return Ok(true);
         }
+        ["#", "iUniform", ..] => {
+            return Err("write a parameter as `uniform float gain = 1.0;`".into());
+        }
+        ["#", "iKeyboard", ..] => {
+            return Err("`#iKeyboard` is not read: use an export with a keyboard channel".into());
+        }
         ["#", name, ref rest @ ..] if name.starts_with("iChannel") => (name, rest),
         _ => return Ok(false),
     };
