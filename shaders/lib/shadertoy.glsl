@@ -13,14 +13,19 @@
 #if defined(SHADERTOY_BUFFER) && defined(NEEDS_iFrame)
 #define COUNTS_OWN_FRAMES
 #endif
+#if defined(SHADERTOY_CUBE) && defined(NEEDS_iMouse)
+#define HAS_PICTURES_MOUSE
+#endif
 
 // Parts of the host's Frame block, under Shadertoy's names.
 layout(binding = 0) uniform Shadertoy {
     vec3 iResolution;
     float iTime;
+#ifndef HAS_PICTURES_MOUSE
     vec4 iMouse;
+#endif
 #ifndef COUNTS_OWN_FRAMES
-    int iFrame;
+    layout(offset = 32) int iFrame;
 #endif
     layout(offset = 36) float iTimeDelta;
 #ifdef COUNTS_OWN_FRAMES
@@ -29,8 +34,15 @@ layout(binding = 0) uniform Shadertoy {
 #ifdef NEEDS_iDate
     layout(offset = 256) vec4 iDate;
 #endif
+#ifdef HAS_PICTURES_MOUSE
+    layout(offset = 272) vec4 iPictureMouse;
+#endif
 };
 
+#ifdef HAS_PICTURES_MOUSE
+// A cube's faces do not cover the picture, so the pointer is not scaled to them.
+vec4 iMouse = iPictureMouse;
+#endif
 #ifdef COUNTS_OWN_FRAMES
 // A resize empties a buffer, which then sets itself up again as at frame 0.
 int iFrame = iBufferFrame;

@@ -84,6 +84,8 @@ pub struct FrameUniforms {
     eye: Vec3,
     _before_date: u32,
     date: Vec4,
+    /// In the picture's pixels, whatever is being drawn into.
+    picture_mouse: Vec4,
 }
 
 impl FrameUniforms {
@@ -111,6 +113,7 @@ impl FrameUniforms {
             projection: camera.projection(resolution.x / resolution.y),
             eye: camera.eye(),
             date: (moment.date).unwrap_or(Vec4::new(2000.0, 0.0, 1.0, since_midnight)),
+            picture_mouse: moment.mouse,
             ..Self::zeroed()
         }
     }
@@ -123,7 +126,7 @@ pub fn reads_clock(shader: &Shader) -> bool {
 
 /// Whether `shader` reads where the pointer is.
 pub fn reads_mouse(shader: &Shader) -> bool {
-    reads_any(shader, &["mouse"])
+    reads_any(shader, &["mouse", "iPictureMouse"])
 }
 
 pub fn reads_camera(shader: &Shader) -> bool {
@@ -186,6 +189,7 @@ fn expected(name: &str) -> Option<(usize, Type)> {
         "pixel_aspect" => (offset_of!(FrameUniforms, pixel_aspect), floats(1, 1)),
         "time" | "iTime" => (offset_of!(FrameUniforms, time), floats(1, 1)),
         "mouse" | "iMouse" => (offset_of!(FrameUniforms, mouse), floats(4, 1)),
+        "iPictureMouse" => (offset_of!(FrameUniforms, picture_mouse), floats(4, 1)),
         "index" | "iFrame" => (offset_of!(FrameUniforms, index), whole),
         "iteration" | "iBufferFrame" => (offset_of!(FrameUniforms, iteration), whole),
         "time_delta" | "iTimeDelta" => (offset_of!(FrameUniforms, time_delta), floats(1, 1)),

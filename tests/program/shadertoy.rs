@@ -186,6 +186,22 @@ fn cube_a_holds_what_it_drew_in_each_direction() {
 }
 
 #[test]
+fn cube_a_has_the_pointer_in_the_pictures_pixels() {
+    let drawn = "void mainCubemap(out vec4 c, vec2 p, vec3 from, vec3 to) { c = iMouse; }";
+    let shown = "bool is_same = distance(texture(iChannel0, vec3(1, 0, 0)).xy, iMouse.xy) < 0.5;
+        c[iMouse.x > 0.0 && is_same ? 1 : 0] = 200.0 / 255.0;";
+    let sandbox = with_tabs(&[
+        image_tab(shown, &[input(0, "cubemap", 41, "", json!({}))]),
+        tab("cubemap", 41, drawn, &[]),
+    ]);
+    let window = Window::open(&sandbox, "toy.json --size 64x64 --no-overlay");
+    window.turns(RED);
+    window.drag([10, 10], [40, 20]);
+    window.turns(GREEN);
+    window.quit();
+}
+
+#[test]
 fn the_sites_names_have_their_values() {
     let checks = [
         "iDate == vec4(2000, 0, 1, 43202.5) && iChannelTime[3] == 2.5",

@@ -19,8 +19,9 @@ const BUFFER: &str = "SHADERTOY_BUFFER";
 const CUBE: &str = "SHADERTOY_CUBE";
 
 /// The site's names that the wrapper declares only for a shader that needs them.
-const OPTIONAL: [&str; 12] = [
+const OPTIONAL: [&str; 13] = [
     "iFrame",
+    "iMouse",
     "iDate",
     "iGlobalTime",
     "iFrameRate",
