@@ -96,7 +96,7 @@ impl Ffmpeg {
         match &log.last_error {
             _ if status.success() => Ok(log),
             _ if log.is_other_format => {
-                bail!("it is a playlist or a rare kind of file: convert it to MP4 or WebM")
+                bail!("it has no video, or is a playlist or a rare kind of file: use MP4 or WebM")
             }
             Some(error) if error.contains("0:V:0") => bail!("`ffmpeg` finds no video in it"),
             Some(error) => bail!("`ffmpeg` cannot decode it: {error}"),
