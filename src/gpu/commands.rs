@@ -184,8 +184,7 @@ impl Commands {
 impl Drop for Commands {
     fn drop(&mut self) {
         if self.is_stuck() {
-            // The GPU is stuck. What is leaked here holds the device, which so stays too.
-            mem::forget((
+            let in_use = Box::new((
                 self.pool.clone(),
                 self.fence.clone(),
                 self.queries.take(),
@@ -193,11 +192,21 @@ impl Drop for Commands {
                 mem::take(&mut self.tracker),
                 mem::take(&mut self.watch),
             ));
+            self.pool.device.stranded.lock().push(in_use);
         }
     }
 }
 
 impl Device {
+    /// Lets go of what stuck commands left behind, if the GPU has since finished or been reset.
+    /// Until then the device cannot be destroyed.
+    pub fn release_stranded(self: &Arc<Self>) {
+        if !self.is_abandoned() && self.drain() {
+            let stranded = mem::take(&mut *self.stranded.lock());
+            drop(stranded);
+        }
+    }
+
     /// Waits for all the work on the queue. `false` means that it is stuck.
     pub(super) fn drain(self: &Arc<Self>) -> bool {
         // `queue_wait_idle` has no time limit, so an empty submission goes first, which has.

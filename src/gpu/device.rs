@@ -1,5 +1,6 @@
 //! The logical device, with its one queue and its memory allocator.
 
+use std::any::Any;
 use std::mem::ManuallyDrop;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -41,6 +42,8 @@ pub struct Device {
     pub(super) stores_in_fragments: bool,
     pub(super) clock: Option<Mutex<Clock>>,
     pub(super) compiles: Compiles,
+    /// What commands held that were dropped while the GPU was stuck. It holds the device in turn.
+    pub(super) stranded: Mutex<Vec<Box<dyn Any + Send>>>,
     is_abandoned: AtomicBool,
 }
 
@@ -162,6 +165,7 @@ impl Device {
                 .map(Mutex::new),
             queue: Mutex::new(queue),
             spare_pools: Mutex::default(),
+            stranded: Mutex::default(),
             is_abandoned: false.into(),
             compiles: Compiles::new(timeout),
             driver,
@@ -189,7 +193,7 @@ impl Device {
         self.is_abandoned.load(Ordering::Relaxed)
     }
 
-    /// How long a drop waits for the GPU before it leaks what the GPU may still be using.
+    /// How long a drop waits for the GPU before it leaves behind what the GPU may still be using.
     pub(super) fn drop_limit(&self) -> Duration {
         match self.is_abandoned() {
             true => Duration::from_millis(50),

@@ -86,7 +86,9 @@ impl Editor {
             self.panels.announce(outcome);
         }
         self.submitted = None;
-        self.renderer = None;
+        if let Some(renderer) = self.renderer.take() {
+            renderer.gpu.device.release_stranded();
+        }
         self.drawn = None;
         self.is_drawing = false;
         self.held_up = Duration::ZERO;
