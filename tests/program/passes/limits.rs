@@ -23,8 +23,10 @@ fn link_huge_images(sandbox: &Sandbox, count: usize) {
         sandbox.write(&format!("s/link{index}.frag"), source);
     }
     let sampler = "layout(binding = 2) uniform sampler2D huge0;\nvoid main";
-    sandbox.edit("s/sized.frag", "void main", sampler);
-    sandbox.edit("s/sized.frag", "+ 1.0", "+ texelFetch(huge0, ivec2(0), 0)");
+    let sized = sandbox.text("s/sized.frag").replace("void main", sampler);
+    let sized = sized.replace("+ 1.0", "+ texelFetch(huge0, ivec2(0), 0)");
+    // In one save, so that nothing loads until the manifest has those images.
+    sandbox.write("s/sized.frag", sized);
 }
 
 /// Manifests for the counters, each with a word of its error, whose line is marked `# here`.
@@ -124,7 +126,7 @@ fn a_window_too_large_for_its_images_keeps_its_picture_and_its_state() {
     link_huge_images(&sandbox, COUNT);
     let manifest = sandbox.text("s/scene.toml") + &String::from_iter((0..COUNT).map(huge));
     sandbox.write("s/scene.toml", manifest);
-    window.program.hear("huge0, ");
+    window.program.hear("reloaded");
     rests_at(&window, [40, 20, 0]);
 
     resize(&window, [1380, 960]);
