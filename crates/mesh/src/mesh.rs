@@ -1,7 +1,10 @@
 //! A mesh, its vertices, and the points behind them.
 
+use std::hash::Hash;
+use std::ops::Range;
+
 use bytemuck::{Pod, Zeroable};
-use glam::Vec3;
+use glam::{Vec2, Vec3, Vec4};
 use hashbrown::HashMap;
 
 /// The most triangles that a mesh may have.
@@ -37,6 +40,19 @@ impl Vertex {
 pub struct Mesh {
     pub vertices: Vec<Vertex>,
     pub triangles: Vec<[u32; 3]>,
+    /// None, or one for each vertex. As in glTF, v points down.
+    pub uvs: Vec<Vec2>,
+    /// None, or one for each vertex: linear red, green, blue and alpha, from 0 to 1.
+    pub colors: Vec<Vec4>,
+    /// They follow one another and hold every triangle. With none, the mesh is one unnamed part.
+    pub parts: Vec<Part>,
+}
+
+/// Triangles that a model's file set apart. Several ranges of one name are one part.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Part {
+    pub name: String,
+    pub triangles: Range<u32>,
 }
 
 impl Mesh {
@@ -45,18 +61,60 @@ impl Mesh {
         triangle.map(|vertex| self.vertices[vertex as usize].position)
     }
 
+    #[inline]
+    pub(crate) fn corner_uvs(&self, triangle: [u32; 3]) -> [Vec2; 3] {
+        triangle.map(|vertex| self.uvs[vertex as usize])
+    }
+
+    pub(crate) fn area(&self, triangle: [u32; 3]) -> f64 {
+        let [a, b, c] = self.corners(triangle).map(|corner| corner.as_dvec3());
+        (b - a).cross(c - a).length() / 2.0
+    }
+
+    /// Negative where the texture is mirrored.
+    pub(crate) fn uv_area(&self, triangle: [u32; 3]) -> f64 {
+        let [a, b, c] = self.corner_uvs(triangle).map(|uv| uv.as_dvec2());
+        (c - a).perp_dot(b - a) / 2.0
+    }
+
     /// For each vertex, the number of its point. Points are numbered in order of first use.
     pub(crate) fn point_numbers(&self) -> Vec<u32> {
-        let mut numbers = HashMap::with_capacity(self.vertices.len());
-        self.vertices
-            .iter()
-            .map(|vertex| {
-                // Two sheets that only touch have different directions there, and stay apart.
-                let key = [vertex.position, vertex.direction]
-                    .map(|vector| (vector + 0.0).to_array().map(f32::to_bits));
-                let next = numbers.len() as u32;
-                *numbers.entry(key).or_insert(next)
-            })
-            .collect()
+        // Two sheets that only touch have different directions there, and stay apart.
+        numbered(self.vertices.iter().map(|vertex| {
+            [vertex.position, vertex.direction]
+                .map(|vector| (vector + 0.0).to_array().map(f32::to_bits))
+        }))
     }
+
+    /// Adds a mesh that has the same attributes, and parts if this one has.
+    pub(crate) fn append(&mut self, other: Mesh) {
+        let (first_vertex, first) = (self.vertices.len() as u32, self.triangles.len() as u32);
+        let moved = |triangle: [u32; 3]| triangle.map(|vertex| first_vertex + vertex);
+        (self.triangles).extend(other.triangles.into_iter().map(moved));
+        self.parts.extend(other.parts.into_iter().map(|part| Part {
+            triangles: first + part.triangles.start..first + part.triangles.end,
+            ..part
+        }));
+        self.vertices.reserve_exact(other.vertices.len());
+        self.vertices.extend(other.vertices);
+        self.uvs.extend(other.uvs);
+        self.colors.extend(other.colors);
+    }
+}
+
+/// Gives equal keys one number, in order of first use.
+pub fn numbered<K: Hash + Eq>(keys: impl ExactSizeIterator<Item = K>) -> Vec<u32> {
+    let mut numbers = HashMap::with_capacity(keys.len());
+    keys.map(|key| {
+        let next = numbers.len() as u32;
+        *numbers.entry(key).or_insert(next)
+    })
+    .collect()
+}
+
+/// The lowest and the highest corner of the box around some points.
+pub fn bounds(points: impl Iterator<Item = Vec3>) -> (Vec3, Vec3) {
+    points.fold((Vec3::MAX, Vec3::MIN), |(low, high), point| {
+        (low.min(point), high.max(point))
+    })
 }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use crate::mesh::{Mesh, Vertex};
+use crate::mesh::Mesh;
 
 /// The default leaves a mesh as it is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -46,17 +46,15 @@ impl Mesh {
     /// Adds each triangle again, facing the other way. With back faces culled, any shader then
     /// lights both sides. Directions are kept, so the two sides move as one.
     pub fn two_sided(&self) -> Mesh {
-        let backs = self.vertices.iter().map(|&front| Vertex {
-            normal: -front.normal,
-            ..front
-        });
-        let first_back = self.vertices.len() as u32;
-        let reversed = |[a, b, c]: [u32; 3]| [a, c, b].map(|front| first_back + front);
-        let fronts = self.triangles.iter().copied();
-        Mesh {
-            vertices: self.vertices.iter().copied().chain(backs).collect(),
-            triangles: fronts.clone().chain(fronts.map(reversed)).collect(),
+        let (mut both, mut backs) = (self.clone(), self.clone());
+        for vertex in &mut backs.vertices {
+            vertex.normal = -vertex.normal;
         }
+        for triangle in &mut backs.triangles {
+            triangle.swap(1, 2);
+        }
+        both.append(backs);
+        both
     }
 }
 

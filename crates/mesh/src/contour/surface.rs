@@ -40,6 +40,7 @@ impl Surface {
         Mesh {
             vertices: used.into_par_iter().map(vertex).collect(),
             triangles: self.triangles,
+            ..Mesh::default()
         }
     }
 }

@@ -1,9 +1,12 @@
 //! Reading models. Each format fills a [`Soup`], which is then made into a mesh fit to draw.
 
+mod attribute;
 mod faces;
 mod gltf;
 mod normals;
 mod obj;
+mod parts;
+mod placement;
 mod ply;
 mod polygon;
 mod soup;
@@ -16,11 +19,13 @@ use std::io;
 use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
+use glam::{Vec2, Vec4};
 
 use super::edges::Edges;
 use crate::mesh::Mesh;
 use faces::Faces;
-use soup::{Soup, Surface};
+pub use placement::Placement;
+use soup::{Attributes, Soup, Surface};
 use winding::Winding;
 
 /// The extensions of the files that [`import`] reads, in any letter case.
@@ -32,6 +37,7 @@ pub struct Model {
     pub mesh: Mesh,
     /// It has no opening and every triangle faces outward, so back faces may be culled.
     pub is_closed: bool,
+    pub placement: Placement,
 }
 
 /// Reads the model at `path`. That file, and the buffers that a glTF names, come through `read`.
@@ -80,8 +86,19 @@ fn finish(soup: Soup) -> Result<Model> {
         }
         (edges, faces) = rayon::join(|| edges_of(&surface), || Faces::of(&surface));
     }
+    let mut mesh = normals::mesh(&surface, &edges, faces);
+    drop(edges);
+    let Attributes { uvs, colors, .. } = &surface.attributes;
+    if uvs.is_used() {
+        mesh.uvs = mesh.cut_seams(|triangle| uvs.of(triangle, Vec2::ZERO));
+    }
+    if colors.is_used() {
+        mesh.colors = mesh.cut_seams(|triangle| colors.of(triangle, Vec4::ONE));
+    }
+    mesh.parts = surface.parts;
     Ok(Model {
-        mesh: normals::mesh(&surface, &edges, faces),
+        mesh,
         is_closed: winding.is_closed,
+        placement: surface.placement,
     })
 }

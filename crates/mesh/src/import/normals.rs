@@ -22,7 +22,7 @@ pub fn mesh(surface: &Surface, edges: &Edges, faces: Faces) -> Mesh {
     let indices = triangles.as_flattened_mut();
 
     for (triangle, face) in faces.iter().enumerate() {
-        let given = surface.normals.of(triangle);
+        let given = surface.attributes.normals.of(triangle, Vec3::ZERO);
         // The winding has been repaired, so it says which side is out.
         let side = face.normal.dot(given.iter().sum()).signum();
         for (corner, normal) in (3 * triangle..).zip(given) {
@@ -52,6 +52,7 @@ pub fn mesh(surface: &Surface, edges: &Edges, faces: Faces) -> Mesh {
     Mesh {
         vertices: vertices.list,
         triangles,
+        ..Mesh::default()
     }
 }
 

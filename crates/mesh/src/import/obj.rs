@@ -1,11 +1,17 @@
-//! Wavefront OBJ: `v`, `vn` and `f`. Groups, materials and texture coordinates are passed over.
+//! Wavefront OBJ: `v`, `vt`, `vn` and `f`, in parts by `o`, `g` and `usemtl`.
+//!
+//! A UV or a colour that cannot be read costs only itself, since the shape is still good.
 
 use std::borrow::Cow;
+use std::rc::Rc;
 use std::str::SplitAsciiWhitespace;
 
 use anyhow::{Result, bail};
+use glam::Vec4;
 
-use super::soup::{Corner, NO_NORMAL, Soup};
+use super::attribute::NONE;
+use super::parts::{self, Label};
+use super::soup::{Corner, Soup};
 use super::text::{self, at_line, quoted};
 
 /// A line that starts with `f`.
@@ -15,19 +21,28 @@ struct Face<'a> {
     /// A negative index counts back from these.
     positions_above: u32,
     normals_above: u32,
+    uvs_above: u32,
 }
 
 pub fn read(bytes: &[u8]) -> Result<Soup> {
     let text = text::decode(bytes);
     let text = join_continued_lines(&text);
     let (mut soup, mut corners) = (Soup::default(), Vec::new());
-    let mut postponed = Vec::new();
+    let (mut postponed, mut names) = (Vec::new(), Names::default());
     let mut lines = text::lines(&text).peekable();
     while let Some((line, statement)) = lines.next() {
         let mut words = without_comment(statement).split_ascii_whitespace();
         let read = || {
             match words.next().unwrap_or_default() {
-                "v" | "V" => _ = soup.add_position(text::vector(&mut words)?)?,
+                "v" | "V" => read_vertex(words, &mut soup)?,
+                "vt" | "VT" => {
+                    let [u, v] = [(); 2].map(|()| next_number(&mut words).unwrap_or(0.0));
+                    soup.attributes.uvs.add_flipped(u, v);
+                }
+                keyword @ ("o" | "O" | "g" | "G" | "usemtl" | "USEMTL") => {
+                    names.set(keyword, &words.collect::<Vec<_>>().join(" "));
+                    soup.begin_part(&names.label);
+                }
                 "vn" | "VN" => soup.add_normal(text::vector(&mut words)?),
                 "f" | "F" => {
                     let face = Face {
@@ -35,6 +50,7 @@ pub fn read(bytes: &[u8]) -> Result<Soup> {
                         words,
                         positions_above: soup.position_count(),
                         normals_above: soup.normal_count(),
+                        uvs_above: soup.attributes.uvs.count(),
                     };
                     // A face may come before its vertices, so an index is judged only at the end.
                     match face.find_corners(&soup, &mut corners)? {
@@ -42,7 +58,7 @@ pub fn read(bytes: &[u8]) -> Result<Soup> {
                             bail!("the file is cut short: the face ends before its third corner")
                         }
                         None => soup.add_face(&corners)?,
-                        Some(_) => postponed.push(face),
+                        Some(_) => postponed.push((face, names.label.clone())),
                     }
                 }
                 "surf" => bail!("free-form surfaces are not read: export the model as polygons"),
@@ -52,7 +68,8 @@ pub fn read(bytes: &[u8]) -> Result<Soup> {
         };
         at_line(line, read())?;
     }
-    for face in postponed {
+    for (face, label) in postponed {
+        soup.begin_part(&label);
         let mut add = || match face.find_corners(&soup, &mut corners)? {
             None => soup.add_face(&corners),
             Some(Missing {
@@ -67,7 +84,50 @@ pub fn read(bytes: &[u8]) -> Result<Soup> {
         };
         at_line(face.line, add())?;
     }
+    soup.attributes.colors.decode_srgb(None);
     Ok(soup)
+}
+
+/// `x y z`, and perhaps `red green blue` and `alpha`. The colour gets the position's index.
+#[inline]
+fn read_vertex(mut words: SplitAsciiWhitespace, soup: &mut Soup) -> Result<()> {
+    let position = soup.add_position(text::vector(&mut words)?)?;
+    let mut channel = || next_number(&mut words).map(|number| number as f32);
+    if let Some(red) = channel()
+        && let (Some(green), Some(blue)) = (channel(), channel())
+    {
+        let colors = &mut soup.attributes.colors;
+        while colors.count() < position {
+            colors.add(Vec4::NAN);
+        }
+        colors.add(Vec4::new(red, green, blue, channel().unwrap_or(f32::NAN)));
+    }
+    Ok(())
+}
+
+fn next_number(words: &mut SplitAsciiWhitespace) -> Option<f64> {
+    words.next()?.parse().ok()
+}
+
+/// What the next faces belong to.
+#[derive(Default)]
+struct Names {
+    object: Rc<str>,
+    label: Label,
+}
+
+impl Names {
+    fn set(&mut self, keyword: &str, text: &str) {
+        let (name, object) = (parts::name(text), &self.object);
+        match keyword {
+            "o" | "O" => (self.object, self.label.name) = (name.clone(), name),
+            "g" | "G" if name.is_empty() => self.label.name = object.clone(),
+            // Blender names a group by its object and its mesh.
+            "g" | "G" if name.starts_with(&**object) => self.label.name = name,
+            "g" | "G" => self.label.name = format!("{object}.{name}").into(),
+            _ => self.label.material = name,
+        }
+    }
 }
 
 /// An index of something that the file has not listed.
@@ -83,7 +143,7 @@ impl Face<'_> {
         corners.clear();
         for word in self.words.clone() {
             let (position, rest) = split_at_slash(word);
-            let (_, normal) = split_at_slash(rest);
+            let (uv, normal) = split_at_slash(rest);
             let position = index(
                 "vertex",
                 position,
@@ -92,15 +152,32 @@ impl Face<'_> {
             )?;
             // Some tools strip the normals and leave their numbers, and some write 0 for none.
             let normal = match matches!(normal, "" | "0") || soup.normal_count() == 0 {
-                true => Ok(NO_NORMAL),
+                true => Ok(NONE),
                 false => index("normal", normal, self.normals_above, soup.normal_count())?,
             };
             match (position, normal) {
-                (Ok(position), Ok(normal)) => corners.push(Corner { position, normal }),
+                (Ok(position), Ok(normal)) => corners.push(Corner {
+                    position,
+                    normal,
+                    uv: self.find_uv(uv, soup),
+                    color: soup.attributes.colors.find(position),
+                }),
                 (Err(missing), _) | (_, Err(missing)) => return Ok(Some(missing)),
             }
         }
         Ok(None)
+    }
+
+    /// The UV may come further down, so an index that is too high is judged only when it is used.
+    #[inline]
+    fn find_uv(&self, word: &str, soup: &Soup) -> u32 {
+        if word.is_empty() || soup.attributes.uvs.count() == 0 {
+            return NONE;
+        }
+        match index("UV", word, self.uvs_above, NONE) {
+            Ok(Ok(index)) => index,
+            _ => NONE,
+        }
     }
 }
 
@@ -151,7 +228,7 @@ fn join_continued_lines(text: &str) -> Cow<'_, str> {
         let is_name = owed == 1
             && !matches!(
                 line.split_ascii_whitespace().next(),
-                Some("v" | "vn" | "vt" | "f" | "l" | "V" | "VN" | "F")
+                Some("v" | "vn" | "vt" | "f" | "l" | "V" | "VN" | "VT" | "F")
             );
         match start.filter(|start| !is_name && !start.contains('#')) {
             Some(start) => joined.extend([start, " "]),

@@ -1,14 +1,14 @@
 //! Triangles as a file lists them, and the step from there to a connected surface.
 
 use anyhow::{Result, ensure};
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Vec2, Vec3, Vec4};
 
+use super::attribute::{Attribute, NONE};
+use super::parts::{Label, Parts};
+use super::placement::{Fit, Placement};
 use super::polygon::Triangulator;
 use super::weld::weld;
-use crate::mesh::MAX_TRIANGLES;
-
-/// In place of a normal's index, where the file gives none.
-pub const NO_NORMAL: u32 = u32::MAX;
+use crate::mesh::{MAX_TRIANGLES, Part};
 
 pub const NO_FACES: &str = "it has only points or lines, and no faces: export it as a surface";
 
@@ -19,6 +19,20 @@ const MAX_VERTICES: usize = 3 * MAX_TRIANGLES as usize;
 pub struct Corner {
     pub position: u32,
     pub normal: u32,
+    pub uv: u32,
+    pub color: u32,
+}
+
+impl Corner {
+    /// A corner that has only a position.
+    pub fn bare(position: u32) -> Self {
+        Self {
+            position,
+            normal: NONE,
+            uv: NONE,
+            color: NONE,
+        }
+    }
 }
 
 #[derive(Default)]
@@ -26,24 +40,26 @@ pub struct Soup {
     /// In f64 until they are centred, since a model may be far from the origin.
     positions: Vec<DVec3>,
     triangles: Vec<[u32; 3]>,
-    normals: FileNormals,
+    pub attributes: Attributes,
+    parts: Parts,
     triangulator: Triangulator,
 }
 
-/// The normals that a file gives, for some corners or all.
 #[derive(Default)]
-pub struct FileNormals {
+pub struct Attributes {
     /// Unit vectors, or zero for those that were useless.
-    vectors: Vec<Vec3>,
-    /// For each triangle, up to the last one that has any.
-    indices: Vec<[u32; 3]>,
+    pub normals: Attribute<Vec3>,
+    pub uvs: Attribute<Vec2>,
+    pub colors: Attribute<Vec4>,
 }
 
 /// Triangles within the unit sphere, in which all copies of a point have become one.
 pub struct Surface {
     pub points: Vec<Vec3>,
     pub triangles: Vec<[u32; 3]>,
-    pub normals: FileNormals,
+    pub attributes: Attributes,
+    pub parts: Vec<Part>,
+    pub placement: Placement,
 }
 
 /// Refuses a count that a file announces, before anything is spent on it.
@@ -61,7 +77,12 @@ impl Soup {
     }
 
     pub fn normal_count(&self) -> u32 {
-        self.normals.vectors.len() as u32
+        self.attributes.normals.count()
+    }
+
+    /// The triangles that follow belong to this part.
+    pub fn begin_part(&mut self, label: &Label) {
+        self.parts.begin(self.triangles.len() as u32, label);
     }
 
     /// Returns the position's index.
@@ -83,19 +104,17 @@ impl Soup {
     #[inline]
     pub fn add_normal(&mut self, normal: DVec3) {
         let unit = normal.normalize_or_zero();
-        self.normals.vectors.push(unit.as_vec3());
+        self.attributes.normals.push(unit.as_vec3());
     }
 
     /// The caller has checked the indices, and has given its own error for a wrong one.
     #[inline]
     pub fn add_triangle(&mut self, corners: [Corner; 3]) -> Result<()> {
         check_triangle_count(self.triangles.len() as u64 + 1)?;
-        let normals = corners.map(|corner| corner.normal);
-        if normals != [NO_NORMAL; 3] {
-            let indices = &mut self.normals.indices;
-            indices.resize(self.triangles.len(), [NO_NORMAL; 3]);
-            indices.push(normals);
-        }
+        let (triangle, given) = (self.triangles.len(), &mut self.attributes);
+        given.normals.assign(triangle, corners.map(|it| it.normal));
+        given.uvs.assign(triangle, corners.map(|it| it.uv));
+        given.colors.assign(triangle, corners.map(|it| it.color));
         self.triangles.push(corners.map(|corner| corner.position));
         Ok(())
     }
@@ -133,8 +152,10 @@ impl Soup {
         }
         Ok(Surface {
             points,
+            parts: self.parts.finish(self.triangles.len() as u32),
             triangles: self.triangles,
-            normals: self.normals,
+            attributes: self.attributes,
+            placement: fit.placement(),
         })
     }
 
@@ -161,17 +182,6 @@ impl Soup {
     }
 }
 
-impl FileNormals {
-    /// Zero where a corner has none.
-    #[inline]
-    pub fn of(&self, triangle: usize) -> [Vec3; 3] {
-        let vector = |index: u32| self.vectors.get(index as usize).copied();
-        self.indices.get(triangle).map_or([Vec3::ZERO; 3], |each| {
-            each.map(|index| vector(index).unwrap_or_default())
-        })
-    }
-}
-
 impl Surface {
     #[inline]
     pub fn corners(&self, triangle: usize) -> [Vec3; 3] {
@@ -180,42 +190,8 @@ impl Surface {
 
     pub fn turn_over(&mut self, triangle: usize) {
         self.triangles[triangle].swap(1, 2);
-        if let Some(normals) = self.normals.indices.get_mut(triangle) {
-            normals.swap(1, 2);
-        }
-    }
-}
-
-/// The move and the scaling that put a model in the unit sphere.
-struct Fit {
-    centre: DVec3,
-    scale: f64,
-}
-
-impl Fit {
-    fn of(positions: &[DVec3]) -> Result<Self> {
-        let (low, high) = positions
-            .iter()
-            .fold((DVec3::MAX, DVec3::MIN), |(low, high), &position| {
-                (low.min(position), high.max(position))
-            });
-        let size = (high - low).max_element();
-        ensure!(size > 0.0, "all its vertices are at one point");
-        ensure!(size.is_normal(), "its size, {size:e}, cannot be scaled");
-        let centre = low + (high - low) / 2.0;
-        // Scaled before it is squared, which could otherwise overflow or vanish.
-        let shrink = size.recip();
-        let farthest = positions
-            .iter()
-            .map(|&position| ((position - centre) * shrink).length_squared())
-            .fold(0.0, f64::max);
-        Ok(Self {
-            centre,
-            scale: shrink / farthest.sqrt(),
-        })
-    }
-
-    fn apply(&self, position: DVec3) -> Vec3 {
-        ((position - self.centre) * self.scale).as_vec3()
+        self.attributes.normals.turn_over(triangle);
+        self.attributes.uvs.turn_over(triangle);
+        self.attributes.colors.turn_over(triangle);
     }
 }

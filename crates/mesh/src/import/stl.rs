@@ -3,7 +3,8 @@
 use anyhow::{Context, Result, bail, ensure};
 use glam::Vec3;
 
-use super::soup::{Corner, NO_NORMAL, Soup, check_triangle_count};
+use super::parts::{self, Label};
+use super::soup::{Corner, Soup, check_triangle_count};
 use super::text::{self, Words, at_line, quoted};
 
 /// 80 bytes of free text, and the number of facets.
@@ -64,7 +65,7 @@ fn binary(count: u64, bytes: &[u8]) -> Result<Soup> {
         let mut corner = |first: usize| {
             let [x, y, z] = [0, 1, 2].map(|axis| f32::from_le_bytes(numbers[first + axis]));
             soup.add_position(Vec3::new(x, y, z).as_dvec3())
-                .map(bare)
+                .map(Corner::bare)
                 .with_context(|| format!("triangle {number}"))
         };
         let corners = [corner(3)?, corner(6)?, corner(9)?];
@@ -98,6 +99,7 @@ struct TextReader {
     soup: Soup,
     corners: Vec<Corner>,
     is_in_solid: bool,
+    solids: usize,
     /// No keyword has come since the start of a name or a normal, whose words are passed over.
     has_free_words: bool,
 }
@@ -114,7 +116,7 @@ impl TextReader {
         let may_be_free = std::mem::take(&mut self.has_free_words);
         if is("vertex") {
             let position = self.soup.add_position(text::vector(words)?)?;
-            self.corners.push(bare(position));
+            self.corners.push(Corner::bare(position));
             self.is_in_solid = true;
         } else if is("endloop") || is("endfacet") && !self.corners.is_empty() {
             ensure!(
@@ -131,7 +133,15 @@ impl TextReader {
             ensure!(self.corners.is_empty(), "the facet above has no `endloop`");
             self.is_in_solid = starts("solid");
             self.has_free_words = true;
-            skip_name(words);
+            let name = read_name(words);
+            if self.is_in_solid {
+                self.solids += 1;
+                self.soup.begin_part(&Label {
+                    name: parts::name(&format!("{} {name}", &word["solid".len()..])),
+                    serial: self.solids,
+                    ..Label::default()
+                });
+            }
         } else if is("color") || word.starts_with(['#', ';', '\u{1a}']) {
             words.skip_line();
         } else if may_be_free {
@@ -144,19 +154,15 @@ impl TextReader {
 }
 
 /// On the line of its keyword a name may hold any word, up to a `facet normal`.
-fn skip_name(words: &mut Words) {
+fn read_name(words: &mut Words) -> String {
+    let mut name = Vec::new();
     let is =
         |word: Option<&str>, keyword| word.is_some_and(|word| word.eq_ignore_ascii_case(keyword));
     while let Some(word) = words.on_line.next() {
         if is(Some(word), "facet") && is(words.clone().next(), "normal") {
-            return;
+            break;
         }
+        name.push(word);
     }
-}
-
-fn bare(position: u32) -> Corner {
-    Corner {
-        position,
-        normal: NO_NORMAL,
-    }
+    name.join(" ")
 }

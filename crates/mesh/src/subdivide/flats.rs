@@ -1,6 +1,8 @@
 //! Finding the flat faces of a mesh, within which triangles may be cut anew.
+//!
+//! UVs and colours must be linear across a face, or a new cut would move them.
 
-use glam::DVec3;
+use glam::{DVec3, Vec4};
 
 use crate::edges::{Edges, next};
 use crate::mesh::Mesh;
@@ -11,6 +13,10 @@ const FLATNESS: f64 = 2e-5;
 /// A triangle that is thinner has no shape to speak of in f32.
 const LEAST_HEIGHT: f64 = 1e-6;
 
+/// How far a new cut may move a UV, a fifth of a texel of 2048, and a colour.
+const UV_TOLERANCE: f32 = 1e-4;
+const COLOR_TOLERANCE: f32 = 1e-3;
+
 pub fn normal([a, b, c]: [DVec3; 3]) -> Option<DVec3> {
     let across = (b - a).cross(c - a);
     let longest = a.distance(b).max(b.distance(c)).max(c.distance(a));
@@ -18,7 +24,7 @@ pub fn normal([a, b, c]: [DVec3; 3]) -> Option<DVec3> {
 }
 
 /// For each edge that lies within a flat face and that `is_free`, the edge on its other side.
-pub fn interior_twins(mesh: &Mesh, is_free: impl Fn(usize) -> bool) -> Vec<Option<u32>> {
+pub fn interior_twins(mesh: &Mesh, is_free: impl Fn(usize, usize) -> bool) -> Vec<Option<u32>> {
     let point_of = mesh.point_numbers();
     let points = |triangle: &[u32; 3]| triangle.map(|vertex| point_of[vertex as usize]);
     let welded: Vec<[u32; 3]> = mesh.triangles.iter().map(points).collect();
@@ -29,7 +35,7 @@ pub fn interior_twins(mesh: &Mesh, is_free: impl Fn(usize) -> bool) -> Vec<Optio
         edges.twin(edge).filter(|&twin| {
             starts[edge] == starts[next(twin)]
                 && starts[twin] == starts[next(edge)]
-                && is_free(edge)
+                && is_free(edge, twin)
         })
     };
     let faces = faces(mesh, joined);
@@ -67,7 +73,10 @@ fn faces(mesh: &Mesh, joined: impl Fn(usize) -> Option<usize>) -> Vec<Option<usi
         pending.push(seed);
         while let Some(triangle) = pending.pop() {
             for twin in (3 * triangle..3 * triangle + 3).filter_map(&joined) {
-                if faces[twin / 3].is_none() && is_in_plane(corners(twin / 3)) {
+                if faces[twin / 3].is_none()
+                    && is_in_plane(corners(twin / 3))
+                    && continues(mesh, seed, twin / 3)
+                {
                     faces[twin / 3] = Some(seed);
                     pending.push(twin / 3);
                 }
@@ -75,4 +84,27 @@ fn faces(mesh: &Mesh, joined: impl Fn(usize) -> Option<usize>) -> Vec<Option<usi
         }
     }
     faces
+}
+
+/// Whether a triangle has the UVs and colours that those of `seed` lead to.
+fn continues(mesh: &Mesh, seed: usize, triangle: usize) -> bool {
+    if mesh.uvs.is_empty() && mesh.colors.is_empty() {
+        return true;
+    }
+    let seed = mesh.triangles[seed];
+    let [a, b, c] = mesh.corners(seed).map(DVec3::from);
+    let across = (b - a).cross(c - a);
+    mesh.triangles[triangle].into_iter().all(|vertex| {
+        let at = mesh.vertices[vertex as usize].position.as_dvec3();
+        let weight = |p: DVec3, q: DVec3| (p - at).cross(q - at).dot(across) / across.dot(across);
+        let (towards_b, towards_c) = (weight(c, a) as f32, weight(a, b) as f32);
+        let agrees = |value: &dyn Fn(usize) -> Vec4, tolerance: f32| {
+            let [a, b, c] = seed.map(|corner| value(corner as usize));
+            (a + (b - a) * towards_b + (c - a) * towards_c)
+                .abs_diff_eq(value(vertex as usize), tolerance)
+        };
+        let uv = |vertex: usize| mesh.uvs[vertex].extend(0.0).extend(0.0);
+        (mesh.uvs.is_empty() || agrees(&uv, UV_TOLERANCE))
+            && (mesh.colors.is_empty() || agrees(&|vertex| mesh.colors[vertex], COLOR_TOLERANCE))
+    })
 }

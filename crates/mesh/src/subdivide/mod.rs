@@ -6,7 +6,7 @@ mod refiner;
 
 use glam::Vec3;
 
-use crate::mesh::Mesh;
+use crate::mesh::{Mesh, Part};
 use refiner::Refiner;
 
 /// The longest edge that is left whole, in a model that fits the unit sphere.
@@ -25,25 +25,47 @@ impl Mesh {
         if !self.triangles.iter().any(is_large) {
             return self.clone();
         }
-        let (large, small): (Vec<_>, Vec<_>) = self.triangles.iter().copied().partition(is_large);
-        let mut coarse = Mesh::default();
-        order::append(&mut coarse, &self.vertices, &large);
-        let refined = refine(coarse);
+        let mut part_of = vec![0; self.triangles.len()];
+        for (number, Part { triangles, .. }) in (0..).zip(&self.parts) {
+            part_of[triangles.start as usize..triangles.end as usize].fill(number);
+        }
+        let (large, mut all): (Vec<Member>, Vec<Member>) = (self.triangles.iter().copied())
+            .zip(part_of)
+            .partition(|(triangle, _)| is_large(triangle));
+        let (large, parts) = large.into_iter().unzip();
+        let (refined, parts) = refine(self.pick(large), parts);
 
-        let mut mesh = Mesh::default();
-        order::append(&mut mesh, &self.vertices, &small);
-        order::append(&mut mesh, &refined.vertices, &refined.triangles);
-        mesh
+        let mut joined = self.clone();
+        joined.triangles.clear();
+        joined.append(refined);
+        let mut added: Vec<Member> = joined.triangles.iter().copied().zip(parts).collect();
+        added.sort_by_cached_key(|&(triangle, _)| order::z_order(joined.corners(triangle)[0]));
+        all.extend(added);
+        all.sort_by_key(|&(_, part)| part);
+
+        let start = |number: u32| all.partition_point(|&(_, part)| part < number) as u32;
+        let parts = (0..).zip(&self.parts).map(|(number, part)| Part {
+            name: part.name.clone(),
+            triangles: start(number)..start(number + 1),
+        });
+        Mesh {
+            parts: parts.collect(),
+            ..joined.pick(all.iter().map(|&(triangle, _)| triangle).collect())
+        }
     }
 }
 
-fn refine(coarse: Mesh) -> Mesh {
+/// A triangle and the number of its part.
+type Member = ([u32; 3], u32);
+
+/// Takes and returns a mesh, and the part of each of its triangles.
+fn refine(coarse: Mesh, parts: Vec<u32>) -> (Mesh, Vec<u32>) {
     let sizes: Vec<Size> = (coarse.triangles.iter())
         .map(|&triangle| Size::of(coarse.corners(triangle)))
         .collect();
     // A short edge may also belong to a small triangle, which is not here, so it must stay.
-    let twins = flats::interior_twins(&coarse, |edge| {
-        sizes[edge / 3].sides[edge % 3] > TARGET_EDGE
+    let twins = flats::interior_twins(&coarse, |edge, twin| {
+        sizes[edge / 3].sides[edge % 3] > TARGET_EDGE && parts[edge / 3] == parts[twin / 3]
     });
     let added = |target: f32| -> f64 {
         let each = sizes.iter().zip(twins.as_chunks().0);
@@ -54,12 +76,10 @@ fn refine(coarse: Mesh) -> Mesh {
         target *= 1.15;
     }
 
-    let mut refiner = Refiner::new(coarse, twins, target);
+    let mut refiner = Refiner::new(coarse, parts, twins, target);
     refiner.split_borders();
     refiner.split_interiors(sizes.len() + 2 * BUDGET);
-    let mut refined = refiner.into_mesh();
-    order::sort_by_place(&mut refined);
-    refined
+    refiner.finish()
 }
 
 struct Size {

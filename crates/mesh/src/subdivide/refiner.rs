@@ -19,7 +19,10 @@ use crate::mesh::{Mesh, Vertex};
 const FLIPS_PER_EDGE: usize = 64;
 
 pub struct Refiner {
-    vertices: Vec<Vertex>,
+    /// Its triangles are in `corners` meanwhile.
+    mesh: Mesh,
+    /// The part of each triangle.
+    parts: Vec<u32>,
     /// The vertex at each corner, numbered as in [`crate::edges`].
     corners: Vec<u32>,
     /// The other side of each interior edge.
@@ -34,10 +37,11 @@ pub struct Refiner {
 }
 
 impl Refiner {
-    pub fn new(mesh: Mesh, twins: Vec<Option<u32>>, target: f32) -> Self {
+    pub fn new(mut mesh: Mesh, parts: Vec<u32>, twins: Vec<Option<u32>>, target: f32) -> Self {
         Self {
-            vertices: mesh.vertices,
-            corners: mesh.triangles.into_flattened(),
+            corners: std::mem::take(&mut mesh.triangles).into_flattened(),
+            mesh,
+            parts,
             twins,
             target,
             middles: HashMap::default(),
@@ -93,24 +97,27 @@ impl Refiner {
         }
     }
 
-    pub fn into_mesh(self) -> Mesh {
-        Mesh {
-            vertices: self.vertices,
-            triangles: self.corners.as_chunks().0.to_vec(),
-        }
+    /// The mesh, and the part of each triangle.
+    pub fn finish(mut self) -> (Mesh, Vec<u32>) {
+        self.mesh.triangles = self.corners.as_chunks().0.to_vec();
+        (self.mesh, self.parts)
     }
 
     fn add_middle(&mut self, edge: usize) -> u32 {
         let [a, b] = self.ends(edge);
         // No result may depend on which end is which.
         let between = |a: Vec3, b: Vec3| (a + b).normalize_or(Vec3::Y);
-        self.vertices.push(Vertex {
+        self.mesh.vertices.push(Vertex {
             position: a.position.midpoint(b.position),
             normal: between(a.normal, b.normal),
             direction: between(a.direction, b.direction),
             material: a.material.min(b.material),
         });
-        self.vertices.len() as u32 - 1
+        let [a, b] = [edge, next(edge)].map(|end| self.corners[end] as usize);
+        let Mesh { uvs, colors, .. } = &mut self.mesh;
+        uvs.extend(uvs.get(a).map(|uv| uv / 2.0 + uvs[b] / 2.0));
+        colors.extend(colors.get(a).map(|color| color.midpoint(colors[b])));
+        self.mesh.vertices.len() as u32 - 1
     }
 
     /// Cuts a triangle from `middle` to the far corner. `edge` becomes its own first half, and the
@@ -120,6 +127,7 @@ impl Refiner {
         self.corners
             .extend([middle, self.corners[after], self.corners[before]]);
         self.twins.extend([None; 3]);
+        self.parts.push(self.parts[edge / 3]);
         self.corners[after] = middle;
         self.join(rest + 1, self.twin(after));
         self.join(rest + 2, Some(after));
@@ -177,13 +185,13 @@ impl Refiner {
     }
 
     fn ends(&self, edge: usize) -> [&Vertex; 2] {
-        [edge, next(edge)].map(|end| &self.vertices[self.corners[end] as usize])
+        [edge, next(edge)].map(|end| &self.mesh.vertices[self.corners[end] as usize])
     }
 
     /// The ends of an edge, and the far corner of its triangle.
     fn positions(&self, edge: usize) -> [DVec3; 3] {
         [edge, next(edge), previous(edge)].map(|corner| {
-            self.vertices[self.corners[corner] as usize]
+            self.mesh.vertices[self.corners[corner] as usize]
                 .position
                 .as_dvec3()
         })

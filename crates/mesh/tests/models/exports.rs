@@ -35,7 +35,7 @@ fn a_glb_is_never_metal() {
     assert_eq!(json["meshes"][0]["primitives"][0]["material"], 0);
     assert_eq!(
         json["materials"][0]["pbrMetallicRoughness"]["metallicFactor"],
-        0
+        0.0
     );
 }
 

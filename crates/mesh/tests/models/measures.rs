@@ -89,7 +89,11 @@ pub fn assert_faceted(mesh: &Mesh) {
 
 /// A closed box of 4 × 2 × 1 with hard edges, in the middle of the unit sphere and touching it.
 #[track_caller]
-pub fn assert_brick(Model { mesh, is_closed }: &Model) {
+pub fn assert_brick(
+    Model {
+        mesh, is_closed, ..
+    }: &Model,
+) {
     assert_eq!((mesh.triangles.len(), *is_closed), (12, true));
     let corner = Vec3::new(4.0, 2.0, 1.0).normalize();
     for vertex in &mesh.vertices {

@@ -4,52 +4,51 @@ use std::rc::Rc;
 
 use anyhow::{Result, ensure};
 use draco_gltf::PrimitiveMode;
-use glam::{DAffine3, DMat3, DVec3};
+use glam::{DAffine3, DMat3, DVec2, DVec3, DVec4};
 
+use super::nodes::Place;
 use super::numbers::Numbers;
 use super::pose::Blend;
+use crate::import::attribute::NONE;
+use crate::import::parts::Label;
 use crate::import::polygon::strip;
-use crate::import::soup::{Corner, NO_NORMAL, Soup};
+use crate::import::soup::{Corner, Soup};
 
 pub struct Geometry {
     pub positions: Rc<Numbers>,
     pub normals: Option<Rc<Numbers>>,
-    triangles: Vec<[u32; 3]>,
+    pub uvs: Option<Rc<Numbers>>,
+    pub colors: Option<Rc<Numbers>>,
+    pub triangles: Vec<[u32; 3]>,
+}
+
+pub fn triangles(
+    mode: PrimitiveMode,
+    vertex_count: usize,
+    indices: Option<Numbers>,
+) -> Result<Vec<[u32; 3]>> {
+    let count = indices.as_ref().map_or(vertex_count, Numbers::count);
+    let vertices = |corners: [usize; 3]| match &indices {
+        Some(indices) => corners.map(|corner| indices.get::<1>(corner)[0] as u32),
+        None => corners.map(|corner| corner as u32),
+    };
+    let triangles: Vec<[u32; 3]> = match mode {
+        PrimitiveMode::TriangleStrip => strip(count).map(vertices).collect(),
+        PrimitiveMode::TriangleFan => (2..count).map(|c| vertices([0, c - 1, c])).collect(),
+        _ => (0..count / 3)
+            .map(|t| vertices([3 * t, 3 * t + 1, 3 * t + 2]))
+            .collect(),
+    };
+    if let Some(&highest) = triangles.as_flattened().iter().max() {
+        ensure!(
+            (highest as usize) < vertex_count,
+            "vertex index {highest} is out of range: it has {vertex_count}, numbered from 0"
+        );
+    }
+    Ok(triangles)
 }
 
 impl Geometry {
-    pub fn new(
-        mode: PrimitiveMode,
-        positions: Rc<Numbers>,
-        normals: Option<Rc<Numbers>>,
-        indices: Option<Numbers>,
-    ) -> Result<Self> {
-        let vertex_count = positions.count();
-        let count = indices.as_ref().map_or(vertex_count, Numbers::count);
-        let vertices = |corners: [usize; 3]| match &indices {
-            Some(indices) => corners.map(|corner| indices.get::<1>(corner)[0] as u32),
-            None => corners.map(|corner| corner as u32),
-        };
-        let triangles: Vec<[u32; 3]> = match mode {
-            PrimitiveMode::TriangleStrip => strip(count).map(vertices).collect(),
-            PrimitiveMode::TriangleFan => (2..count).map(|c| vertices([0, c - 1, c])).collect(),
-            _ => (0..count / 3)
-                .map(|t| vertices([3 * t, 3 * t + 1, 3 * t + 2]))
-                .collect(),
-        };
-        if let Some(&highest) = triangles.as_flattened().iter().max() {
-            ensure!(
-                (highest as usize) < vertex_count,
-                "vertex index {highest} is out of range: it has {vertex_count}, numbered from 0"
-            );
-        }
-        Ok(Self {
-            normals: normals.filter(|normals| normals.count() == vertex_count),
-            positions,
-            triangles,
-        })
-    }
-
     /// Moves each vertex into the world by its own transform.
     pub fn skin(&mut self, blend: &Blend) {
         let transformed = |vectors: &Numbers, by: fn(DAffine3, DVec3) -> DVec3| {
@@ -68,7 +67,7 @@ impl Geometry {
         }
     }
 
-    pub fn add(mut self, places: &[DAffine3], soup: &mut Soup) -> Result<()> {
+    pub fn add(mut self, places: &[Place], material: Rc<str>, soup: &mut Soup) -> Result<()> {
         // A few triangles may draw on a long list of vertices, of which only theirs are copied.
         let corners = self.triangles.as_flattened_mut();
         let vertices: Vec<u32> = match corners.len() < self.positions.count() {
@@ -78,29 +77,73 @@ impl Geometry {
                 .collect(),
             false => (0..self.positions.count() as u32).collect(),
         };
-        for place in places.iter().take_while(|_| !vertices.is_empty()) {
-            let (first_position, first_normal) = (soup.position_count(), soup.normal_count());
-            let is_mirrored = place.matrix3.determinant() < 0.0;
-            let for_normals = for_normals(place.matrix3);
-            for &vertex in &vertices {
-                let position = self.positions.get(vertex as usize).into();
-                soup.add_position(place.transform_point3(position))?;
-                if let Some(normals) = &self.normals {
-                    soup.add_normal(for_normals * DVec3::from(normals.get(vertex as usize)));
-                }
+        if vertices.is_empty() {
+            return Ok(());
+        }
+        let first = self.add_paint(&vertices, soup);
+        for place in places {
+            soup.begin_part(&Label {
+                name: place.name.clone(),
+                serial: place.node,
+                material: material.clone(),
+            });
+            for transform in &place.transforms {
+                self.add_copy(&vertices, first, transform, soup)?;
             }
-            for &[a, b, c] in &self.triangles {
-                let wound = if is_mirrored { [a, c, b] } else { [a, b, c] };
-                soup.add_triangle(wound.map(|vertex| {
-                    Corner {
-                        position: first_position + vertex,
-                        normal: self
-                            .normals
-                            .as_ref()
-                            .map_or(NO_NORMAL, |_| first_normal + vertex),
-                    }
-                }))?;
+        }
+        Ok(())
+    }
+
+    /// Adds the UVs and the colours, which all copies share. Returns the indices of the first.
+    fn add_paint(&self, vertices: &[u32], soup: &mut Soup) -> Corner {
+        let (mut first, given) = (Corner::bare(NONE), &mut soup.attributes);
+        let vertices = || vertices.iter().map(|&vertex| vertex as usize);
+        if let Some(uvs) = &self.uvs {
+            first.uv = given.uvs.count();
+            for vertex in vertices() {
+                given.uvs.add(DVec2::from(uvs.get(vertex)).as_vec2());
             }
+        }
+        if let Some(colors) = &self.colors {
+            first.color = given.colors.count();
+            for vertex in vertices() {
+                let color = match colors.width() {
+                    3 => DVec3::from(colors.get(vertex)).extend(1.0),
+                    _ => DVec4::from(colors.get(vertex)),
+                };
+                given.colors.add(color.min(DVec4::ONE).as_vec4());
+            }
+        }
+        first
+    }
+
+    fn add_copy(
+        &self,
+        vertices: &[u32],
+        mut first: Corner,
+        transform: &DAffine3,
+        soup: &mut Soup,
+    ) -> Result<()> {
+        first.position = soup.position_count();
+        first.normal = self.normals.as_ref().map_or(NONE, |_| soup.normal_count());
+        let is_mirrored = transform.matrix3.determinant() < 0.0;
+        let for_normals = for_normals(transform.matrix3);
+        for &vertex in vertices {
+            let position = self.positions.get(vertex as usize).into();
+            soup.add_position(transform.transform_point3(position))?;
+            if let Some(normals) = &self.normals {
+                soup.add_normal(for_normals * DVec3::from(normals.get(vertex as usize)));
+            }
+        }
+        for &[a, b, c] in &self.triangles {
+            let wound = if is_mirrored { [a, c, b] } else { [a, b, c] };
+            // `NONE` is the highest number, so it stays.
+            soup.add_triangle(wound.map(|vertex| Corner {
+                position: first.position + vertex,
+                normal: first.normal.saturating_add(vertex),
+                uv: first.uv.saturating_add(vertex),
+                color: first.color.saturating_add(vertex),
+            }))?;
         }
         Ok(())
     }

@@ -58,7 +58,8 @@ pub fn read(bytes: Vec<u8>, read_beside: ReadBeside) -> Result<Soup> {
 
     let (mut drawn, mut triangles, mut has_points_or_lines) = (Vec::new(), 0u64, false);
     for (mesh, placements) in placements.iter().enumerate() {
-        let copies: usize = placements.iter().map(|each| each.transforms.len()).sum();
+        let places = placements.iter().flat_map(|copies| &copies.places);
+        let copies: usize = places.map(|place| place.transforms.len()).sum();
         for primitive in primitives_of(document, mesh).filter(|_| copies > 0) {
             match primitive::triangle_count(document, primitive) {
                 None => has_points_or_lines = true,

@@ -9,39 +9,55 @@ use glam::{DAffine3, DMat4, DQuat, DVec3, DVec4};
 use super::json::{index, indices, items, numbers};
 use super::numbers::Numbers;
 use super::pose::Pose;
+use crate::import::parts;
 
 /// Each takes about 100 bytes, and a small file can ask for any number.
 const MAX_PLACEMENTS: usize = 2_000_000;
 
 /// Copies of a mesh in one pose.
 #[derive(Clone)]
-pub struct Placement {
+pub struct Copies {
     pub pose: Pose,
+    pub places: Vec<Place>,
+}
+
+/// Where one node puts a mesh: once, or for each of its instances.
+#[derive(Clone)]
+pub struct Place {
+    /// The node's name, or else the mesh's.
+    pub name: Rc<str>,
+    pub node: usize,
     pub transforms: Vec<DAffine3>,
 }
 
 /// The placements of each mesh.
-pub fn placements(file: &Import) -> Result<Vec<Vec<Placement>>> {
+pub fn placements(file: &Import) -> Result<Vec<Vec<Copies>>> {
     let root = file.document().as_json();
     let nodes: Vec<JsonRef> = items(root.at("nodes")).collect();
     let mesh_weights = items(root.at("meshes")).map(|mesh| weights(mesh.at("weights")));
     let mesh_weights = mesh_weights.collect::<Result<Vec<_>>>().context("a mesh")?;
+    let name_of = |item: JsonRef| item.at("name").as_str().map(parts::name);
+    let mesh_name = |mesh: usize| name_of(root.at("meshes").at(mesh)).unwrap_or_default();
     if nodes.is_empty() {
-        let alone = |weights| {
+        let alone = |(mesh, weights)| {
             let pose = Pose {
                 weights,
                 joints: None,
             };
-            let transforms = vec![DAffine3::IDENTITY];
-            vec![Placement { pose, transforms }]
+            let places = vec![Place {
+                name: mesh_name(mesh),
+                node: mesh,
+                transforms: vec![DAffine3::IDENTITY],
+            }];
+            vec![Copies { pose, places }]
         };
-        return Ok(mesh_weights.into_iter().map(alone).collect());
+        return Ok(mesh_weights.into_iter().enumerate().map(alone).collect());
     }
     let Tree { worlds, shown } = Tree::of(root, &nodes)?;
     let skins = items(root.at("skins")).map(|skin| joints(file, skin, &worlds));
     let skins = skins.collect::<Result<Vec<_>>>().context("a skin")?;
 
-    let (mut placements, mut count) = (vec![Vec::<Placement>::new(); mesh_weights.len()], 0);
+    let (mut placements, mut count) = (vec![Vec::<Copies>::new(); mesh_weights.len()], 0);
     for number in shown {
         let node = nodes[number];
         let mut place = || {
@@ -57,11 +73,18 @@ pub fn placements(file: &Import) -> Result<Vec<Vec<Placement>>> {
             let copies = instances(file, node, MAX_PLACEMENTS - count)?;
             count += copies.len();
             let transforms = copies.into_iter().map(|copy| worlds[number] * copy);
+            let place = Place {
+                name: name_of(node)
+                    .filter(|name| !name.is_empty())
+                    .unwrap_or_else(|| mesh_name(mesh)),
+                node: number,
+                transforms: transforms.collect(),
+            };
             match placements[mesh].last_mut() {
-                Some(last) if last.pose.is_shared_with(&pose) => last.transforms.extend(transforms),
-                _ => placements[mesh].push(Placement {
+                Some(last) if last.pose.is_shared_with(&pose) => last.places.push(place),
+                _ => placements[mesh].push(Copies {
                     pose,
-                    transforms: transforms.collect(),
+                    places: vec![place],
                 }),
             }
             anyhow::Ok(())

@@ -79,6 +79,10 @@ impl Numbers {
         self.count
     }
 
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
     pub fn vectors(&self) -> impl ExactSizeIterator<Item = DVec3> {
         (0..self.count).map(|item| self.get(item).into())
     }

@@ -9,23 +9,26 @@ use draco_gltf::{
 };
 use glam::{DAffine3, DVec3};
 
-use super::geometry::Geometry;
+use super::geometry::{self, Geometry};
 use super::json::explain;
-use super::nodes::Placement;
+use super::nodes::{Copies, Place};
 use super::numbers::Numbers;
 use super::pose::{self, Blend};
+use crate::import::parts;
 use crate::import::soup::Soup;
 
 const POSITION: &str = "POSITION";
 const NORMAL: &str = "NORMAL";
+const UV: &str = "TEXCOORD_0";
+const COLOR: &str = "COLOR_0";
 
 /// A small file can name the same long accessor as any number of targets, joints and weights.
 const MAX_POSE_VALUES: usize = 200_000_000;
 
 pub struct Primitives<'a> {
     file: &'a Import,
-    /// The positions and the normals that were read last. Thousands of primitives may share them.
-    recent: [Option<(AccessorIndex, Rc<Numbers>)>; 2],
+    /// The positions, normals, UVs and colours that were read last. Thousands of primitives may share them.
+    recent: [Option<(AccessorIndex, Rc<Numbers>)>; 4],
     /// How many offsets, and fours of joints and of weights, have been read.
     pose_values: usize,
 }
@@ -54,17 +57,12 @@ impl<'a> Primitives<'a> {
     pub fn new(file: &'a Import) -> Self {
         Self {
             file,
-            recent: [None, None],
+            recent: Default::default(),
             pose_values: 0,
         }
     }
 
-    pub fn add(
-        &mut self,
-        primitive: PrimitiveRef,
-        placement: &Placement,
-        soup: &mut Soup,
-    ) -> Result<()> {
+    pub fn add(&mut self, primitive: PrimitiveRef, copies: &Copies, soup: &mut Soup) -> Result<()> {
         let index = PrimitiveIndex::new(primitive.mesh_index(), primitive.primitive_index());
         let draco = primitive.extension(KHR_DRACO_MESH_COMPRESSION);
         let packed = draco
@@ -77,23 +75,41 @@ impl<'a> Primitives<'a> {
         };
         let mut geometry = self.read(&source)?;
 
-        let weights = &placement.pose.weights;
+        let weights = &copies.pose.weights;
         self.morph(&mut geometry.positions, primitive, POSITION, weights)?;
         if let Some(normals) = &mut geometry.normals {
             self.morph(normals, primitive, NORMAL, weights)?;
         }
-        match &placement.pose.joints {
+        let material = self.material_name(primitive);
+        match &copies.pose.joints {
             Some(joints) if attribute(primitive, "JOINTS_0").is_some() => {
                 geometry.skin(&self.blend(&source, joints, geometry.positions.count())?);
                 // It is where its joints are, whatever its own node says.
-                geometry.add(&[DAffine3::IDENTITY], soup)
+                let place = Place {
+                    transforms: vec![DAffine3::IDENTITY],
+                    ..copies.places[0].clone()
+                };
+                geometry.add(&[place], material, soup)
             }
-            _ => geometry.add(&placement.transforms, soup),
+            _ => geometry.add(&copies.places, material, soup),
+        }
+    }
+
+    /// Primitives of one node and one material are one part.
+    fn material_name(&self, primitive: PrimitiveRef) -> Rc<str> {
+        let Some(index) = primitive.value().at("material").as_u64() else {
+            return Rc::default();
+        };
+        let materials = self.file.document().as_json().at("materials");
+        match materials.at(index as usize).at("name").as_str() {
+            Some(name) => parts::name(name),
+            None => format!("material_{index}").into(),
         }
     }
 
     fn read(&mut self, source: &Source) -> Result<Geometry> {
-        let mut vectors = |slot: usize, name: &str| {
+        let document = self.file.document();
+        let mut vectors = |slot: usize, name: &str, width: usize| {
             let accessor = attribute(source.primitive, name).context("it has no such attribute")?;
             let recent = &mut self.recent[slot];
             match recent {
@@ -101,16 +117,30 @@ impl<'a> Primitives<'a> {
                     anyhow::Ok(numbers.clone())
                 }
                 _ => {
-                    let numbers = Rc::new(source.attribute(name, 3)?);
+                    let numbers = Rc::new(source.attribute(name, width)?);
                     *recent = source.packed.is_none().then(|| (accessor, numbers.clone()));
                     Ok(numbers)
                 }
             }
         };
-        let positions = vectors(0, POSITION)?;
+        let positions = vectors(0, POSITION, 3)?;
         // Normals that cannot be read, such as an accessor of zeros with no buffer, are computed.
-        let normals = vectors(1, NORMAL).ok();
-        Geometry::new(source.mode()?, positions, normals, source.indices()?)
+        let mut optional = |slot, name, width| {
+            let accessor = attribute(source.primitive, name)?;
+            let json = document.as_json().at("accessors").at(accessor.0);
+            let is_right = json.at("type").as_str() == Some(&format!("VEC{width}"));
+            let numbers = is_right.then(|| vectors(slot, name, width).ok())??;
+            (numbers.count() == positions.count()).then_some(numbers)
+        };
+        let (normals, uvs) = (optional(1, NORMAL, 3), optional(2, UV, 2));
+        let colors = optional(3, COLOR, 3).or_else(|| optional(3, COLOR, 4));
+        Ok(Geometry {
+            triangles: geometry::triangles(source.mode()?, positions.count(), source.indices()?)?,
+            positions,
+            normals,
+            uvs,
+            colors,
+        })
     }
 
     fn morph(

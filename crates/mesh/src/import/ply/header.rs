@@ -1,13 +1,35 @@
 //! The header of a PLY file, which lists its elements and their properties.
 
+use std::ops::Range;
+
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::import::text::{self, quoted};
 
 pub const END: &str = "end_header";
 
-/// The properties of a vertex that are kept.
-const VERTEX: [&str; 6] = ["x", "y", "z", "nx", "ny", "nz"];
+/// Where a row keeps its single numbers.
+pub const POSITION: Range<usize> = 0..3;
+pub const NORMAL: Range<usize> = 3..6;
+pub const UV: Range<usize> = 6..8;
+pub const COLOR: Range<usize> = 8..11;
+pub const ALPHA: usize = 11;
+
+/// The names of the property in each of those slots.
+pub const SLOTS: [&[&str]; 12] = [
+    &["x"],
+    &["y"],
+    &["z"],
+    &["nx"],
+    &["ny"],
+    &["nz"],
+    &["s", "u", "texture_u", "texture_s"],
+    &["t", "v", "texture_v", "texture_t"],
+    &["red", "r", "diffuse_red"],
+    &["green", "g", "diffuse_green"],
+    &["blue", "b", "diffuse_blue"],
+    &["alpha", "a", "diffuse_alpha"],
+];
 
 #[derive(Default)]
 pub struct Header {
@@ -38,9 +60,11 @@ pub struct Property {
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Role {
-    /// Its place among x, y, z, nx, ny and nz.
-    Coordinate(usize),
+    /// An index of [`SLOTS`].
+    Single(usize),
     Corners,
+    /// A u and a v for each corner of a face.
+    CornerUvs,
     Other,
 }
 
@@ -111,6 +135,20 @@ impl Element {
     pub fn has(&self, role: Role) -> bool {
         self.properties.iter().any(|property| property.role == role)
     }
+
+    pub fn has_all(&self, mut slots: Range<usize>) -> bool {
+        slots.all(|slot| self.has(Role::Single(slot)))
+    }
+
+    /// The value of a full channel of its colours, if their type says.
+    pub fn full_color(&self) -> Option<f32> {
+        let is_red = |property: &&Property| property.role == Role::Single(COLOR.start);
+        match self.properties.iter().find(is_red)?.kind {
+            Kind::F32 | Kind::F64 => None,
+            Kind::U16 => Some(65_535.0),
+            _ => Some(255.0),
+        }
+    }
 }
 
 impl Property {
@@ -120,8 +158,9 @@ impl Property {
             [kind, name, ..] => (None, kind, name),
             _ => return None,
         };
-        let role = match (length, VERTEX.iter().position(|&kept| kept == name)) {
-            (None, Some(slot)) => Role::Coordinate(slot),
+        let role = match (length, SLOTS.iter().position(|names| names.contains(&name))) {
+            (None, Some(slot)) => Role::Single(slot),
+            (Some(_), _) if name == "texcoord" => Role::CornerUvs,
             (Some(_), _) if matches!(name, "vertex_indices" | "vertex_index") => Role::Corners,
             _ => Role::Other,
         };

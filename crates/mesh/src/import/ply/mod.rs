@@ -7,12 +7,15 @@ mod header;
 mod values;
 
 use anyhow::{Context, Result, ensure};
-use glam::DVec3;
+use glam::{DVec3, DVec4, Vec4};
 
+use super::attribute::NONE;
 use super::polygon::strip;
-use super::soup::{Corner, NO_NORMAL, Soup};
+use super::soup::{Attributes, Corner, Soup};
 use super::text;
-use header::{Element, Encoding, Header, Property, Role};
+use header::{
+    ALPHA, COLOR, Element, Encoding, Header, NORMAL, POSITION, Property, Role, SLOTS, UV,
+};
 use values::{Binary, Text, Values};
 
 pub fn read(bytes: &[u8]) -> Result<Soup> {
@@ -60,12 +63,9 @@ fn read_body(header: &Header, values: &mut impl Values) -> Result<Soup> {
         match element.name.as_str() {
             _ if element.count == 0 => {}
             "vertex" => read_vertices(element, values, &mut soup)?,
-            "face" => read_lists(element, values, &mut soup, |list, soup, corners| {
-                find_corners(list, soup, corners)?;
-                soup.add_face(corners)
-            })?,
-            "tristrips" => read_lists(element, values, &mut soup, |list, soup, corners| {
-                list.split(|&index| index == -1.0).try_for_each(|run| {
+            "face" => read_faces(element, values, &mut soup)?,
+            "tristrips" => read_lists(element, values, &mut soup, |row, soup, corners| {
+                row.list.split(|&index| index == -1.0).try_for_each(|run| {
                     find_corners(run, soup, corners)?;
                     strip(corners.len())
                         .try_for_each(|each| soup.add_triangle(each.map(|at| corners[at])))
@@ -80,27 +80,62 @@ fn read_body(header: &Header, values: &mut impl Values) -> Result<Soup> {
 }
 
 fn read_vertices(element: &Element, values: &mut impl Values, soup: &mut Soup) -> Result<()> {
-    let [has_positions, has_normals] =
-        [0..3, 3..6].map(|mut slots| slots.all(|slot| element.has(Role::Coordinate(slot))));
     ensure!(
-        has_positions,
+        element.has_all(POSITION),
         "its vertices do not have the properties x, y and z"
     );
+    let [has_normals, has_uvs, has_colors] = [NORMAL, UV, COLOR].map(|it| element.has_all(it));
     read_rows(element, values, |row| {
-        soup.add_position(DVec3::from_slice(&row.singles))?;
+        soup.add_position(DVec3::from_slice(&row.singles[POSITION]))?;
         if has_normals {
-            soup.add_normal(DVec3::from_slice(&row.singles[3..]));
+            soup.add_normal(DVec3::from_slice(&row.singles[NORMAL]));
+        }
+        if has_uvs {
+            let uv = &row.singles[UV];
+            soup.attributes.uvs.add_flipped(uv[0], uv[1]);
+        }
+        if has_colors {
+            soup.attributes.colors.add(row.color());
         }
         Ok(())
-    })
+    })?;
+    if has_colors {
+        soup.attributes.colors.decode_srgb(element.full_color());
+    }
+    Ok(())
 }
 
-/// `add` gets each row's indices, and room for their corners.
+/// A face's own UVs win over those of its vertices, but the vertices' colours are the finer.
+fn read_faces(element: &Element, values: &mut impl Values, soup: &mut Soup) -> Result<()> {
+    let has_uvs = element.has(Role::CornerUvs);
+    let has_colors = element.has_all(COLOR) && soup.attributes.colors.count() == 0;
+    read_lists(element, values, soup, |row, soup, corners| {
+        find_corners(&row.list, soup, corners)?;
+        if has_colors {
+            let color = soup.attributes.colors.add(row.color());
+            corners.iter_mut().for_each(|corner| corner.color = color);
+        }
+        if has_uvs {
+            let mut uvs = row.uvs.as_chunks().0.iter();
+            for corner in corners.iter_mut() {
+                let add = |&[u, v]: &[f64; 2]| soup.attributes.uvs.add_flipped(u, v);
+                corner.uv = uvs.next().map_or(NONE, add);
+            }
+        }
+        soup.add_face(corners)
+    })?;
+    if has_colors {
+        soup.attributes.colors.decode_srgb(element.full_color());
+    }
+    Ok(())
+}
+
+/// `add` gets each row, and room for its corners.
 fn read_lists(
     element: &Element,
     values: &mut impl Values,
     soup: &mut Soup,
-    add: impl Fn(&[f64], &mut Soup, &mut Vec<Corner>) -> Result<()>,
+    add: impl Fn(&Row, &mut Soup, &mut Vec<Corner>) -> Result<()>,
 ) -> Result<()> {
     ensure!(
         element.has(Role::Corners),
@@ -111,7 +146,7 @@ fn read_lists(
         "it has no vertices before its faces"
     );
     let mut corners = Vec::new();
-    read_rows(element, values, |row| add(&row.list, soup, &mut corners))
+    read_rows(element, values, |row| add(row, soup, &mut corners))
 }
 
 fn find_corners(indices: &[f64], soup: &Soup, corners: &mut Vec<Corner>) -> Result<()> {
@@ -123,12 +158,17 @@ fn find_corners(indices: &[f64], soup: &Soup, corners: &mut Vec<Corner>) -> Resu
             f64::from(position) == index && position < count,
             "vertex index {index} is out of range: the file has {count}, numbered from 0"
         );
-        let normal = if position < soup.normal_count() {
-            position
-        } else {
-            NO_NORMAL
-        };
-        corners.push(Corner { position, normal });
+        let Attributes {
+            normals,
+            uvs,
+            colors,
+        } = &soup.attributes;
+        corners.push(Corner {
+            position,
+            normal: normals.find(position),
+            uv: uvs.find(position),
+            color: colors.find(position),
+        });
     }
     Ok(())
 }
@@ -139,7 +179,7 @@ fn read_rows(
     values: &mut impl Values,
     mut take: impl FnMut(&Row) -> Result<()>,
 ) -> Result<()> {
-    let (mut row, Element { name, count, .. }) = (Row::default(), element);
+    let (mut row, Element { name, count, .. }) = (Row::new(), element);
     for number in 1..=*count {
         row.read(&element.properties, values)
             .and_then(|()| take(&row))
@@ -149,22 +189,37 @@ fn read_rows(
 }
 
 /// What is kept of one vertex or face.
-#[derive(Default)]
 struct Row {
-    singles: [f64; 6],
+    /// NaN where the element has no such property.
+    singles: [f64; SLOTS.len()],
     list: Vec<f64>,
+    uvs: Vec<f64>,
 }
 
 impl Row {
+    fn new() -> Self {
+        Self {
+            singles: [f64::NAN; SLOTS.len()],
+            list: Vec::new(),
+            uvs: Vec::new(),
+        }
+    }
+
+    fn color(&self) -> Vec4 {
+        DVec4::from_slice(&self.singles[COLOR.start..=ALPHA]).as_vec4()
+    }
+
     fn read(&mut self, properties: &[Property], values: &mut impl Values) -> Result<()> {
         values.begin_row();
         self.list.clear();
+        self.uvs.clear();
         for &Property { length, kind, role } in properties {
             let count = length.map_or(Ok(1.0), |length| values.next(length))?;
             for _ in 0..count as usize {
                 let value = values.next(kind)?;
                 match role {
-                    Role::Coordinate(slot) => self.singles[slot] = value,
+                    Role::CornerUvs => self.uvs.push(value),
+                    Role::Single(slot) => self.singles[slot] = value,
                     Role::Corners => self.list.push(value),
                     Role::Other => {}
                 }

@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 use std::f32::consts::GOLDEN_RATIO;
 
-use glam::{Vec3, vec3};
+use glam::{Vec2, Vec3, vec2, vec3};
 
+use super::sides::Side;
 use crate::mesh::{Mesh, Vertex};
 
 pub fn mesh(radius: f32, divisions: u32) -> Mesh {
@@ -46,7 +47,35 @@ pub fn mesh(radius: f32, divisions: u32) -> Mesh {
             above = below;
         }
     }
+    add_uvs(&mut mesh);
     mesh
+}
+
+/// Each triangle goes to the side of a cube that it faces, by Lambert's equal-area projection.
+fn add_uvs(mesh: &mut Mesh) {
+    let sides = Side::all();
+    let project = |triangle: &[u32; 3]| {
+        let normals = triangle.map(|vertex| mesh.vertices[vertex as usize].normal);
+        // The bias settles ties alike all along a seam, whatever the rounding.
+        let facing = normals.iter().sum::<Vec3>() * vec3(1.0, 1.0001, 1.0002);
+        let is_faced = |side: &Side| side.outward.dot(facing) == facing.abs().max_element();
+        let side = sides
+            .iter()
+            .find(|side| is_faced(side))
+            .unwrap_or(&sides[0]);
+        let place = |normal: Vec3| {
+            vec2(normal.dot(side.right), normal.dot(side.down))
+                / (1.0 + normal.dot(side.outward)).sqrt()
+        };
+        (side, normals.map(place))
+    };
+    let projected: Vec<(&Side, [Vec2; 3])> = mesh.triangles.iter().map(project).collect();
+    let places = projected.iter().flat_map(|(_, places)| places);
+    let reach = places.map(|it| it.abs().max_element()).fold(0.0, f32::max);
+    mesh.uvs = mesh.cut_seams(|triangle| {
+        let (side, places) = projected[triangle];
+        places.map(|place| side.uv(place / reach))
+    });
 }
 
 /// The corners of three golden rectangles at right angles. Neighbours are 2 apart.

@@ -1,0 +1,8 @@
+//! What a mesh needs to be baked into textures: UVs that do not overlap, and tangents.
+
+mod fault;
+mod tangents;
+mod unwrap;
+
+pub use fault::UvFault;
+pub(crate) use tangents::squared;
