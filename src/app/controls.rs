@@ -1,11 +1,14 @@
 //! The mouse and the keyboard.
 
+use std::time::Instant;
+
 use glam::{Quat, Vec2, Vec3, Vec4, vec2};
 use winit::event::{KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
 use winit::keyboard::{Key, ModifiersState, NamedKey};
 
 use super::keyboard::Keyboard;
-use super::navigation::Turn;
+use super::navigation::{Move, Turn};
+use super::travel::Travel;
 
 const ARROW_DEGREES: f32 = 5.0;
 /// A hand that clicks moves the pointer a little too.
@@ -13,9 +16,11 @@ const CLICK_PIXELS: f32 = 4.0;
 const TOUCHPAD_PIXELS_A_NOTCH: f32 = 40.0;
 
 /// The list that the overlay shows.
-pub const KEYS: [(&str, &str); 13] = [
+pub const KEYS: [(&str, &str); 15] = [
     ("Drag, arrows", "turn"),
+    ("Right drag", "pan"),
     ("Wheel, + and -", "zoom"),
+    ("W A S D, Q E", "move; Shift is faster"),
     ("R", "reset the view"),
     ("1 to 9", "choose a view"),
     ("Space", "pause the clock"),
@@ -32,10 +37,8 @@ pub const KEYS: [(&str, &str); 13] = [
 /// What the user asks for.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Action {
-    Turn(Turn),
-    /// Notches toward the model.
-    Zoom(f32),
-    /// Only what the scene reads of the mouse or the keyboard has changed.
+    Move(Move),
+    /// Only what the next frame reads of the mouse or the keyboard has changed.
     Point,
     /// The button went down and up on this pixel, with no drag between.
     Click([u32; 2]),
@@ -64,7 +67,9 @@ pub struct Controls {
     pub keyboard: Keyboard,
     /// Plain keys go to `keyboard`, and ours take Ctrl.
     pub is_keyboard_lent: bool,
+    pub travel: Travel,
     is_dragging: bool,
+    is_panning: bool,
     /// Where the button went down, until the pointer leaves that spot.
     pressed_at: Option<Vec2>,
     modifiers: ModifiersState,
@@ -81,7 +86,11 @@ impl Controls {
         let size = vec2(width as f32, height as f32).max(Vec2::ONE);
         let from_bottom = |pointer: Vec2| vec2(pointer.x, size.y - pointer.y);
         match event {
-            WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
+            WindowEvent::ModifiersChanged(modifiers) => {
+                self.modifiers = modifiers.state();
+                self.travel
+                    .hurry(self.modifiers.shift_key(), Instant::now());
+            }
             WindowEvent::CursorMoved { position, .. } => {
                 let mut from = std::mem::replace(
                     &mut self.pointer,
@@ -96,9 +105,18 @@ impl Controls {
                         _ => from = self.pressed_at.take().unwrap_or(from),
                     }
                     let turn = drag(from_bottom(from), from_bottom(self.pointer), size);
-                    return Some(Action::Turn(turn));
+                    return Some(Action::Move(Move::Turn(turn)));
+                }
+                if self.is_panning {
+                    let by = from_bottom(self.pointer) - from_bottom(from);
+                    return Some(Action::Move(Move::Pan(2.0 * by / size.y)));
                 }
             }
+            WindowEvent::MouseInput {
+                button: MouseButton::Middle | MouseButton::Right,
+                state,
+                ..
+            } => self.is_panning = state.is_pressed() && !is_taken,
             WindowEvent::MouseInput {
                 button: MouseButton::Left,
                 state,
@@ -120,7 +138,7 @@ impl Controls {
                 }));
             }
             WindowEvent::MouseWheel { delta, .. } if !is_taken => {
-                return Some(Action::Zoom(match delta {
+                return Some(zoom(match delta {
                     MouseScrollDelta::LineDelta(_, notches) => *notches,
                     MouseScrollDelta::PixelDelta(pixels) => {
                         pixels.y as f32 / TOUCHPAD_PIXELS_A_NOTCH
@@ -128,14 +146,16 @@ impl Controls {
                 }));
             }
             WindowEvent::PinchGesture { delta, .. } if delta.is_finite() => {
-                return Some(Action::Zoom(*delta as f32 * 10.0));
+                return Some(zoom(*delta as f32 * 10.0));
             }
             WindowEvent::Focused(false) => {
                 self.keyboard.release_all();
+                self.travel.release_all();
                 return self.is_keyboard_lent.then_some(Action::Point);
             }
             WindowEvent::KeyboardInput { event, .. } if !event.state.is_pressed() => {
                 self.keyboard.release(event.physical_key);
+                self.travel.set(event.physical_key, false, Instant::now());
                 return self.is_keyboard_lent.then_some(Action::Point);
             }
             // X11 replays the keys that are down when the focus arrives, such as the Tab of Alt+Tab.
@@ -163,6 +183,10 @@ impl Controls {
             Key::Named(NamedKey::Control | NamedKey::Shift) => false,
             _ => is_command,
         };
+        // Ctrl+S is taken, so it is a panning button that takes these keys back from a scene.
+        if self.is_keyboard_lent && self.is_panning && !is_command && self.set_off(event) {
+            return Some(Action::Point);
+        }
         if self.is_keyboard_lent && !is_ours {
             self.keyboard.press(event);
             return Some(Action::Point);
@@ -172,18 +196,18 @@ impl Controls {
         }
         let angle = ARROW_DEGREES.to_radians();
         let turn = |axis: Vec3| {
-            Action::Turn(Turn {
+            Action::Move(Move::Turn(Turn {
                 trackball: Quat::from_axis_angle(axis, angle),
                 turntable: angle * vec2(axis.y, axis.x),
-            })
+            }))
         };
         Some(match event.logical_key.as_ref() {
             Key::Named(NamedKey::ArrowLeft) => turn(Vec3::NEG_Y),
             Key::Named(NamedKey::ArrowRight) => turn(Vec3::Y),
             Key::Named(NamedKey::ArrowUp) => turn(Vec3::NEG_X),
             Key::Named(NamedKey::ArrowDown) => turn(Vec3::X),
-            Key::Character("+" | "=") => Action::Zoom(1.0),
-            Key::Character("-") => Action::Zoom(-1.0),
+            Key::Character("+" | "=") => zoom(1.0),
+            Key::Character("-") => zoom(-1.0),
             _ if event.repeat => return None,
             Key::Character("s" | "S") if is_command => Action::Save,
             _ if is_command && !self.is_keyboard_lent => return None,
@@ -191,6 +215,7 @@ impl Controls {
             Key::Character("h" | "H") => Action::Hold,
             Key::Character(".") => Action::Step,
             Key::Named(NamedKey::Backspace) => Action::Restart,
+            _ if !is_command && self.set_off(event) => Action::Point,
             Key::Character(digit) => Action::View(digit.parse::<usize>().ok()?.checked_sub(1)?),
             Key::Named(NamedKey::Space) => Action::Pause,
             Key::Named(NamedKey::Tab) => Action::ToggleOverlay,
@@ -200,6 +225,15 @@ impl Controls {
             _ => return None,
         })
     }
+
+    /// Says whether it is a key to travel by.
+    fn set_off(&mut self, event: &KeyEvent) -> bool {
+        self.travel.set(event.physical_key, true, Instant::now())
+    }
+}
+
+fn zoom(notches: f32) -> Action {
+    Action::Move(Move::Zoom(notches))
 }
 
 /// The turn of a drag. The pointer's places are from the bottom left.

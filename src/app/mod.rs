@@ -13,6 +13,7 @@ mod profiling;
 mod recovery;
 mod state;
 mod stopwatch;
+mod travel;
 mod window_renderer;
 
 pub use event_loop::Display;

@@ -72,9 +72,15 @@ pub struct PictureOptions {
     /// Turn the model about the fixed X, then Y, then Z axis, in degrees
     #[arg(long, value_name = "X,Y,Z", value_parser = values::angles, allow_hyphen_values = true)]
     rotate: Option<[f32; 3]>,
-    /// From the camera to the origin
+    /// The point of the model that the camera looks at [default: the origin]
+    #[arg(long, value_name = "X,Y,Z", value_parser = values::point, allow_hyphen_values = true)]
+    target: Option<[f32; 3]>,
+    /// From the camera to its target
     #[arg(long, value_name = "D", allow_negative_numbers = true)]
     distance: Option<f32>,
+    /// The vertical field of view [default: 45]
+    #[arg(long, value_name = "DEGREES", allow_negative_numbers = true)]
+    fov: Option<f32>,
     /// Keep turning the model about its own Y axis
     #[arg(long, value_name = "DEGREES_PER_SECOND", allow_negative_numbers = true)]
     spin: Option<f32>,
@@ -179,7 +185,9 @@ impl PictureOptions {
     pub fn camera(&self) -> Result<CameraChoices> {
         let camera = CameraChoices {
             rotate: self.rotate,
+            target: self.target,
             distance: self.distance,
+            fov: self.fov,
             spin: self.spin,
         };
         camera

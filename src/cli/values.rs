@@ -36,9 +36,12 @@ pub fn scale(text: &str) -> Result<[f64; 3]> {
 
 /// `X,Y,Z`.
 pub fn angles(text: &str) -> Result<[f32; 3]> {
-    list(text, &[','])
-        .and_then(|angles| angles.try_into().ok())
-        .context("write it as X,Y,Z in degrees, such as 50,0,0")
+    three(text).context("write it as X,Y,Z in degrees, such as 50,0,0")
+}
+
+/// `X,Y,Z`.
+pub fn point(text: &str) -> Result<[f32; 3]> {
+    three(text).context("write it as X,Y,Z, such as 0,0.5,0")
 }
 
 /// `NAME=VALUE`.
@@ -92,6 +95,10 @@ fn within(text: &str, least: f64, most: f64) -> Result<f64> {
         .ok()
         .filter(|number| (least..=most).contains(number));
     number.with_context(|| format!("it must be a number from {least} to {most}"))
+}
+
+fn three(text: &str) -> Option<[f32; 3]> {
+    list(text, &[','])?.try_into().ok()
 }
 
 fn one_or_three<T: FromStr + Copy>(text: &str, separators: &[char]) -> Option<[T; 3]> {

@@ -165,7 +165,7 @@ impl Builder {
         let inputs = FrameInputs {
             built: &built,
             values: &request.scene.values(request.choices),
-            camera: built.camera,
+            camera: built.start(&Default::default()),
             moment: request.moment,
             size: DEFAULT_SIZE,
             quality: Quality::Full,

@@ -1,16 +1,19 @@
-//! The camera, which stays on the Z axis while the model turns.
+//! The camera, which looks down the world's Z axis at its target while the model turns.
+
+use std::ops::RangeInclusive;
 
 use anyhow::{Result, ensure};
 use glam::{EulerRot, Mat4, Quat, Vec3};
-use serde::Deserialize;
-
-const FIELD_OF_VIEW_DEGREES: f32 = 45.0;
+use serde::{Deserialize, Serialize};
 
 /// The camera's distance over the near plane's. Depth is then as fine at any zoom.
 const DISTANCE_OVER_NEAR: f32 = 100.0;
 
+/// The widest picture whose near plane is kept out of the ground.
+const WIDEST_ASPECT: f32 = 4.0;
+
 /// What a drag does.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Turning {
     /// It turns the model any way at all.
@@ -19,6 +22,8 @@ pub enum Turning {
     Turntable,
     /// Nothing.
     Fixed,
+    /// It turns the head of someone who stands on the ground. The horizon stays level.
+    Walk,
 }
 
 /// How the model is seen.
@@ -26,58 +31,122 @@ pub enum Turning {
 pub struct Camera {
     /// The model's orientation.
     pub rotation: Quat,
+    /// The point of the model that it looks at and turns about. For a walker, the eye itself.
+    pub target: Vec3,
+    /// From the eye to the target. For a walker, from the eye down to the ground.
     pub distance: f32,
+    /// The vertical field of view, in degrees.
+    pub fov: f32,
     /// Degrees a second about the model's own Y axis.
     pub spin: f32,
     pub turning: Turning,
-    /// Where zooming in stops.
-    pub min_distance: f32,
+    /// How near to the target, and to the origin, the user may come.
+    pub min_distance: Option<f32>,
+    /// Model units a second, in place of a speed that suits the distance.
+    pub speed: Option<f32>,
 }
 
 /// What a view or the command line says about the camera.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct CameraChoices {
-    /// Degrees about the fixed X, then Y, then Z axis.
+    /// Degrees about the fixed X, then Y, then Z axis. For a walker: down, right, and unused.
     pub rotate: Option<[f32; 3]>,
+    pub target: Option<[f32; 3]>,
     pub distance: Option<f32>,
+    pub fov: Option<f32>,
     pub spin: Option<f32>,
+}
+
+/// A rotation that has no roll, in radians.
+#[derive(Clone, Copy)]
+pub struct Orbit {
+    pub yaw: f32,
+    pub pitch: f32,
+}
+
+impl Orbit {
+    /// Short of straight down, where yaw and roll are the same thing.
+    pub const MAX_PITCH: f32 = 89f32.to_radians();
+
+    pub fn of(camera: &Camera) -> Self {
+        let (_roll, pitch, yaw) = camera.rotation.to_euler(EulerRot::ZXY);
+        Self { yaw, pitch }
+    }
+
+    /// `camera`, with this rotation.
+    pub fn over(self, camera: Camera) -> Camera {
+        let pitch = self.pitch.clamp(-Self::MAX_PITCH, Self::MAX_PITCH);
+        Camera {
+            rotation: Quat::from_rotation_x(pitch) * Quat::from_rotation_y(self.yaw),
+            ..camera
+        }
+    }
 }
 
 impl Camera {
     /// From the nearest to the farthest that it may be.
-    pub const DISTANCES: std::ops::RangeInclusive<f32> = 0.01..=10_000.0;
+    pub const DISTANCES: RangeInclusive<f32> = 0.0001..=10_000.0;
+    /// From the narrowest to the widest.
+    pub const FOVS: RangeInclusive<f32> = 1.0..=150.0;
+    /// How far the target may be from the origin along each axis.
+    pub const REACH: f32 = 10_000.0;
 
-    /// Its position in world space.
-    pub fn eye(&self) -> Vec3 {
-        Vec3::Z * self.distance
+    pub fn walks(&self) -> bool {
+        self.turning == Turning::Walk
     }
 
-    /// Model space to world space, after `time` seconds of spinning.
+    /// Its position in world space, after `time` seconds of spinning.
+    pub fn eye(&self, time: f64) -> Vec3 {
+        let behind = if self.walks() { 0.0 } else { self.distance };
+        self.spun(time) * self.target + Vec3::Z * behind
+    }
+
+    /// The model's orientation after `time` seconds of spinning.
+    pub fn spun(&self, time: f64) -> Quat {
+        let degrees = (f64::from(self.spin) * time).rem_euclid(360.0) as f32;
+        self.rotation * Quat::from_rotation_y(degrees.to_radians())
+    }
+
+    /// Model space to world space.
     pub fn model(&self, time: f64) -> Mat4 {
-        let spun = (f64::from(self.spin) * time).rem_euclid(360.0) as f32;
-        Mat4::from_quat(self.rotation * Quat::from_rotation_y(spun.to_radians()))
+        Mat4::from_quat(self.spun(time))
     }
 
     /// World space to eye space.
-    pub fn view(&self) -> Mat4 {
-        Mat4::from_translation(-self.eye())
+    pub fn view(&self, time: f64) -> Mat4 {
+        Mat4::from_translation(-self.eye(time))
     }
 
     /// Eye space to Vulkan's clip space. `aspect` is the width over the height.
     pub fn projection(&self, aspect: f32) -> Mat4 {
-        let near = self.distance / DISTANCE_OVER_NEAR;
-        let far = self.distance * 10.0 + 100.0;
-        glam::camera::rh::proj::vulkan::perspective(
-            FIELD_OF_VIEW_DEGREES.to_radians(),
-            aspect,
-            near,
-            far,
-        )
+        let far = (self.distance + self.target.length()) * 10.0 + 100.0;
+        glam::camera::rh::proj::vulkan::perspective(self.fov.to_radians(), aspect, self.near(), far)
     }
 
-    /// How far the near plane's corners are from the eye, at most, in a picture up to 4:1.
+    /// Half the picture's height, one unit in front of the eye.
+    pub fn half_height(&self) -> f32 {
+        (0.5 * self.fov.to_radians()).tan()
+    }
+
+    /// How far the near plane's corners are from the eye, at most.
     pub fn near_reach(&self) -> f32 {
-        2.0 * self.distance / DISTANCE_OVER_NEAR
+        match self.walks() {
+            // As far as it can be, since that decides how fine the depth is on the horizon.
+            true => 0.5 * self.distance,
+            false => self.near() * self.corner_over_near(),
+        }
+    }
+
+    fn near(&self) -> f32 {
+        match self.walks() {
+            true => self.near_reach() / self.corner_over_near(),
+            false => self.distance / DISTANCE_OVER_NEAR,
+        }
+    }
+
+    fn corner_over_near(&self) -> f32 {
+        let half_height = self.half_height();
+        Vec3::new(WIDEST_ASPECT * half_height, half_height, 1.0).length()
     }
 }
 
@@ -85,10 +154,13 @@ impl Default for Camera {
     fn default() -> Self {
         Self {
             rotation: Quat::from_rotation_x(50f32.to_radians()),
+            target: Vec3::ZERO,
             distance: 2.8,
+            fov: 45.0,
             spin: 0.0,
             turning: Turning::Trackball,
-            min_distance: *Self::DISTANCES.start(),
+            min_distance: None,
+            speed: None,
         }
     }
 }
@@ -96,18 +168,27 @@ impl Default for Camera {
 impl CameraChoices {
     /// Says what is wrong with the numbers, if anything.
     pub fn check(&self) -> Result<()> {
-        let (least, most) = Camera::DISTANCES.into_inner();
+        for (name, value, range) in [
+            ("distance", self.distance, Camera::DISTANCES),
+            ("field of view", self.fov, Camera::FOVS),
+        ] {
+            ensure!(
+                value.is_none_or(|value| range.contains(&value)),
+                "the {name} must be from {} to {}",
+                range.start(),
+                range.end()
+            );
+        }
+        let mut angles = self.rotate.iter().flatten().chain(&self.spin);
         ensure!(
-            self.distance.is_none_or(|d| Camera::DISTANCES.contains(&d)),
-            "the distance must be from {least} to {most}"
-        );
-        ensure!(
-            self.rotate
-                .iter()
-                .flatten()
-                .chain(&self.spin)
-                .all(|angle| angle.is_finite()),
+            angles.all(|angle| angle.is_finite()),
             "an angle must be a finite number"
+        );
+        let mut coordinates = self.target.iter().flatten();
+        ensure!(
+            coordinates.all(|coordinate| coordinate.abs() <= Camera::REACH),
+            "the target's coordinates must be from -{0} to {0}",
+            Camera::REACH
         );
         Ok(())
     }
@@ -116,11 +197,16 @@ impl CameraChoices {
     pub fn over(&self, camera: Camera) -> Camera {
         let rotation = self.rotate.map(|degrees| {
             let [x, y, z] = degrees.map(f32::to_radians);
-            Quat::from_euler(EulerRot::XYZEx, x, y, z)
+            match camera.walks() {
+                true => Orbit { yaw: y, pitch: x }.over(camera).rotation,
+                false => Quat::from_euler(EulerRot::XYZEx, x, y, z),
+            }
         });
         Camera {
             rotation: rotation.unwrap_or(camera.rotation),
+            target: self.target.map_or(camera.target, Vec3::from),
             distance: self.distance.unwrap_or(camera.distance),
+            fov: self.fov.unwrap_or(camera.fov),
             spin: self.spin.unwrap_or(camera.spin),
             ..camera
         }

@@ -109,9 +109,9 @@ impl FrameUniforms {
             index: moment.index,
             time_delta: moment.delta,
             model: camera.model(moment.time),
-            view: camera.view(),
+            view: camera.view(moment.time),
             projection: camera.projection(resolution.x / resolution.y),
-            eye: camera.eye(),
+            eye: camera.eye(moment.time),
             date: (moment.date).unwrap_or(Vec4::new(2000.0, 0.0, 1.0, since_midnight)),
             picture_mouse: moment.mouse,
             ..Self::zeroed()

@@ -163,10 +163,14 @@ pub struct DrawEntry {
 #[serde(deny_unknown_fields)]
 pub struct ViewEntry {
     pub rotate: Option<[f32; 3]>,
+    pub target: Option<[f32; 3]>,
     pub distance: Option<f32>,
+    pub fov: Option<f32>,
     pub spin: Option<f32>,
     pub turn: Option<Turning>,
     pub min_distance: Option<f32>,
+    pub eye_height: Option<f32>,
+    pub speed: Option<f32>,
     pub ground: Option<GroundEntry>,
 }
 
@@ -177,6 +181,8 @@ pub struct GroundEntry {
     pub size: Option<f32>,
     pub scale: Option<f32>,
     pub clearance: Option<f32>,
+    #[serde(default)]
+    pub marks_start: bool,
 }
 
 /// One number for all axes, or one for each.

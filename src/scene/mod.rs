@@ -52,7 +52,7 @@ use vkmarble_glsl::Diagnostic;
 pub use assets::{Asset, hash_of};
 pub use buffers::Buffer;
 pub use builtin::DEFAULT_SCENE;
-pub use camera::{Camera, CameraChoices, Turning};
+pub use camera::{Camera, CameraChoices, Orbit, Turning};
 pub use choices::{Choices, VolumeChoices, WrongChoice};
 pub use draws::{Blend, Cull, Draw};
 pub use frame::{FrameUniforms, Moment, Timeline, reads_mouse};

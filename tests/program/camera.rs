@@ -98,7 +98,24 @@ fn a_wrong_key_of_a_view_is_refused_on_its_line() {
         "[image.flat]\nsize = [4, 4]\nperlin = {}\n[image.solid]\nsize = [4, 4, 4]\nperlin = {}\n";
     let cases = [
         ("turn = 'turntabel'", "`turntable`"),
-        ("min_distance = 3", "from 0.01 to the distance, 2.8"),
+        ("min_distance = 3", "from 0.0001 to the distance, 2.8"),
+        ("fov = 180", "from 1 to 150"),
+        ("target = [0, nan, 0]", "the target's coordinates"),
+        ("speed = 0", "`speed` must"),
+        ("turn = 'walk'", "needs a `ground`"),
+        ("eye_height = 1", "are for a view with"),
+        (
+            "turn = 'walk', ground = { image = 'flat' }, distance = 1",
+            "in place of `distance`",
+        ),
+        (
+            "turn = 'walk', ground = { image = 'flat' }, eye_height = 0",
+            "`eye_height` must",
+        ),
+        (
+            "turn = 'walk', ground = { image = 'flat', marks_start = true }",
+            "a second channel",
+        ),
         ("min_distance = nan", "`min_distance` must"),
         ("ground = { image = 'flot' }", "`flat`"),
         ("ground = { image = 'solid' }", "must be 2D"),
@@ -122,4 +139,67 @@ fn a_wrong_key_of_a_view_is_refused_on_its_line() {
             .failed(1, words)
             .said("scene.toml:2:");
     }
+}
+
+/// A slope whose height is `lift + 0.3 x`, marked at x = z = 0.45. The picture's colour is the
+/// eye's place in model space, at 200 levels a unit from 100.
+fn slope() -> Sandbox {
+    let eye = "100.0 + 200.0 * (frame.eye * mat3(frame.model))";
+    let sandbox = Sandbox::painting(&paint("#include <vkmarble/frame.glsl>", eye));
+    let ground = "#version 450
+        layout(local_size_x = 4, local_size_y = 4) in;
+        layout(binding = 1, rgba32f) writeonly uniform image2D slope;
+        layout(push_constant) uniform P { float lift; };
+        void main() {
+            vec2 place = (vec2(gl_GlobalInvocationID.xy) + 0.5) / 10.0 - 1.0;
+            vec4 texel = vec4(lift + 0.3 * place.x, -distance(place, vec2(0.45)), -90, 0);
+            imageStore(slope, ivec2(gl_GlobalInvocationID.xy), texel);
+        }";
+    sandbox.write("s/slope.comp", ground);
+    let parts = "[image.slope]\nsize = [20, 20]\ncompute = 'slope.comp'\n\
+        [view.walk]\nturn = 'walk'\neye_height = 0.05\nspeed = 2\n\
+        ground = { image = 'slope', marks_start = true }\n[values]\nlift = 0.0\n";
+    sandbox.write("s/scene.toml", format!("{SCREEN_SCENE}{parts}"));
+    sandbox
+}
+
+#[test]
+fn a_walker_stands_on_the_ground_in_render() {
+    let sandbox = slope();
+    for (options, eye) in [
+        ("", [190, 137, 190]),
+        ("--set lift=0.2", [190, 177, 190]),
+        ("--target -0.25,7,0 --rotate 40,10,70", [50, 95, 100]),
+        ("--target 0,0,0 --distance 0.2", [100, 140, 100]),
+    ] {
+        let picture = sandbox.render(&format!("s --size 8x8 {options}"));
+        picture.assert_at([4, 4], eye);
+    }
+}
+
+#[test]
+fn a_walker_goes_to_the_edge_while_a_key_is_held_and_rises_with_an_edit() {
+    let sandbox = slope();
+    sandbox.edit("s/paint.frag", "200.0 *", "100.0 *");
+    let window = Window::open(&sandbox, &format!("s {SMALL} --no-overlay"));
+    window.turns([145, 118, 145]);
+    window.xdotool("keydown w");
+    window.turns([3, 76, 145]);
+    window.xdotool("keyup w");
+    sandbox.edit("s/scene.toml", "lift = 0.0", "lift = 0.5");
+    window.turns([3, 126, 145]);
+    window.quit();
+}
+
+#[test]
+fn a_pan_gives_the_picture_of_a_target_and_the_field_of_view_scales_it() {
+    let sandbox = Sandbox::new();
+    let options = format!("{SMALL} --rotate 0,0,0 --distance 2 --fov 90");
+    let window = Window::open(&sandbox, &format!("{options} --no-overlay"));
+    window.shows(&sandbox.render(&options));
+    window.point(MIDDLE);
+    window.xdotool("mousedown 3 mousemove_relative 45 18 mouseup 3");
+    let wanted = sandbox.render(&format!("{options} --target -1,0.4,0"));
+    window.sees("the pan", |seen| seen.difference(&wanted) < 0.1);
+    window.quit();
 }

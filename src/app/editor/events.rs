@@ -51,8 +51,7 @@ impl Activity for Editor {
             });
         };
         match action {
-            Action::Turn(by) => self.state.turn(by),
-            Action::Zoom(notches) => self.state.zoom(notches),
+            Action::Move(by) => self.state.move_camera(by),
             Action::Point => {}
             Action::Click(pixel) => self.state.pick(self.size, pixel),
             Action::View(index) => self.state.choose_view(index),

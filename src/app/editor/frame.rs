@@ -9,6 +9,7 @@ use vkmarble_glsl::Diagnostics;
 use super::Editor;
 use super::frame_key::{FrameKey, PreviewUntil};
 use crate::app::event_loop::Next;
+use crate::app::navigation::Move;
 use crate::app::recovery::Event;
 use crate::app::window_renderer::WindowRenderer;
 use crate::export;
@@ -77,6 +78,9 @@ impl Editor {
         self.state
             .clock
             .tick(self.state.follows_clock(), renderer.frame_interval());
+        if let Some(seconds) = self.controls.travel.take(Instant::now()) {
+            self.state.move_camera(Move::Travel(seconds));
+        }
         self.run_overlay();
         let clock = &mut self.state.clock;
         clock.moment.keys = (self.controls.keyboard).keys_at(&clock.moment, clock.is_paused);
@@ -319,7 +323,8 @@ impl Editor {
     }
 
     fn is_animated(&self) -> bool {
-        self.state.follows_clock() && !self.state.clock.is_paused
+        let is_playing = self.state.follows_clock() && !self.state.clock.is_paused;
+        is_playing || self.controls.travel.is_under_way()
     }
 
     fn is_preview(&self) -> bool {

@@ -155,7 +155,10 @@ impl EditorState {
 
         // The user's own turning survives, unless the view is another one or has been edited.
         let origin = Some((built.view.clone(), built.camera));
-        if self.camera_origin != origin {
+        // A walker who has not set off follows the start, which a new seed may move.
+        let is_at_home = |old: &Version| self.camera == self.home(&old.built);
+        let follows_start = self.camera.walks() && self.shown.as_ref().is_some_and(is_at_home);
+        if self.camera_origin != origin || follows_start {
             if self.camera_origin.is_none() {
                 self.opening_camera.0 = built.view.clone();
             }

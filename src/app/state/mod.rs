@@ -15,7 +15,7 @@ use anyhow::Result;
 
 use super::clock::Clock;
 use super::edit::Edit;
-use super::navigation::{self, Turn};
+use super::navigation::{self, Move};
 use super::recovery::Recovery;
 use super::stopwatch::Stopwatch;
 use crate::live::{
@@ -319,12 +319,8 @@ impl EditorState {
             .is_some_and(|shown| shown.built.is_draft)
     }
 
-    pub fn turn(&mut self, by: Turn) {
-        self.camera = navigation::turn(self.camera, by, self.ground());
-    }
-
-    pub fn zoom(&mut self, notches: f32) {
-        self.camera = navigation::zoom(self.camera, notches, self.ground());
+    pub fn move_camera(&mut self, by: Move) {
+        self.camera = by.apply(self.camera, self.ground(), self.clock.moment.time);
     }
 
     fn ground(&self) -> Option<&HeightMap> {
@@ -333,7 +329,7 @@ impl EditorState {
 
     pub fn reset_view(&mut self) {
         if let Some(shown) = &self.shown {
-            self.camera = navigation::lift(self.home(&shown.built), self.ground());
+            self.camera = self.home(&shown.built);
         }
     }
 
@@ -352,11 +348,9 @@ impl EditorState {
 
     fn home(&self, built: &GpuScene) -> Camera {
         let (view, choices) = &self.opening_camera;
-        if built.view == *view {
-            choices.over(built.camera)
-        } else {
-            built.camera
-        }
+        let choices = Some(*choices).filter(|_| built.view == *view);
+        let start = built.start(&choices.unwrap_or_default());
+        navigation::lift(start, built.ground.as_deref())
     }
 
     /// The error to show over the picture.

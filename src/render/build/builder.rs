@@ -115,9 +115,10 @@ impl Builder {
     }
 
     fn plan<'a>(&self, request: &'a BuildRequest<'a>, drafts: &'a [&'a str]) -> Plan<'a> {
-        // Only a user can move the camera into the ground.
+        // Only a user can move the camera into the ground, but a walker always stands on it.
+        let has_user = self.is_for_window && request.wants_picture;
         let view = request.scene.view(request.choices);
-        let view = view.filter(|_| self.is_for_window && request.wants_picture);
+        let view = view.filter(|(_, view)| has_user || view.camera.walks());
         let ground = view.and_then(|(_, view)| view.ground.as_ref());
         Plan::new(request, self.picture.format, drafts, ground)
     }

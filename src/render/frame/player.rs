@@ -140,7 +140,7 @@ impl<B: BorrowMut<Builder>> Player<B> {
         let inputs = FrameInputs {
             built: &self.built,
             values: &self.values,
-            camera: self.camera.over(self.built.camera),
+            camera: self.built.start(&self.camera),
             moment,
             size,
             quality: Quality::Full,

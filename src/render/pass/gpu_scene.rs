@@ -9,7 +9,9 @@ use vkmarble_glsl::{Diagnostic, Diagnostics, Place, Shader};
 use super::storage::{Output, Resources};
 use crate::gpu::{Buffer, Device, Image, Label, Pipeline};
 use crate::profile::Cost;
-use crate::scene::{Cadence, Camera, Choices, Dispatch, Draw, HeightMap, Input, Repeat, Scene};
+use crate::scene::{
+    Cadence, Camera, CameraChoices, Choices, Dispatch, Draw, HeightMap, Input, Repeat, Scene,
+};
 use crate::texels::Format;
 
 /// One view of a scene, ready to draw. It never changes: an edit makes a new one, which shares
@@ -20,9 +22,9 @@ pub struct GpuScene {
     pub choices: Choices,
     /// The view's name, in a scene that has views.
     pub view: Option<String>,
-    /// Where the view starts from.
+    /// As the view has it. [`Self::start`] puts it on the ground.
     pub camera: Camera,
-    /// What the camera must stay above. Only a window's builder reads it back.
+    /// What the camera must stay above. It is read back for a window, and for a walker.
     pub ground: Option<Arc<HeightMap>>,
     /// What making it took.
     pub costs: Vec<Cost>,
@@ -124,6 +126,14 @@ pub struct Geometry {
 }
 
 impl GpuScene {
+    /// Where the view starts from, changed wherever `choices` say anything.
+    pub fn start(&self, choices: &CameraChoices) -> Camera {
+        match &self.ground {
+            Some(ground) => ground.stand(choices.over(ground.start(self.camera))),
+            None => choices.over(self.camera),
+        }
+    }
+
     /// Whether it has the same shaders, images and meshes as `other`.
     pub fn draws_like(&self, other: &Self) -> bool {
         self.key == other.key

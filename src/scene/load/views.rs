@@ -1,5 +1,7 @@
 //! Reading the `[view.NAME]` tables.
 
+use anyhow::{Result, bail, ensure};
+use glam::Quat;
 use indexmap::IndexMap;
 use toml::Spanned;
 
@@ -8,57 +10,112 @@ use crate::scene::manifest::{Document, GroundEntry, ViewEntry};
 use crate::scene::{Camera, CameraChoices, Ground, Image, Turning, View};
 use crate::texels::Shape;
 
+/// A walker's defaults: a share of the ground's side, and degrees.
+const EYE_HEIGHT: f32 = 0.0015;
+const WALKING_FOV: f32 = 60.0;
+
 pub fn load(
     spanned: &Spanned<ViewEntry>,
     images: &IndexMap<String, Image>,
     document: &Document,
 ) -> Loaded<View> {
-    let (entry, place) = (spanned.get_ref(), document.place(spanned));
-    let choices = CameraChoices {
-        rotate: entry.rotate,
-        distance: entry.distance,
-        spin: entry.spin,
-    };
-    if let Err(error) = choices.check() {
-        return refuse(&place, error.to_string());
-    }
-    let mut camera = choices.over(Camera::default());
-    if let Some(min_distance) = entry.min_distance {
-        let allowed = camera.min_distance..=camera.distance;
-        if !allowed.contains(&min_distance) {
-            let (least, most) = allowed.into_inner();
-            let message = format!("`min_distance` must be from {least} to the distance, {most}");
-            return refuse(&place, message);
-        }
-        camera.min_distance = min_distance;
-    }
-    camera.turning = match (entry.turn, &entry.ground) {
-        (Some(Turning::Trackball), Some(_)) => {
-            let message = "a trackball would roll the `ground`: leave `turn` out";
-            return refuse(&place, message);
-        }
-        (Some(turning), _) => turning,
-        (None, Some(_)) => Turning::Turntable,
-        (None, None) => Turning::Trackball,
-    };
+    let entry = spanned.get_ref();
     let ground = match &entry.ground {
-        Some(ground) => Some(load_ground(ground, images, document)?),
+        Some(ground) => Some(load_ground(ground, entry, images, document)?),
         None => None,
     };
-    Ok(View { camera, ground })
+    match camera(entry, ground.as_ref()) {
+        Ok(camera) => Ok(View { camera, ground }),
+        Err(error) => refuse(&document.place(spanned), error.to_string()),
+    }
+}
+
+fn camera(entry: &ViewEntry, ground: Option<&Ground>) -> Result<Camera> {
+    let turned = |turning| Camera {
+        turning,
+        ..Camera::default()
+    };
+    let start = match (entry.turn, ground) {
+        (Some(Turning::Walk), Some(ground)) => walker(entry, ground)?,
+        (Some(Turning::Walk), None) => bail!("`turn = \"walk\"` needs a `ground` to walk on"),
+        (Some(Turning::Trackball), Some(_)) => {
+            bail!("a trackball would roll the `ground`: leave `turn` out")
+        }
+        (Some(turning), _) => turned(turning),
+        (None, Some(_)) => turned(Turning::Turntable),
+        (None, None) => turned(Turning::Trackball),
+    };
+    let marks_start = entry.ground.as_ref().is_some_and(|it| it.marks_start);
+    ensure!(
+        start.walks() || (entry.eye_height.is_none() && !marks_start),
+        "`eye_height` and `marks_start` are for a view with `turn = \"walk\"`"
+    );
+    let choices = CameraChoices {
+        rotate: entry.rotate,
+        target: entry.target,
+        distance: entry.distance,
+        fov: entry.fov,
+        spin: entry.spin,
+    };
+    choices.check()?;
+    let camera = choices.over(start);
+    let (least, most) = (*Camera::DISTANCES.start(), camera.distance);
+    ensure!(
+        (entry.min_distance).is_none_or(|distance| (least..=most).contains(&distance)),
+        "`min_distance` must be from {least} to the distance, {most}"
+    );
+    ensure!(
+        (entry.speed).is_none_or(|speed| speed > 0.0 && speed <= Camera::REACH),
+        "`speed` must be above 0, and at most {}",
+        Camera::REACH
+    );
+    Ok(Camera {
+        min_distance: entry.min_distance,
+        speed: entry.speed,
+        ..camera
+    })
+}
+
+fn walker(entry: &ViewEntry, ground: &Ground) -> Result<Camera> {
+    let clearance = entry.ground.as_ref().and_then(|it| it.clearance);
+    ensure!(
+        entry
+            .distance
+            .or(entry.min_distance)
+            .or(clearance)
+            .is_none(),
+        "a walking view has `eye_height` in place of `distance`, `min_distance` and `clearance`"
+    );
+    let (least, most) = Camera::DISTANCES.into_inner();
+    let usual = (EYE_HEIGHT * ground.size).clamp(least, most);
+    let eye_height = entry.eye_height.unwrap_or(usual);
+    ensure!(
+        Camera::DISTANCES.contains(&eye_height),
+        "`eye_height` must be from {least} to {most}"
+    );
+    Ok(Camera {
+        rotation: Quat::IDENTITY,
+        distance: eye_height,
+        fov: WALKING_FOV,
+        turning: Turning::Walk,
+        ..Camera::default()
+    })
 }
 
 fn load_ground(
     entry: &GroundEntry,
+    view: &ViewEntry,
     images: &IndexMap<String, Image>,
     document: &Document,
 ) -> Loaded<Ground> {
     let (name, image) = document.find("image", &entry.image, images)?;
+    let walks = view.turn == Some(Turning::Walk);
     let ground = Ground {
         image: name,
         size: entry.size.unwrap_or(2.0),
         scale: entry.scale.unwrap_or(1.0),
-        clearance: entry.clearance.unwrap_or(0.02),
+        clearance: entry.clearance.unwrap_or(if walks { 0.0 } else { 0.02 }),
+        marks_start: entry.marks_start && view.target.is_none(),
     };
     let problem = if image.desc.shape != Shape::D2 {
         "the ground's `image` must be 2D"
@@ -68,6 +125,8 @@ fn load_ground(
         "the ground's `scale` must be a finite number"
     } else if !(ground.clearance.is_finite() && ground.clearance >= 0.0) {
         "the ground's `clearance` must be a number from 0 up"
+    } else if entry.marks_start && image.desc.format.channels() < 2 {
+        "`marks_start` needs an image with a second channel"
     } else {
         return Ok(ground);
     };
