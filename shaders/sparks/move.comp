@@ -1,8 +1,8 @@
 #version 450
 // Moves one spark up to the present. Start with wind(): change it and save, and the sparks turn.
 #extension GL_GOOGLE_include_directive : require
+#include <vkmarble/curl.glsl>
 #include <vkmarble/frame.glsl>
-#include <vkmarble/simplex.glsl>
 #include "sparks.glsl"
 
 layout(local_size_x = 64) in;
@@ -22,21 +22,11 @@ const float TURN = 6.2831853;
 // In seconds. A longer frame is cut into steps, so that the paths hardly depend on the frame rate.
 const float LONGEST_STEP = 0.1;
 
-// Curl noise (Robert Bridson, Jim Hourihan and Marcus Nordenstam, 2007) is a flow with no sources
-// or sinks, so what it carries folds into veils and never clumps. This is the curl of one noise
-// times another's gradient, which takes two noises and not three (Ivan DeWolf, 2005).
-vec3 curl_noise(vec3 point, float time) {
-    vec3 drift = vec3(0.0, 0.0, 0.11 * time);
-    vec3 first = simplex_with_gradient(point + drift).xyz;
-    vec3 second = simplex_with_gradient(point - drift + 17.3).xyz;
-    return 0.2 * cross(first, second);
-}
-
 vec3 wind(vec3 point, float time) {
     vec2 outward = point.xy / (length(point.xy) + 0.05);
     vec2 around = vec2(-outward.y, outward.x);
     vec3 steady = vec3(swirl * around + spread * outward + vec2(0.0, lift), 0.0);
-    return steady + turbulence * curl_noise(frequency * point, time);
+    return steady + turbulence * curl(frequency * point, 0.11 * time);
 }
 
 void main() {

@@ -236,3 +236,174 @@ fn colours_keep_their_identities() {
     );
     assert_all_near(&tones, [1.0, 1.0, 1.0, 0.0], 1e-6);
 }
+
+/// The share of `results` with any part above `limit`.
+fn share_above(results: &[Vec4], limit: f32) -> f32 {
+    let above = results.iter().filter(|it| it.max_element() > limit);
+    above.count() as f32 / results.len() as f32
+}
+
+#[test]
+fn a_voronoi_cell_has_the_nearest_site_and_ends_at_its_edge() {
+    for (swizzle, direction) in [
+        ("xyz", "unit_direction3(bits())"),
+        ("xy", "vec3(normalize(point(1.0).xy), 0.0)"),
+    ] {
+        let errors = run(
+            "voronoi",
+            &format!(
+                "vec3 p = vec3(0.0), along = {direction};
+                 p.{swizzle} = point(40.0).{swizzle};
+                 Voronoi cell = voronoi(p.{swizzle}), at_site = voronoi(cell.site.{swizzle});
+                 Voronoi other = voronoi((p + along).{swizzle});
+                 Voronoi inside = voronoi((p + max(cell.edge - 1e-4, 0.0) * along).{swizzle});
+                 return vec4(abs(distance(p, cell.site) - cell.distance) + at_site.distance,
+                     at_site.id != cell.id, cell.distance - distance(p, other.site), inside.id != cell.id);"
+            ),
+        );
+        // A search of the units next to the point's misses a site or a wall only very seldom.
+        assert!(highest(&errors).x < 1e-4 && highest(&errors).y == 0.0);
+        assert!(share_above(&errors, 1e-4) < 2e-4, "{swizzle}");
+    }
+
+    let errors = run(
+        "voronoi",
+        "vec3 p = point(40.0).xyz, room = 0.5 - abs(fract(p) - 0.5);
+         Voronoi first = voronoi(p), second = voronoi(p + 0.01);
+         return vec4(voronoi(p, 0.0).edge - min(room.x, min(room.y, room.z)),
+             voronoi(p.xy, 0.0).edge - min(room.x, room.y),
+             first.id == second.id ? 0.0 : max(first.edge - 0.0174, 0.0), 0.0);",
+    );
+    assert_all_near(&errors, [0.0; 4], 1e-4);
+}
+
+#[test]
+fn periodic_noise_repeats_and_is_otherwise_perlins() {
+    let errors = run_after(
+        "#include <vkmarble/periodic.glsl>\n#include <vkmarble/perlin.glsl>",
+        "ivec3 period = 1 + ivec3(7.0 * random4());
+         vec3 p = point(8.0).xyz, later = p + round(point(3.0).xyz) * vec3(period);
+         vec3 seam = vec3(0.0, p.yz), nudge = vec3(2e-5, 0.0, 0.0);
+         return vec4(periodic_noise(p, period) - periodic_noise(later, period),
+             periodic_fbm(p, period, 4) - periodic_fbm(later, period, 4),
+             periodic_noise(seam - nudge, period) - periodic_noise(seam + nudge, period),
+             periodic_noise(abs(p), ivec3(10)) - perlin(abs(p)));",
+    );
+    assert_all_near(&errors, [0.0; 4], 2e-4);
+}
+
+#[test]
+fn curl_noise_has_no_sources_and_a_speed_of_about_one() {
+    let results = run(
+        "curl",
+        "vec3 p = point(8.0).xyz;
+         float phase = random();
+         vec2 spread = vec2(0.0);
+         for (int axis = 0; axis < 3; ++axis) {
+             vec3 nudge = 0.002 * mat3(1.0)[axis];
+             spread.x += dot(curl(p + nudge, phase) - curl(p - nudge, phase), nudge);
+             spread.y += dot(curl(p.xy + nudge.xy, phase) - curl(p.xy - nudge.xy, phase), nudge.xy);
+         }
+         return vec4(abs(spread) / 8e-6, length(curl(p, phase)), length(curl(p.xy, phase)));",
+    );
+    let mean = mean(&results);
+    assert!(mean.x < 0.01 && mean.y < 0.01, "{mean}");
+    assert!(
+        (0.7..1.4).contains(&mean.z) && (0.7..1.4).contains(&mean.w),
+        "{mean}"
+    );
+}
+
+#[test]
+fn warping_has_four_unrelated_noises_and_moves_as_far_as_asked() {
+    let moments = |body: &str| {
+        let body = format!("vec3 p = point(200.0).xyz; vec4 n = noise_vec4(p); return {body};");
+        mean(&run("warp", &body))
+    };
+    assert_near(moments("n * n").powf(0.5), [0.4; 4], 0.03);
+    assert_near(moments("n * n.yzwx + n"), [0.0; 4], 0.02);
+    let moved = "vec4(distance(warp(p, 0.1, 4, 0.0), p), warp(p, 0.1, 4, 1.0) - p)";
+    assert_near(moments(moved), [0.1, 0.0, 0.0, 0.0], 0.015);
+}
+
+#[test]
+fn filtered_patterns_are_the_means_of_sharp_ones() {
+    let errors = run(
+        "filter",
+        "float x = point(2.0).x, width = random(), footprint = 3.0 * random() * random();
+         vec3 sum = vec3(0.0);
+         for (float part = 0.5 / 400.0; part < 1.0; part += 1.0 / 400.0) {
+             float at = x + (part - 0.5) * footprint;
+             sum += vec3(at > 0.3, abs(at) < 0.5 * width, abs(at - round(at)) < 0.5 * width) / 400.0;
+         }
+         if (footprint < 1e-3) return vec4(0.0);
+         return vec4(sum - vec3(filtered_step(0.3, x, footprint), filtered_line(x, width, footprint),
+             filtered_stripes(x, width, footprint)), filtered_line(0.0, width + 0.01, 0.0) - 1.0);",
+    );
+    assert_all_near(&errors, [0.0; 4], 0.01);
+
+    let errors = run(
+        "filter",
+        "vec3 p = point(4.0).xyz;
+         return vec4(filtered_fbm(p, 5, 0.0) - fbm(p, 5), filtered_fbm(p, 5, 1.0),
+             filtered_fbm(p, 3, 3.0, 1.0, 0.0) - fbm(p, 3, 3.0, 1.0),
+             filtered_fbm(p, 2, 4.0, 0.5, 0.2) - simplex(p) / 1.5);",
+    );
+    assert_all_near(&errors, [0.0; 4], 1e-4);
+}
+
+#[test]
+fn ramps_pass_through_their_colours_and_hold_the_ends() {
+    let errors = run(
+        "ramp",
+        "float x = 3.0 * random() - 1.0, held = clamp(x, 0.0, 1.0);
+         vec3 a = vec3(0.0), b = vec3(1.0);
+         vec4 zigzag = 1.0 - abs(1.0 - mod(held * vec4(1.0, 2.0, 3.0, 4.0), 2.0));
+         return zigzag - vec4(color_ramp(x, a, b).r, color_ramp(x, a, b, a).g,
+             color_ramp(x, a, b, a, b).b, color_ramp(x, a, b, a, b, a).r);",
+    );
+    assert_all_near(&errors, [0.0; 4], 1e-5);
+}
+
+#[test]
+fn triplanar_sampling_shows_an_image_upright_on_every_side() {
+    // Six faces side by side, each seen from outside, and then a blend of three.
+    let sandbox = Sandbox::painting(&paint(
+        "#include <vkmarble/triplanar.glsl>
+         uniform sampler2D card;
+         const vec3 NORMALS[7] = vec3[](vec3(1, 0, 0), vec3(-1, 0, 0), vec3(0, 0, 1), vec3(0, 0, -1),
+             vec3(0, 1, 0), vec3(0, -1, 0), vec3(1, 2, 3));
+         vec4 face(vec2 place) {
+             vec3 normal = NORMALS[int(place.x)];
+             vec3 up = abs(normal.y) == 1.0 ? vec3(0, 0, -normal.y) : vec3(0, 1, 0);
+             return triplanar(card, place.x * cross(up, normal) - place.y * up, normal, 4.0);
+         }",
+        "255.0 * face(gl_FragCoord.xy / 2.0).rgb",
+    ));
+    let texel = |x: u32, y: u32| [200 * x as u8, 200 * y as u8, 90];
+    let card = image::RgbImage::from_fn(2, 2, |x, y| texel(x, y).into());
+    card.save(sandbox.path("s/card.png")).unwrap();
+    let card = "[image.card]\nfile = \"card.png\"\nlinear = true\nfilter = \"nearest\"\n";
+    sandbox.write("s/scene.toml", [SCREEN_SCENE, card].concat());
+    let picture = sandbox.render("s --size 14x2");
+    for index in 0..24 {
+        let [x, y] = [index / 2, index % 2];
+        picture.assert_at([x, y], texel(x % 2, y));
+    }
+    assert_eq!(picture.at(12, 0)[2], 90);
+}
+
+#[test]
+fn the_neutral_curve_keeps_base_colours_and_hues() {
+    let errors = run(
+        "neutral",
+        "vec3 base = mix(vec3(0.04), vec3(0.76), random4().rgb);
+         vec3 bright = 20.0 * random() * random4().rgb, shown = pbr_neutral(bright);
+         float grey = 4.0 * random();
+         return vec4(distance(pbr_neutral(base + 0.04), base),
+             dot(shown, cross(normalize(bright + 1e-6), vec3(1.0))),
+             distance(shown, clamp(shown, 0.0, 1.0)) + distance(pbr_neutral(vec3(1.04)), vec3(0.88)),
+             pbr_neutral(vec3(grey + 0.01)).r <= pbr_neutral(vec3(grey)).r);",
+    );
+    assert_all_near(&errors, [0.0; 4], 1e-5);
+}
