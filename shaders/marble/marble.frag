@@ -1,8 +1,9 @@
 #version 450
 // Marble, after Ken Perlin (1985): parallel bands, bent by noise and sharpened into veins.
-// Start with `wave` in main(): change it and save, and the window follows.
+// Start with `wave` in marble(): change it and save, and the window follows.
 #extension GL_GOOGLE_include_directive : require
 #include <vkmarble/lighting.glsl>
+#include <vkmarble/material.glsl>
 
 layout(location = 0) in vec3 model_position;
 layout(location = 1) in vec3 eye_position;
@@ -27,9 +28,9 @@ layout(push_constant) uniform Params {
     float shininess;      // Tightness of the highlight. @range(1, 400) @default(120)
 };
 
-void main() {
-    float swirl = texture(noise, model_position * noise_scale + 0.5).r;
-    float diagonal = model_position.x + model_position.y;
+vec3 marble(vec3 position) {
+    float swirl = texture(noise, position * noise_scale + 0.5).r;
+    float diagonal = position.x + position.y;
     float wave = sin(frequency * diagonal + turbulence * swirl);
 
     float grain = stage == 0 ? 1.0
@@ -38,8 +39,18 @@ void main() {
                 : stage == 3 ? wave
                 : stage == 4 ? abs(wave)
                 : pow(abs(wave), exponent);
+    return mix(vein_color, base_color, clamp(grain, 0.0, 1.0));
+}
 
-    vec3 albedo = mix(vein_color, base_color, clamp(grain, 0.0, 1.0));
+void main() {
     Finish polish = Finish(ambient, diffuse, specular, shininess);
-    color = vec4(blinn_phong(albedo, polish, eye_position, eye_normal, light_position), 1.0);
+    color = vec4(blinn_phong(marble(model_position), polish, eye_position, eye_normal, light_position), 1.0);
+}
+
+// The same stone for `--view studio` and for `export`.
+Material material(Point point) {
+    Material stone = default_material();
+    stone.base_color = marble(point.position);
+    stone.roughness = pow(2.0 / (shininess + 2.0), 0.25);  // As wide a highlight, in GGX.
+    return stone;
 }

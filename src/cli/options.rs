@@ -12,8 +12,8 @@ use super::values;
 use crate::gpu::{DeviceChoice, MessageLog, Severity, Validation};
 use crate::render::{GpuChoices, PictureSpec};
 use crate::scene::{
-    CLOCK, CameraChoices, Choices, DEFAULT_SCENE, Literal, Loader, Scene, Source, StandIn,
-    Timeline, WrongChoice,
+    CLOCK, CameraChoices, Choices, DEFAULT_SCENE, Literal, Loader, STUDIO_VIEW, Scene, Source,
+    StandIn, Timeline, WrongChoice,
 };
 
 #[derive(Args)]
@@ -41,6 +41,9 @@ pub struct ValueOptions {
     /// Draw this model in place of the first draw's mesh: glTF, GLB, OBJ, STL or PLY
     #[arg(long, value_name = "FILE")]
     mesh: Option<PathBuf>,
+    /// Light the studio with this equirectangular picture, such as an .hdr or an .exr
+    #[arg(long, value_name = "FILE")]
+    environment: Option<PathBuf>,
     /// Give this sound to every audio image: Ogg Vorbis, MP3, AAC, FLAC or WAV
     #[arg(long, value_name = "FILE")]
     audio: Option<PathBuf>,
@@ -117,6 +120,8 @@ impl ValueOptions {
             channels: self.channel.iter().cloned().collect(),
             defines: self.defines.clone(),
             audio: self.audio.clone(),
+            studio: self.view.as_deref() == Some(STUDIO_VIEW),
+            environment: self.environment.clone(),
             ..Source::find(scene)?
         })
     }

@@ -209,14 +209,17 @@ impl RenderPass<'_, '_> {
         }
     }
 
-    /// Chooses the buffer of a pipeline's second stream.
-    pub fn bind_instances(&mut self, buffer: &Arc<Buffer>) {
+    /// Chooses the buffer of another of a pipeline's streams, which starts at `offset`.
+    pub fn bind_stream(&mut self, binding: u32, buffer: &Arc<Buffer>, offset: usize) {
         let buffer = self.0.hold(buffer).handle.raw;
         // SAFETY: the buffer is held, and was made for geometry.
         unsafe {
-            self.0
-                .device()
-                .cmd_bind_vertex_buffers(self.0.raw(), 1, &[buffer], &[0])
+            self.0.device().cmd_bind_vertex_buffers(
+                self.0.raw(),
+                binding,
+                &[buffer],
+                &[offset as u64],
+            )
         }
     }
 

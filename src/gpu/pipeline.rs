@@ -58,7 +58,7 @@ pub enum Blend {
 /// All the fixed state of a graphics pipeline.
 #[derive(Clone, Hash)]
 pub struct GraphicsSpec {
-    /// A buffer of vertices, and then perhaps one of instances.
+    /// By binding. The second has an element for each instance, and any other for each vertex.
     pub streams: Vec<Stream>,
     pub colors: ArrayVec<Format, MAX_COLORS>,
     pub has_depth: bool,
@@ -288,17 +288,20 @@ type VertexInputs = (
     Vec<vk::VertexInputAttributeDescription>,
 );
 
-/// The buffers, and those of their attributes that `shader` declares.
+/// The attributes that `shader` declares, and their buffers.
 fn inputs_of(shader: &Shader, streams: &[Stream]) -> VertexInputs {
     let is_declared = |location| (shader.interface.inputs.iter()).any(|it| it.location == location);
     let (mut buffers, mut attributes) = VertexInputs::default();
     for (binding, stream) in (0..).zip(streams) {
+        if !stream.attributes.iter().any(|it| is_declared(it.location)) {
+            continue;
+        }
         buffers.push(vk::VertexInputBindingDescription {
             binding,
             stride: stream.element_bytes as u32,
             input_rate: match binding {
-                0 => vk::VertexInputRate::VERTEX,
-                _ => vk::VertexInputRate::INSTANCE,
+                1 => vk::VertexInputRate::INSTANCE,
+                _ => vk::VertexInputRate::VERTEX,
             },
         });
         for attribute in stream

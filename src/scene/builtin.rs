@@ -10,6 +10,13 @@ include!(concat!(env!("OUT_DIR"), "/embedded.rs"));
 /// The scene that runs when none is named.
 pub const DEFAULT_SCENE: &str = "marble";
 
+/// The view in which the studio lights a scene's materials.
+pub const STUDIO_VIEW: &str = "studio";
+
+/// The folder of the built-in materials, and the manifest that they share.
+pub const MATERIALS: &str = "materials";
+pub const MATERIAL_MANIFEST: &str = "stand.toml";
+
 /// The folder that embedded files seem to be in. No file system is asked about it.
 pub const EMBEDDED: &str = "<built-in>";
 
@@ -35,10 +42,23 @@ pub fn root() -> PathBuf {
     }
 }
 
+/// The scenes with a folder, and then the materials.
 pub fn scene_names() -> impl Iterator<Item = &'static str> {
-    FILES
-        .iter()
-        .filter_map(|(path, _)| path.strip_suffix(MANIFEST)?.strip_suffix('/'))
+    let paths = FILES.iter().map(|(path, _)| path);
+    let folders = paths.filter_map(|path| path.strip_suffix(MANIFEST)?.strip_suffix('/'));
+    folders.chain(material_names())
+}
+
+/// The name of the built-in material's file, if there is one called `name`.
+pub fn material_file(name: &str) -> Option<String> {
+    material_names()
+        .find(|&known| known == name)
+        .map(|name| format!("{name}.frag"))
+}
+
+fn material_names() -> impl Iterator<Item = &'static str> {
+    let names = files_in(MATERIALS).filter_map(|(path, _)| path.to_str());
+    names.filter_map(|name| name.strip_suffix(".frag"))
 }
 
 /// The embedded files in `folder`, with their paths from there.

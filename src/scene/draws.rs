@@ -1,9 +1,10 @@
 //! A scene's draws.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use serde::Deserialize;
-use vkmarble_glsl::{Place, Shader, StorageImage};
+use vkmarble_glsl::{MaterialFunction, Place, Shader, StorageImage};
 
 use crate::mesh::Treatment;
 
@@ -22,6 +23,12 @@ pub struct Draw {
     pub is_welded: bool,
     /// The vertex shader is the scene's, and not a stock one.
     pub has_own_vertex_shader: bool,
+    /// The vertex shader that a wrapper has to call. The stock one for a surface moves nothing.
+    pub moved_by: Option<PathBuf>,
+    /// The studio lights its material.
+    pub is_in_studio: bool,
+    /// An export of the view has it.
+    pub is_exported: bool,
     /// The vertex shader and the fragment shader.
     pub shaders: [Arc<Shader>; 2],
     pub cull: Cull,
@@ -54,6 +61,11 @@ impl Draw {
     /// The images that its fragment shader stores into.
     pub fn stores(&self) -> &[StorageImage] {
         &self.shaders[1].interface.storage_images
+    }
+
+    /// Whether its fragment shader defines `material`.
+    pub fn material(&self) -> MaterialFunction {
+        self.shaders[1].material
     }
 
     /// Whether `view` shows it.

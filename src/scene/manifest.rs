@@ -154,6 +154,11 @@ pub struct DrawEntry {
     pub count: Option<Spanned<u32>>,
     pub views: Option<Vec<Spanned<String>>>,
     pub subdivide: Option<bool>,
+    /// `false` leaves it out of an exported view.
+    pub export: Option<bool>,
+    /// In the studio's manifest: it draws the mesh of each draw that the studio lights.
+    #[serde(default)]
+    pub for_materials: bool,
     pub cull: Option<Cull>,
     #[serde(default)]
     pub blend: Blend,
@@ -172,6 +177,8 @@ pub struct ViewEntry {
     pub eye_height: Option<f32>,
     pub speed: Option<f32>,
     pub ground: Option<GroundEntry>,
+    /// In one model unit, for an export.
+    pub metres: Option<f64>,
 }
 
 #[derive(Deserialize)]

@@ -51,7 +51,7 @@ use vkmarble_glsl::Diagnostic;
 
 pub use assets::{Asset, hash_of};
 pub use buffers::Buffer;
-pub use builtin::DEFAULT_SCENE;
+pub use builtin::{DEFAULT_SCENE, STUDIO_VIEW};
 pub use camera::{Camera, CameraChoices, Orbit, Turning};
 pub use choices::{Choices, VolumeChoices, WrongChoice};
 pub use draws::{Blend, Cull, Draw};
@@ -90,6 +90,8 @@ pub struct Scene {
     pub groups: Vec<Group>,
     /// The first is the default. A scene may have none.
     pub views: IndexMap<String, View>,
+    /// With [`Source::studio`], it has one more view, in which the studio lights its materials.
+    pub offers_studio: bool,
     pub parameters: Vec<Parameter>,
     pub presets: IndexMap<String, Preset>,
     pub warnings: Vec<Diagnostic>,

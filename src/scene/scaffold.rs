@@ -13,7 +13,7 @@ use parking_lot::Mutex;
 use toml_edit::{Item, Table};
 use vkmarble_glsl::Diagnostic;
 
-use super::builtin::{self, LIBRARY, without_parents};
+use super::builtin::{self, LIBRARY, MATERIAL_MANIFEST, MATERIALS, without_parents};
 use super::dialect::{self, Home, Translation};
 use super::editing::{edit, set, table_in};
 use super::files::{LIBRARY_COPY, SceneFiles};
@@ -96,6 +96,13 @@ pub fn copy_to_folder(folder: &Path, source: &Source) -> Result<(Source, Vec<Dia
 }
 
 fn built_in_contents(name: &str) -> Contents {
+    if let Some(file) = builtin::material_file(name) {
+        let all = built_in_contents(MATERIALS);
+        let manifest = String::from_utf8_lossy(&all[Path::new(MATERIAL_MANIFEST)]);
+        let manifest = manifest.replace("material.frag", &file).into_bytes();
+        let shader = all[Path::new(&file)].clone();
+        return Contents::from([(MANIFEST.into(), manifest), (file.into(), shader)]);
+    }
     let files = builtin::files_in(name).map(|(path, bytes)| (path.to_owned(), bytes.to_vec()));
     files.collect()
 }
@@ -270,6 +277,9 @@ impl Scene {
     pub fn move_to_folder(&self, folder: &Path) -> Result<Source> {
         let made = match &self.source.fragment {
             None => make_folder(folder, &self.source.name())?,
+            Some(_) if self.source.is_built_in_material() => {
+                make_folder(folder, &self.source.name())?
+            }
             Some(shader) if self.dialect.is_some() => self.translate_in_place(shader, folder)?,
             Some(shader) => {
                 let made = make_folder(folder, DEFAULT_SCENE)?;

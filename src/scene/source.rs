@@ -8,7 +8,7 @@ use anyhow::{Result, bail};
 use serde::{Deserialize, Serialize};
 use vkmarble_glsl::Define;
 
-use super::builtin::{self, DEFAULT_SCENE, EMBEDDED};
+use super::builtin::{self, DEFAULT_SCENE, EMBEDDED, MATERIAL_MANIFEST, MATERIALS};
 use super::manifest::MANIFEST;
 use crate::mesh::MODEL_EXTENSIONS;
 
@@ -27,6 +27,11 @@ pub struct Source {
     pub defines: Vec<Define>,
     /// A sound that takes the place of every audio image's.
     pub audio: Option<PathBuf>,
+    /// The scene gets a view in which the studio lights the materials of shaders with a `main`.
+    /// That takes more compiling, so it is there only when asked for.
+    pub studio: bool,
+    /// A picture of all directions, which takes the place of the studio's own lights.
+    pub environment: Option<PathBuf>,
 }
 
 /// A model that takes the place of the first mesh in a view.
@@ -50,6 +55,14 @@ impl Source {
             builtin::scene_names().find(|name| scene.as_os_str().eq_ignore_ascii_case(name));
         if scene.join(MANIFEST).is_file() {
             return Ok(Self::folder(scene));
+        }
+        if let Some(file) = builtin.and_then(builtin::material_file) {
+            let folder = builtin::root().join(MATERIALS);
+            return Ok(Self {
+                manifest: folder.join(MATERIAL_MANIFEST),
+                fragment: Some(folder.join(file)),
+                ..Self::default()
+            });
         }
         if let Some(name) = builtin {
             return Ok(Self::folder(&builtin::root().join(name)));
@@ -106,6 +119,8 @@ impl Source {
             model: None,
             defines: Vec::new(),
             audio: None,
+            studio: false,
+            environment: None,
         }
     }
 
@@ -124,9 +139,15 @@ impl Source {
         self.fragment.is_none() && !self.manifest.starts_with(EMBEDDED)
     }
 
+    /// Whether it is one of the built-in materials.
+    pub fn is_built_in_material(&self) -> bool {
+        self.fragment.is_some() && self.manifest.ends_with(MATERIAL_MANIFEST)
+    }
+
     /// Whether there is any file of it that a user can edit.
     pub fn is_on_disk(&self) -> bool {
-        self.fragment.is_some()
+        (self.fragment.as_ref()).is_some_and(|path| !path.starts_with(EMBEDDED))
+            || self.environment.is_some()
             || self.model.is_some()
             || self.audio.is_some()
             || self.has_own_manifest()

@@ -4,8 +4,10 @@ use super::camera::Camera;
 use super::ground::Ground;
 
 /// A named camera.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct View {
     pub camera: Camera,
     pub ground: Option<Ground>,
+    /// In one model unit, for an export.
+    pub metres: Option<f64>,
 }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::collections::VecDeque;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::backend::{self, Compiled};
@@ -23,8 +23,9 @@ pub struct Prebuilt {
 /// A shader, with the text that shaderc was given and its answer.
 type Built = (Shader, String, Compiled);
 
-/// The last good result for a path.
+/// The last good result for a path and a wrapper.
 struct Remembered {
+    wrapper: Option<PathBuf>,
     transcript: Transcript,
     glsl: String,
     compiled: Compiled,
@@ -74,26 +75,45 @@ impl Compiler {
         stage: Stage,
         files: &dyn Files,
     ) -> Result<Arc<Shader>, Diagnostics> {
-        if let Some(index) = self.position(path)
+        self.compile_wrapped(path, None, stage, files)
+    }
+
+    /// The same, with the file `wrapper` after it. That has the `main`, and may call the shader's
+    /// own as `wrapped_main`.
+    pub fn compile_wrapped(
+        &mut self,
+        path: &Path,
+        wrapper: Option<&Path>,
+        stage: Stage,
+        files: &dyn Files,
+    ) -> Result<Arc<Shader>, Diagnostics> {
+        if let Some(index) = self.position(path, wrapper)
             && self.remembered[index].shader.stage == stage
             && self.remembered[index].transcript.still_holds(files)
         {
             self.remembered.make_contiguous()[..=index].rotate_right(1);
             return Ok(Arc::clone(&self.remembered[0].shader));
         }
-        let (built, transcript) = Transcript::record(files, |files| self.load(path, stage, files));
+        let (built, transcript) =
+            Transcript::record(files, |files| self.load(path, wrapper, stage, files));
         let (shader, glsl, compiled) = built?;
-        Ok(self.remember(shader, transcript, glsl, compiled))
+        Ok(self.remember(shader, wrapper, transcript, glsl, compiled))
     }
 
     /// Files need no guards, so one may come again by chance, under macros that break its
     /// declarations. A file with an error is therefore tried again without such repeats.
-    fn load(&mut self, path: &Path, stage: Stage, files: &dyn Files) -> Result<Built, Diagnostics> {
+    fn load(
+        &mut self,
+        path: &Path,
+        wrapper: Option<&Path>,
+        stage: Stage,
+        files: &dyn Files,
+    ) -> Result<Built, Diagnostics> {
         let mut unrepeated = Vec::new();
         let mut first_errors = None;
         let mut last_text = None;
         loop {
-            let errors = match Unit::load(path, stage, &self.defines, files, &unrepeated) {
+            let errors = match Unit::load(path, wrapper, stage, &self.defines, files, &unrepeated) {
                 Err(error) => Diagnostics::from(error),
                 Ok(unit) if last_text.replace(unit.glsl.clone()).as_ref() == Some(&unit.glsl) => {
                     break;
@@ -173,25 +193,27 @@ impl Compiler {
         })
     }
 
-    fn position(&self, path: &Path) -> Option<usize> {
+    fn position(&self, path: &Path, wrapper: Option<&Path>) -> Option<usize> {
         self.remembered
             .iter()
-            .position(|old| old.shader.path == path)
+            .position(|old| old.shader.path == path && old.wrapper.as_deref() == wrapper)
     }
 
     fn remember(
         &mut self,
         shader: Shader,
+        wrapper: Option<&Path>,
         transcript: Transcript,
         glsl: String,
         compiled: Compiled,
     ) -> Arc<Shader> {
-        let index = self.position(&shader.path);
+        let index = self.position(&shader.path, wrapper);
         let shader = match index.and_then(|index| self.remembered.remove(index)) {
             Some(old) if *old.shader == shader => old.shader,
             _ => Arc::new(shader),
         };
         self.remembered.push_front(Remembered {
+            wrapper: wrapper.map(Path::to_owned),
             transcript,
             glsl,
             compiled,

@@ -41,7 +41,7 @@ pub use limits::{LOOSE_UNIFORM_BYTES, PUSH_CONSTANT_BYTES, loose_uniform_binding
 pub use link::{check_outputs, check_vertex_inputs, link, match_by_name};
 pub use shader::Shader;
 pub use source::Define;
-pub use source::{Lexeme, SHADERTOY_WRAPPER, lexemes};
+pub use source::{Lexeme, MaterialFunction, SHADERTOY_WRAPPER, STUDIO_WRAPPER, lexemes};
 pub use spirv::{HOST_SET, Status, Workarounds};
 pub use stage::Stage;
-pub use vertex::{VERTEX_INPUTS, VertexInput};
+pub use vertex::{VERTEX_INPUTS, VertexInput, VertexStream, inputs_of};

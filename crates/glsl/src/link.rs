@@ -5,19 +5,17 @@ use std::sync::Arc;
 use rspirv::spirv::StorageClass;
 
 use crate::spirv::Module;
+use crate::vertex::USERS_INPUTS;
 use crate::{
     Diagnostic, Diagnostics, Interface, Member, Place, Shader, Type, VERTEX_INPUTS, Varying,
+    VertexInput, VertexStream,
 };
 
 /// Checks that a vertex shader reads only what a scene's mesh, and any instances, supply.
 pub fn check_vertex_inputs(shader: &Shader, is_instanced: bool) -> Result<(), Diagnostics> {
-    let supplied = || {
-        VERTEX_INPUTS
-            .iter()
-            .filter(|given| is_instanced || !given.is_per_instance)
-    };
+    let is_offered = |given: &&VertexInput| is_instanced || given.stream != VertexStream::Instance;
     let is_supplied = |input: &&Varying| {
-        supplied().any(|given| {
+        VERTEX_INPUTS.iter().filter(is_offered).any(|given| {
             (input.location, input.component) == (given.location, 0)
                 && input.ty.is_some_and(|ty| given.is_readable_as(ty))
         })
@@ -28,7 +26,9 @@ pub fn check_vertex_inputs(shader: &Shader, is_instanced: bool) -> Result<(), Di
         .iter()
         .filter(|input| !is_supplied(input));
     Diagnostics::unless_empty(unsupplied.map(|input| {
-        let list: Vec<String> = supplied()
+        let list: Vec<String> = USERS_INPUTS
+            .iter()
+            .filter(is_offered)
             .map(|given| format!("`{} {}` at {}", given.ty, given.name, given.location))
             .collect();
         let message = format!(

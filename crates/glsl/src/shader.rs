@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::source::Unit;
+use crate::source::{MaterialFunction, Unit};
 use crate::spirv::Module;
 use crate::{Diagnostic, Diagnostics, Interface, Stage, check};
 
@@ -15,6 +15,7 @@ pub struct Shader {
     pub spirv: Vec<u32>,
     /// The file defines `mainImage`, and was given a `main` that calls it.
     pub is_shadertoy: bool,
+    pub material: MaterialFunction,
     pub warnings: Vec<Diagnostic>,
     pub interface: Interface,
     /// The build has validated it, so it needs no child process.
@@ -40,6 +41,7 @@ impl Shader {
             interface: check::interface(&mut module, unit, stage)?,
             spirv: module.for_driver(),
             is_shadertoy: unit.is_shadertoy,
+            material: unit.material,
             warnings,
             is_prebuilt: false,
         })

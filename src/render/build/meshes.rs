@@ -1,18 +1,20 @@
 //! Making a draw's triangles: its meshes, and its instances.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 use std::ops::Range;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 
 use super::cache::{Cache, Key};
+use super::details::{Detail, Details};
 use super::plan::Plan;
 use super::request::{BuildRequest, Cancelled};
 use super::uploads;
 use crate::gpu::Buffer;
 use crate::mesh::contour::{self, ContourError, Field};
-use crate::mesh::{Instance, Mesh, Primitive};
+use crate::mesh::{Instance, Mesh, Primitive, Treatment};
 use crate::profile::{Cost, CostKind};
 use crate::render::context::Gpu;
 use crate::render::pass::{Geometry, Resources, Shapes};
@@ -45,9 +47,12 @@ impl MeshBuilder {
     }
 
     pub fn forget_all_but(&mut self, scene: &Scene) {
-        let meshes = || scene.draws.iter().flat_map(|draw| &draw.meshes);
-        self.meshes
-            .retain(|kept| meshes().any(|(name, treatment)| format!("{name}{treatment}") == kept));
+        let mut names = HashSet::new();
+        for draw in &scene.draws {
+            let meshes = draw.meshes.iter();
+            names.extend(meshes.map(|(name, treatment)| treated(name, *treatment, draw)));
+        }
+        self.meshes.retain(|kept| names.contains(kept));
         self.instances
             .retain(|name| scene.instances.contains_key(name));
     }
@@ -78,18 +83,19 @@ impl MeshBuilder {
         let gpu = &self.gpu;
         let mut geometries = Vec::new();
         for (name, treatment) in &draw.meshes {
-            let treated = format!("{name}{treatment}");
+            let treated = treated(name, *treatment, draw);
             let key = Key::of((plan.mesh_key(name), treatment));
             geometries.push(self.meshes.get_or_make(&treated, key, || {
                 Cost::of(costs, CostKind::Mesh, &treated, || {
                     let mesh = treatment.apply(mesh_of(gpu, request, baked, name)?);
-                    upload(gpu, &treated, &mesh)
+                    let (mesh, details) = Details::read_by(&draw.shaders[0]).of(mesh);
+                    upload(gpu, &treated, &mesh, &details)
                 })
             })?);
         }
         if draw.meshes.is_empty() {
             if self.screen.is_none() {
-                self.screen = Some(upload(gpu, "screen", &Primitive::Screen.mesh()?)?);
+                self.screen = Some(upload(gpu, "screen", &Primitive::Screen.mesh()?, &[])?);
             }
             geometries.extend(self.screen.clone());
         }
@@ -111,6 +117,14 @@ impl MeshBuilder {
             instances: Some(buffer),
         })
     }
+}
+
+/// The name of the mesh `name`, as `draw` gets it.
+fn treated(name: &str, treatment: Treatment, draw: &Draw) -> String {
+    format!(
+        "{name}{treatment}{}",
+        Details::read_by(&draw.shaders[0]).suffix()
+    )
 }
 
 /// The mesh `name`, before any treatment.
@@ -179,12 +193,15 @@ fn contour(
     Ok(made.mesh)
 }
 
-fn upload(gpu: &Gpu, name: &str, mesh: &Mesh) -> Result<Geometry> {
+/// `details` is empty, or has one for each vertex.
+pub fn upload(gpu: &Gpu, name: &str, mesh: &Mesh, details: &[Detail]) -> Result<Geometry> {
+    let details: &[u8] = bytemuck::cast_slice(details);
     let vertices: &[u8] = bytemuck::cast_slice(&mesh.vertices);
     let indices: &[u8] = bytemuck::cast_slice(&mesh.triangles);
     Ok(Geometry {
-        buffer: uploads::geometry(gpu, name, &[vertices, indices])?,
-        indices_at: vertices.len(),
+        buffer: uploads::geometry(gpu, name, &[vertices, details, indices])?,
+        details_at: (!details.is_empty()).then_some(vertices.len()),
+        indices_at: vertices.len() + details.len(),
         index_count: 3 * mesh.triangles.len() as u32,
     })
 }

@@ -3,6 +3,7 @@
 mod bakes;
 mod builder;
 mod cache;
+mod details;
 mod meshes;
 mod pieces;
 mod pipelines;

@@ -8,6 +8,7 @@ use arrayvec::ArrayVec;
 use vkmarble_glsl::{Diagnostic, Diagnostics, VERTEX_INPUTS};
 
 use super::cache::{Cache, Key};
+use super::details::Detail;
 use crate::gpu::{self, Attribute, Device, GraphicsSpec, MAX_COLORS, Pipeline, Stream};
 use crate::mesh::{Instance, Vertex};
 use crate::profile::{Cost, CostKind};
@@ -129,14 +130,23 @@ fn streams_of(draw: &Draw) -> Vec<Stream> {
         offset_of!(Vertex, material),
         offset_of!(Instance, placement),
         offset_of!(Instance, texel),
+        offset_of!(Detail, uv),
+        offset_of!(Detail, tangent),
+        offset_of!(Detail, color),
+        offset_of!(Vertex, normal),
+        offset_of!(Detail, uv),
+        offset_of!(Detail, color),
+        offset_of!(Detail, atlas),
+        offset_of!(Detail, atlas_tangent),
     ];
-    let mut streams = vec![Stream::of::<Vertex>()];
-    streams.extend(draw.instances.as_ref().map(|_| Stream::of::<Instance>()));
+    let mut streams = vec![
+        Stream::of::<Vertex>(),
+        Stream::of::<Instance>(),
+        Stream::of::<Detail>(),
+    ];
     for (input, offset) in VERTEX_INPUTS.iter().zip(offsets) {
-        if let Some(stream) = streams.get_mut(usize::from(input.is_per_instance)) {
-            let attribute = Attribute::floats(input.location, input.ty.rows, offset);
-            stream.attributes.push(attribute);
-        }
+        let attribute = Attribute::floats(input.location, input.ty.rows, offset);
+        streams[input.stream as usize].attributes.push(attribute);
     }
     streams
 }

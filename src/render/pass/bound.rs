@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use anyhow::Result;
+use vkmarble_glsl::VertexStream;
 
 use super::gpu_scene::{GpuDraw, GpuPass, GpuWork};
 use super::scratch::Scratch;
@@ -307,11 +308,14 @@ fn record_draw(
     let record = |pass: &mut RenderPass| {
         pass.bind(pipeline, bindings, &constants);
         if let Some(instances) = &draw.shapes.instances {
-            pass.bind_instances(instances);
+            pass.bind_stream(VertexStream::Instance as u32, instances, 0);
         }
         for (geometry, instances) in &draw.shapes.parts {
             if !instances.is_empty() {
                 pass.bind_geometry(&geometry.buffer, geometry.indices_at);
+                if let Some(offset) = geometry.details_at {
+                    pass.bind_stream(VertexStream::Detail as u32, &geometry.buffer, offset);
+                }
                 pass.draw(0..geometry.index_count, instances.clone());
             }
         }

@@ -117,10 +117,11 @@ pub struct Pipelines {
     pub picking: Arc<OnceLock<Arc<Pipeline>>>,
 }
 
-/// A mesh in one buffer: its vertices, then its indices.
+/// A mesh in one buffer: its vertices, their details if a shader reads those, and its indices.
 #[derive(Clone)]
 pub struct Geometry {
     pub buffer: Arc<Buffer>,
+    pub details_at: Option<usize>,
     pub indices_at: usize,
     pub index_count: u32,
 }

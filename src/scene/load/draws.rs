@@ -4,15 +4,18 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use toml::Spanned;
-use vkmarble_glsl::{Scalar, Shader, Stage, Type};
+use vkmarble_glsl::{Files, MaterialFunction, STUDIO_WRAPPER, Scalar, Shader, Stage, Type};
 
 use super::reading::Reading;
 use super::runs;
 use crate::mesh::{Primitive, Treatment};
 use crate::scene::errors::{Loaded, refuse};
 use crate::scene::manifest::{Document, DrawEntry, Manifest, Names};
-use crate::scene::{Blend, Cull, Draw, MeshRecipe, Recipe, Scene, unknown};
+use crate::scene::{Blend, Cull, Draw, MeshRecipe, Recipe, STUDIO_VIEW, Scene, unknown};
 use crate::texels::Format;
+
+/// In the library. It tells a material about its points.
+const STUDIO_VERTEX: &str = "studio/surface.vert";
 
 const MAX_DRAWS: usize = 64;
 const MAX_COPIES: u32 = 1 << 24;
@@ -52,10 +55,7 @@ pub fn add_all(manifest: &Manifest, scene: &mut Scene, reading: &mut Reading) ->
                 }
                 Some(shader)
             }
-            None => match &entry.fragment {
-                Some(path) => Some(reading.shader(path, Stage::Fragment)?),
-                None => None,
-            },
+            None => own_fragment(entry, reading)?,
         };
         let mut draw = load(spanned, fragment, scene, reading)?;
         if scene.draws.iter().any(|other| other.name == draw.name) {
@@ -74,13 +74,111 @@ pub fn add_all(manifest: &Manifest, scene: &mut Scene, reading: &mut Reading) ->
         }
         scene.draws.push(draw);
     }
+    let of_images = of_images(manifest, scene, reading)?;
+    scene.draws.extend(of_images);
+    Ok(())
+}
+
+/// A draw for each image that has a fragment shader.
+pub fn of_images(manifest: &Manifest, scene: &Scene, reading: &mut Reading) -> Loaded<Vec<Draw>> {
+    let mut draws = Vec::new();
     for (name, entry) in &manifest.image {
         if let Some(path) = &entry.get_ref().fragment {
-            let draw = full_screen(name, path, scene, reading)?;
-            scene.draws.push(draw);
+            draws.push(full_screen(name, path, scene, reading)?);
         }
     }
-    Ok(())
+    Ok(draws)
+}
+
+/// A draw with the shaders that its table names.
+pub fn load_named(
+    spanned: &Spanned<DrawEntry>,
+    scene: &Scene,
+    reading: &mut Reading,
+) -> Loaded<Draw> {
+    let fragment = own_fragment(spanned.get_ref(), reading)?;
+    load(spanned, fragment, scene, reading)
+}
+
+/// `draw` again, for the studio's view, and lit from its `material` in place of its `main`.
+pub fn in_studio(draw: &Draw, scene: &Scene, reading: &mut Reading) -> Loaded<Draw> {
+    let [vertex, fragment] =
+        [STUDIO_VERTEX, STUDIO_WRAPPER].map(|name| reading.files.library(name));
+    let vertex = reading.vertex_wrapper(&vertex, draw.moved_by.as_deref())?;
+    let fragment =
+        reading.compile_wrapped(&draw.shaders[1].path, Some(&fragment), Stage::Fragment)?;
+    let draw = Draw {
+        name: format!("{} in the studio", draw.name),
+        into: Vec::new(),
+        views: Some(vec![STUDIO_VIEW.into()]),
+        is_in_studio: true,
+        shaders: stages(vertex, fragment),
+        ..draw.clone()
+    };
+    check_shaders(&draw, scene)?;
+    Ok(draw)
+}
+
+/// The geometry of `subject`, drawn as a table with `for_materials` says.
+pub fn for_material(
+    spanned: &Spanned<DrawEntry>,
+    subject: &Draw,
+    scene: &Scene,
+    reading: &mut Reading,
+) -> Loaded<Draw> {
+    let (entry, place) = (spanned.get_ref(), reading.document.place(spanned));
+    let (Some(name), Some(wrapper), None, None) =
+        (&entry.name, &entry.vertex, &entry.mesh, &entry.instances)
+    else {
+        return refuse(
+            &place,
+            "a draw with `for_materials` has a `name` and a `vertex` shader, and no mesh",
+        );
+    };
+    let wrapper = reading.source.base().join(wrapper.get_ref());
+    let vertex = reading.vertex_wrapper(&wrapper, subject.moved_by.as_deref())?;
+    let into = targets(entry.into.as_ref(), scene, reading.document)?;
+    let fragment = own_fragment(entry, reading)?;
+    let fragment = or_depth_only(fragment, &into, spanned, scene, reading)?;
+    let draw = Draw {
+        name: name.clone(),
+        into,
+        is_in_studio: false,
+        is_exported: false,
+        shaders: stages(vertex, fragment),
+        cull: entry.cull.unwrap_or(Cull::None),
+        blend: entry.blend,
+        place,
+        ..subject.clone()
+    };
+    check_shaders(&draw, scene)?;
+    Ok(draw)
+}
+
+fn own_fragment(entry: &DrawEntry, reading: &mut Reading) -> Loaded<Option<Arc<Shader>>> {
+    let path = entry.fragment.as_ref();
+    path.map(|path| reading.shader(path, Stage::Fragment))
+        .transpose()
+}
+
+/// A draw that writes only depths needs no fragment shader of its own.
+fn or_depth_only(
+    fragment: Option<Arc<Shader>>,
+    into: &[String],
+    spanned: &Spanned<DrawEntry>,
+    scene: &Scene,
+    reading: &mut Reading,
+) -> Loaded<Arc<Shader>> {
+    match fragment {
+        Some(fragment) => Ok(fragment),
+        None if outputs_for(into, scene).is_empty() => {
+            reading.stock_shader("depth.frag", Stage::Fragment)
+        }
+        None => refuse(
+            &reading.document.place(spanned),
+            "this table needs the key `fragment`",
+        ),
+    }
 }
 
 /// The draw that fills the image `name` with the full-screen shader at `path`.
@@ -93,6 +191,10 @@ fn full_screen(
     let is_taken = scene.draws.iter().any(|draw| draw.name == name);
     let vertex = reading.stock_shader("screen.vert", Stage::Vertex)?;
     let fragment = reading.shader(path, Stage::Fragment)?;
+    if fragment.material == MaterialFunction::Alone {
+        let message = "an image's shader needs a `main`: a material is for a [[draw]] with a mesh";
+        return refuse(&reading.document.place(path), message);
+    }
     let draw = Draw {
         name: format!("{name}{}", if is_taken { " pass" } else { "" }),
         meshes: Vec::new(),
@@ -101,6 +203,9 @@ fn full_screen(
         into: vec![name.to_owned()],
         is_welded: false,
         has_own_vertex_shader: false,
+        moved_by: None,
+        is_in_studio: false,
+        is_exported: false,
         shaders: stages(vertex, fragment),
         cull: Cull::None,
         blend: Blend::Opaque,
@@ -119,6 +224,12 @@ fn load(
     reading: &mut Reading,
 ) -> Loaded<Draw> {
     let (entry, document) = (spanned.get_ref(), reading.document);
+    if entry.for_materials {
+        return refuse(
+            &document.place(spanned),
+            "`for_materials` is for the studio's own manifest",
+        );
+    }
     let (subject, names) = match (&entry.mesh, &entry.instances) {
         (Some(mesh), None) => (mesh, vec![document.find("mesh", mesh, &scene.meshes)?.0]),
         (None, Some(list)) => (
@@ -138,30 +249,26 @@ fn load(
     };
     let recipes = || names.iter().map(|name| &scene.meshes[name]);
     let is_instanced = entry.instances.is_some();
-    let vertex = match &entry.vertex {
-        Some(path) => reading.shader(path, Stage::Vertex)?,
-        None if is_instanced => reading.stock_shader("instance.vert", Stage::Vertex)?,
-        None if recipes().all(MeshRecipe::is_screen) => {
-            reading.stock_shader("screen.vert", Stage::Vertex)?
-        }
-        None => reading.stock_shader("surface.vert", Stage::Vertex)?,
+    let is_screen = !is_instanced && recipes().all(MeshRecipe::is_screen);
+    let own = match &entry.vertex {
+        Some(path) => Some(reading.shader(path, Stage::Vertex)?),
+        None if is_instanced => Some(reading.stock_shader("instance.vert", Stage::Vertex)?),
+        None if is_screen => Some(reading.stock_shader("screen.vert", Stage::Vertex)?),
+        None => None,
     };
-    let into = entry
-        .into
+    let into = targets(entry.into.as_ref(), scene, document)?;
+    let fragment = or_depth_only(fragment, &into, spanned, scene, reading)?;
+    let moved_by = own.as_ref().map(|shader| shader.path.clone());
+    let displaces_along_normal = own
         .as_ref()
-        .map(|into| targets(into, scene, document));
-    let into = into.transpose()?.unwrap_or_default();
-    let fragment = match fragment {
-        Some(fragment) => fragment,
-        None if outputs_for(&into, scene).is_empty() => {
-            reading.stock_shader("depth.frag", Stage::Fragment)?
+        .is_some_and(|it| it.interface.displaces_along_normal);
+    let is_in_studio = fragment.material == MaterialFunction::Alone;
+    let vertex = match own {
+        _ if is_in_studio => {
+            reading.vertex_wrapper(&reading.files.library(STUDIO_VERTEX), moved_by.as_deref())?
         }
-        None => {
-            return refuse(
-                &document.place(spanned),
-                "this table needs the key `fragment`",
-            );
-        }
+        Some(own) => own,
+        None => reading.stock_shader("surface.vert", Stage::Vertex)?,
     };
     let count = match &entry.count {
         None => 1,
@@ -184,7 +291,7 @@ fn load(
         Treatment {
             is_subdivided,
             // A welded draw is lit by its directions, so those must keep their detail.
-            is_evened: is_subdivided && !vertex.interface.displaces_along_normal,
+            is_evened: is_subdivided && !displaces_along_normal,
             is_two_sided: entry.cull.is_none() && model.is_some_and(|model| !model.is_closed),
             is_standing: is_instanced,
         }
@@ -207,8 +314,11 @@ fn load(
             .zip(recipes().map(treatment))
             .collect(),
         instances: is_instanced.then(|| subject.get_ref().clone()),
-        is_welded: !is_instanced && vertex.interface.displaces_along_normal,
+        is_welded: !is_instanced && displaces_along_normal,
         has_own_vertex_shader: entry.vertex.is_some(),
+        moved_by,
+        is_in_studio,
+        is_exported: !is_screen && entry.export != Some(false),
         shaders: stages(vertex, fragment),
         cull: entry.cull.unwrap_or(if recipes().any(is_sheet) {
             Cull::None
@@ -258,7 +368,14 @@ fn outputs_for(into: &[String], scene: &Scene) -> Vec<Type> {
 }
 
 /// The names in an `into`, if draws can fill those images together.
-fn targets(written: &Spanned<Names>, scene: &Scene, document: &Document) -> Loaded<Vec<String>> {
+fn targets(
+    written: Option<&Spanned<Names>>,
+    scene: &Scene,
+    document: &Document,
+) -> Loaded<Vec<String>> {
+    let Some(written) = written else {
+        return Ok(Vec::new());
+    };
     let names = match written.get_ref() {
         Names::One(name) => vec![name.clone()],
         Names::Each(names) => names.clone(),

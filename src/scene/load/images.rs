@@ -1,6 +1,7 @@
 //! Reading the `[image.NAME]` tables.
 
 use std::ops::RangeInclusive;
+use std::path::Path;
 
 use indexmap::IndexMap;
 use toml::Spanned;
@@ -14,7 +15,7 @@ use crate::scene::errors::{Loaded, refuse};
 use crate::scene::inputs::VideoKeys;
 use crate::scene::manifest::{Document, ImageEntry, Named, Numbers, PerlinEntry};
 use crate::scene::picture::{self, Declared};
-use crate::scene::{DEFAULT_SIZE, Extent, Image, Input, Recipe, unknown};
+use crate::scene::{DEFAULT_SIZE, Extent, Image, Input, Recipe, Repeat, unknown};
 use crate::texels::{
     Content, Filter, Format, ImageDesc, Sampling, Scalar, Shape, TEXEL_FORMATS, TexelFormat, Wrap,
     glsl_name, texel_format,
@@ -32,6 +33,30 @@ pub fn load(entries: &Named<ImageEntry>, reading: &mut Reading) -> Loaded<IndexM
     }
     let load = |(name, entry): (&String, _)| Ok((name.clone(), load_one(name, entry, reading)?));
     entries.iter().map(load).collect()
+}
+
+/// The picture of all directions at `path`, for the image that is declared at `place`.
+pub fn environment(path: &Path, place: Place, reading: &mut Reading) -> Loaded<Image> {
+    let declared = Declared {
+        linear: None,
+        flip: false,
+        desc: None,
+    };
+    let picture = reading.picture_at(path, declared, &place)?;
+    Ok(Image {
+        desc: picture.contents.desc,
+        extent: Extent::Fixed,
+        content: Content::Color,
+        sampling: Sampling {
+            wrap: Wrap::Repeat,
+            filter: Filter::Mipmap,
+        },
+        recipe: Recipe::File(picture),
+        repeat: Repeat::ONCE,
+        takes_msaa: false,
+        draft: None,
+        place,
+    })
 }
 
 fn load_one(name: &str, spanned: &Spanned<ImageEntry>, reading: &mut Reading) -> Loaded<Image> {

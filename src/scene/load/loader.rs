@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 use toml::Spanned;
-use vkmarble_glsl::{Compiler, Diagnostic, Diagnostics, Shader, Stage};
+use vkmarble_glsl::{Compiler, Diagnostic, Diagnostics, MaterialFunction, Shader, Stage};
 
 use super::reading::{Caches, Reading};
-use super::{buffers, draws, images, meshes, parameters, preset, stores, views, wiring};
+use super::{buffers, draws, images, meshes, parameters, preset, stores, studio, views, wiring};
 use crate::profile::Cost;
 use crate::scene::dialect::{self, Home};
 use crate::scene::errors::{Loaded, refuse};
@@ -109,6 +109,7 @@ fn read_scene(manifest: &Manifest, reading: &mut Reading) -> Loaded<Scene> {
         draws: Vec::new(),
         groups: Vec::new(),
         views: IndexMap::new(),
+        offers_studio: false,
         parameters: Vec::new(),
         presets: IndexMap::new(),
         warnings: Vec::new(),
@@ -161,6 +162,7 @@ fn read_scene(manifest: &Manifest, reading: &mut Reading) -> Loaded<Scene> {
         (scene.warnings).push(Diagnostic::warning(&document.start(), message));
     }
     draws::add_all(manifest, &mut scene, reading)?;
+    studio::add(&mut scene, reading)?;
     stores::check(&scene)?;
     add_parameters(manifest, &mut scene, reading)?;
     scene.groups = wiring::groups(&scene, &document.start())?;
@@ -201,6 +203,15 @@ fn add_parameters(manifest: &Manifest, scene: &mut Scene, reading: &Reading) -> 
     };
     for parameter in &mut scene.parameters {
         parameter.saved = saved.get(&parameter.name).copied();
+    }
+    // The marble's presets would mean nothing to another material, though some names might match.
+    if is_borrowed
+        && scene
+            .draws
+            .iter()
+            .any(|draw| draw.material() == MaterialFunction::Alone)
+    {
+        return Ok(());
     }
     for (name, table) in &manifest.preset {
         match preset::load(table, scene, reading.document, &mut leftovers) {

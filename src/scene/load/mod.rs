@@ -11,6 +11,7 @@ mod preset;
 mod reading;
 mod runs;
 mod stores;
+mod studio;
 mod views;
 mod wiring;
 

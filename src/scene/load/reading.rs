@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use toml::Spanned;
-use vkmarble_glsl::{Compiler, Files, Shader, Stage};
+use vkmarble_glsl::{Compiler, Files, Place, Shader, Stage};
 
 use super::inputs::Media;
 use crate::mesh::{self, Model};
@@ -71,9 +71,30 @@ impl Reading<'_> {
     }
 
     pub fn compile(&mut self, path: &Path, stage: Stage) -> Loaded<Arc<Shader>> {
+        self.compile_wrapped(path, None, stage)
+    }
+
+    /// The vertex shader `wrapper` around the one that moves a draw's mesh, or else alone.
+    pub fn vertex_wrapper(
+        &mut self,
+        wrapper: &Path,
+        moved_by: Option<&Path>,
+    ) -> Loaded<Arc<Shader>> {
+        match moved_by {
+            Some(own) => self.compile_wrapped(own, Some(wrapper), Stage::Vertex),
+            None => self.compile(wrapper, Stage::Vertex),
+        }
+    }
+
+    pub fn compile_wrapped(
+        &mut self,
+        path: &Path,
+        wrapper: Option<&Path>,
+        stage: Stage,
+    ) -> Loaded<Arc<Shader>> {
         let compiler = &mut self.caches.compiler;
         let (start, compilations) = (Instant::now(), compiler.compilations());
-        let shader = compiler.compile(path, stage, self.files)?;
+        let shader = compiler.compile_wrapped(path, wrapper, stage, self.files)?;
         if compiler.compilations() > compilations {
             self.costs.push(Cost {
                 kind: CostKind::Compile,
@@ -92,18 +113,23 @@ impl Reading<'_> {
         declared: Declared,
     ) -> Loaded<Arc<Asset<Texels>>> {
         let path = self.source.base().join(written.get_ref());
+        self.picture_at(&path, declared, &self.document.place(written))
+    }
+
+    /// `place` is blamed for an error.
+    pub fn picture_at(
+        &mut self,
+        path: &Path,
+        declared: Declared,
+        place: &Place,
+    ) -> Loaded<Arc<Asset<Texels>>> {
         let picture = self
             .caches
             .pictures
-            .get((path.clone(), declared), self.files, |read| {
-                picture::decode(&path, read(&path)?, declared)
+            .get((path.to_owned(), declared), self.files, |read| {
+                picture::decode(path, read(path)?, declared)
             });
-        picture.or_else(|error| {
-            refuse(
-                &self.document.place(written),
-                format!("cannot read {}: {error}", path.display()),
-            )
-        })
+        picture.or_else(|error| refuse(place, format!("cannot read {}: {error}", path.display())))
     }
 
     /// Imports a model that the manifest names.

@@ -1,5 +1,7 @@
 //! Reading the `[view.NAME]` tables.
 
+use std::ops::RangeInclusive;
+
 use anyhow::{Result, bail, ensure};
 use glam::Quat;
 use indexmap::IndexMap;
@@ -14,6 +16,8 @@ use crate::texels::Shape;
 const EYE_HEIGHT: f32 = 0.0015;
 const WALKING_FOV: f32 = 60.0;
 
+const METRES: RangeInclusive<f64> = 1e-6..=1e9;
+
 pub fn load(
     spanned: &Spanned<ViewEntry>,
     images: &IndexMap<String, Image>,
@@ -24,8 +28,20 @@ pub fn load(
         Some(ground) => Some(load_ground(ground, entry, images, document)?),
         None => None,
     };
+    if entry.metres.is_some_and(|metres| !METRES.contains(&metres)) {
+        let message = format!(
+            "`metres` must be from {:e} to {:e}",
+            METRES.start(),
+            METRES.end()
+        );
+        return refuse(&document.place(spanned), message);
+    }
     match camera(entry, ground.as_ref()) {
-        Ok(camera) => Ok(View { camera, ground }),
+        Ok(camera) => Ok(View {
+            camera,
+            ground,
+            metres: entry.metres,
+        }),
         Err(error) => refuse(&document.place(spanned), error.to_string()),
     }
 }

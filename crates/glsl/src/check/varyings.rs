@@ -5,7 +5,8 @@ use rspirv::spirv::{Decoration, Op, StorageClass, Word};
 use super::Subject;
 use crate::source::FIRST_OPEN_LOCATION;
 use crate::spirv::{Module, Variable};
-use crate::{Diagnostic, Interface, Stage, VERTEX_INPUTS, Varying, limits};
+use crate::vertex::USERS_INPUTS;
+use crate::{Diagnostic, Interface, Stage, Varying, limits};
 
 /// Gives each input and output that was written with no location the first that is free, or that of
 /// the vertex input of its name. Returns those variables.
@@ -25,7 +26,7 @@ pub fn place(module: &mut Module, stage: Stage) -> Vec<Word> {
             };
             let location = if (stage, class) == (Stage::Vertex, StorageClass::Input) {
                 let name = module.name(id, None).trim_start_matches("a_");
-                let given = VERTEX_INPUTS.iter().find(|given| given.name == name);
+                let given = USERS_INPUTS.iter().find(|given| given.name == name);
                 given.map(|given| given.location).filter(is_free)
             } else {
                 (0..limits::LOCATIONS as u32).find(is_free)
@@ -73,7 +74,7 @@ pub fn reflect(subject: &Subject, variable: Variable) -> Result<Option<Varying>,
     let (location, end) =
         span(module, variable).ok_or_else(|| error("needs a `layout(location = N)`"))?;
     if location >= FIRST_OPEN_LOCATION {
-        let names = VERTEX_INPUTS.map(|given| given.name).join(", ");
+        let names = Vec::from_iter(USERS_INPUTS.iter().map(|given| given.name)).join(", ");
         return Err(error(&match (subject.stage, variable.class) {
             (Stage::Vertex, StorageClass::Input) => {
                 format!("needs a `layout(location = N)`, or one of these names: {names}")

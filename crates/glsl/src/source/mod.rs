@@ -13,6 +13,7 @@ mod lexeme;
 mod lexer;
 mod locals;
 mod macros;
+mod material;
 mod names;
 mod opengl;
 mod output;
@@ -22,6 +23,7 @@ mod sources;
 mod specialization;
 mod statement;
 mod token;
+mod wrapper;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -31,6 +33,7 @@ use crate::{Diagnostic, Files, Place, Stage};
 use declarations::Declaration;
 pub use define::Define;
 pub use lexeme::{Lexeme, lexemes};
+pub use material::{MaterialFunction, STUDIO_WRAPPER};
 pub use opengl::{FIRST_OPEN_LOCATION, INITIAL_PREFIX, LOOSE_BLOCK};
 use preprocessor::Preprocessor;
 pub use shadertoy::WRAPPER as SHADERTOY_WRAPPER;
@@ -42,6 +45,7 @@ pub struct Unit {
     /// The text for shaderc.
     pub glsl: String,
     pub is_shadertoy: bool,
+    pub material: MaterialFunction,
     sources: Sources,
     tokens: Vec<Token>,
     globals: Vec<Declaration>,
@@ -59,8 +63,10 @@ pub struct MemberSource {
 }
 
 impl Unit {
+    /// With a `wrapper`, that file has the `main`. A material with no `main` gets the studio's.
     pub fn load(
         path: &Path,
+        wrapper: Option<&Path>,
         stage: Stage,
         defines: &[Define],
         files: &dyn Files,
@@ -82,6 +88,21 @@ impl Unit {
                 .run(&files.library(shadertoy::WRAPPER))?;
             program.tokens = tab.wrap(program.tokens, wrapper.tokens);
         }
+        let material = match stage {
+            Stage::Fragment if tab.is_none() => MaterialFunction::find(&program),
+            _ => Ok(MaterialFunction::Absent),
+        };
+        let material = material.map_err(|fault| sources.error(fault))?;
+        let studio =
+            || (material == MaterialFunction::Alone).then(|| files.library(STUDIO_WRAPPER));
+        if let Some(path) = wrapper.map(Path::to_owned).or_else(studio) {
+            let mut flags = wrapper::flags(&program.tokens);
+            flags.extend((material != MaterialFunction::Absent).then(|| material::MACRO.into()));
+            let wrapper = Preprocessor::new(&mut sources, files, unrepeated)
+                .with_flags(&flags)
+                .run(&path)?;
+            program.tokens = wrapper::wrap(&program.tokens, &wrapper.tokens, stage);
+        }
         let tokens = opengl::without_precision(specialization::freeze(&program.tokens));
         let globals = declarations::parse(&tokens);
 
@@ -90,6 +111,7 @@ impl Unit {
         Ok(Self {
             glsl,
             is_shadertoy: tab.is_some(),
+            material,
             sources,
             tokens,
             globals,
@@ -117,10 +139,10 @@ impl Unit {
 
     /// The user's entry point, else the top of the file.
     pub fn main_place(&self) -> Place {
-        let name = if self.is_shadertoy {
-            shadertoy::ENTRY_POINT
-        } else {
-            "main"
+        let name = match self.material {
+            _ if self.is_shadertoy => shadertoy::ENTRY_POINT,
+            MaterialFunction::Alone => material::ENTRY_POINT,
+            MaterialFunction::Absent | MaterialFunction::BesideMain => "main",
         };
         self.global_place(name)
             .unwrap_or_else(|| self.sources.place(Origin::START))

@@ -80,7 +80,7 @@ pub fn rewrite(tokens: &[Token], stage: Stage) -> Rewritten {
         open_locations: 0,
         colors: statements
             .iter()
-            .filter_map(|it| output_location(it))
+            .filter_map(|it| Variables::parse(it).filter(|it| it.is("out"))?.location())
             .collect(),
         variables: HashSet::new(),
         defined: HashSet::new(),
@@ -283,16 +283,6 @@ impl Rewriter<'_> {
             self.tokens.extend(declaration.into_iter().map(direction));
         }
     }
-}
-
-fn output_location(statement: &[Token]) -> Option<u32> {
-    let variables = Variables::parse(statement).filter(|it| it.is("out"))?;
-    let mut triples = variables
-        .layout
-        .iter()
-        .flat_map(|list| list.array_windows());
-    let [_, _, number] = triples.find(|[key, _, _]| key.is("location"))?;
-    number.text.parse().ok()
 }
 
 fn written(name: &Token) -> &str {

@@ -1,13 +1,9 @@
 //! Gives a Shadertoy shader its `main`.
-//!
-//! The wrapper is preprocessed on its own and then has its names prefixed, so that the user's
-//! macros and functions can be called anything.
-
-use std::collections::HashSet;
 
 use super::declarations;
 use super::preprocessor::Program;
-use super::token::{Fault, Kind, Origin, Token, Tree, trees};
+use super::token::{Fault, Kind, Origin, Token};
+use super::wrapper::{definition, prefix_globals, prefixed};
 
 /// In the library.
 pub const WRAPPER: &str = "shadertoy.glsl";
@@ -92,7 +88,7 @@ impl Tab {
 
     /// Puts the user's code just before the wrapper's `void main`.
     pub fn wrap(&self, user: Vec<Token>, mut wrapper: Vec<Token>) -> Vec<Token> {
-        prefix_globals(&mut wrapper);
+        prefix_globals(&mut wrapper, |name| OPTIONAL.contains(&name));
         let main = wrapper.iter().position(|token| token.is("main"));
         let main = wrapper.split_off(main.map_or(wrapper.len(), |name| name.saturating_sub(1)));
         let mut user = user.into_iter().peekable();
@@ -120,39 +116,8 @@ impl Tab {
     }
 }
 
-/// Where the function `name` has its body.
-fn definition(tokens: &[Token], name: &str) -> Option<Origin> {
-    let trees: Vec<Tree> = trees(tokens).collect();
-    let defines = |window: &&[Tree]| {
-        let texts = window.iter().map(|tree| &*tree.first.text);
-        texts.eq([name, "(", "{"])
-    };
-    let window = trees.windows(3).find(defines)?;
-    Some(window[0].first.origin)
-}
-
 /// The members of a block are globals too.
 fn declares(global: &declarations::Declaration, name: &str) -> bool {
     let mut members = global.members.iter().filter(|_| &*global.ty == "uniform");
     global.name.is(name) || members.any(|member| member.name.is(name))
-}
-
-/// Renames all but `main`, the uniform block and the site's names.
-fn prefix_globals(wrapper: &mut [Token]) {
-    let private: HashSet<_> = declarations::parse(wrapper)
-        .into_iter()
-        .filter(|global| global.members.is_empty() || &*global.ty == "struct")
-        .map(|global| global.name.text)
-        .filter(|name| &**name != "main" && !OPTIONAL.contains(&&**name))
-        .collect();
-    for token in wrapper
-        .iter_mut()
-        .filter(|token| private.contains(&token.text))
-    {
-        token.text = prefixed(&token.text).into();
-    }
-}
-
-fn prefixed(name: &str) -> String {
-    format!("vkmarble_wrapper_{name}")
 }

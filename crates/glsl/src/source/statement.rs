@@ -103,6 +103,12 @@ impl<'a> Variables<'a> {
         tokens.any(|token| token.text.eq_ignore_ascii_case(qualifier))
     }
 
+    pub fn location(&self) -> Option<u32> {
+        let mut triples = self.layout.iter().flat_map(|list| list.array_windows());
+        let [_, _, number] = triples.find(|[key, _, _]| key.is("location"))?;
+        number.text.parse().ok()
+    }
+
     pub fn is_block(&self) -> bool {
         !self.ty[0].is("struct") && self.ty.get(1).is_some_and(|open| open.is("{"))
     }

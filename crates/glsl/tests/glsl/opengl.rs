@@ -110,7 +110,10 @@ fn errors_have_the_users_lines_and_names() {
     ] {
         assert_refused("a.frag", &fragment(declarations, ""), words);
     }
-    let source = program("attribute vec2 uv; // here", "gl_Position.xy = uv;");
+    let source = program(
+        "attribute vec2 texcoord; // here",
+        "gl_Position.xy = texcoord;",
+    );
     assert_refused("a.vert", &source, "position, normal");
 }
 

@@ -1,0 +1,157 @@
+//! Adding the library's `studio.toml` to a scene that shows a material.
+
+use std::path::Path;
+
+use indexmap::IndexMap;
+use vkmarble_glsl::{Diagnostic, Files, MaterialFunction, Place};
+
+use super::reading::Reading;
+use super::{draws, images, meshes, views};
+use crate::scene::errors::{Loaded, refuse};
+use crate::scene::manifest::{Document, Manifest};
+use crate::scene::{Blend, Draw, STUDIO_VIEW, Scene, Source, View};
+
+/// In the library.
+const MANIFEST: &str = "studio/studio.toml";
+
+/// The image that [`Source::environment`] replaces.
+const ENVIRONMENT: &str = "studio_environment";
+
+/// The first view of a scene that has none, once it has the studio's too.
+const OWN_VIEW: &str = "main";
+
+pub fn add(scene: &mut Scene, reading: &mut Reading) -> Loaded<()> {
+    let first_view = scene.views.keys().next();
+    let is_guest = |draw: &&Draw| {
+        draw.material() == MaterialFunction::BesideMain
+            && first_view.is_none_or(|view| draw.is_in(view))
+    };
+    let guests = Vec::from_iter(scene.draws.iter().filter(is_guest).cloned());
+    scene.offers_studio = !guests.is_empty() && !scene.views.contains_key(STUDIO_VIEW);
+    let has_guests = scene.offers_studio && reading.source.studio;
+    if !has_guests && !scene.draws.iter().any(|draw| draw.is_in_studio) {
+        if reading.source.environment.is_some() {
+            let message = "--environment does nothing, since the studio lights no draw here";
+            (scene.warnings).push(Diagnostic::warning(&reading.document.start(), message));
+        }
+        return Ok(());
+    }
+
+    let source = Source {
+        manifest: reading.files.library(MANIFEST),
+        ..Source::folder(Path::new(""))
+    };
+    let environment = reading.source.environment.as_deref();
+    let document = Document::read(&source.manifest, reading.files)?;
+    let mut manifest = document.parse()?;
+    let reading = &mut Reading {
+        caches: reading.caches,
+        costs: reading.costs,
+        files: reading.files,
+        source: &source,
+        document: &document,
+    };
+    let replaced =
+        environment.and_then(|path| Some((path, manifest.image.shift_remove(ENVIRONMENT)?)));
+    let mut images = images::load(&manifest.image, reading)?;
+    if let Some((path, entry)) = replaced {
+        let image = images::environment(path, document.place(&entry), reading)?;
+        images.insert(ENVIRONMENT.into(), image);
+    }
+    for (name, image) in images {
+        let place = image.place.clone();
+        insert_new(&mut scene.images, name, image, &place)?;
+    }
+    for (name, entry) in &manifest.mesh {
+        let mesh = meshes::load(entry, &scene.images, reading)?;
+        insert_new(
+            &mut scene.meshes,
+            name.clone(),
+            mesh,
+            &document.place(entry),
+        )?;
+    }
+
+    let view = match manifest.view.get(STUDIO_VIEW) {
+        Some(entry) => views::load(entry, &scene.images, &document)?,
+        None => View::default(),
+    };
+    if has_guests {
+        add_view_for_guests(scene, view);
+        for guest in &guests {
+            let draw = draws::in_studio(guest, scene, reading)?;
+            scene.draws.push(draw);
+        }
+    } else if scene.views.is_empty() {
+        scene.views.insert(STUDIO_VIEW.into(), view);
+    }
+    add_draws(&manifest, scene, reading)
+}
+
+fn insert_new<T>(
+    known: &mut IndexMap<String, T>,
+    name: String,
+    item: T,
+    place: &Place,
+) -> Loaded<()> {
+    if known.contains_key(&name) {
+        let message = format!("the scene has a `{name}` too, and the studio needs that name");
+        return refuse(place, message);
+    }
+    known.insert(name, item);
+    Ok(())
+}
+
+/// The new view has what the first one draws into images, and of its picture only the materials.
+fn add_view_for_guests(scene: &mut Scene, view: View) {
+    if scene.views.is_empty() {
+        scene.views.insert(OWN_VIEW.into(), View::default());
+    }
+    let own = Vec::from_iter(scene.views.keys().cloned());
+    for draw in &mut scene.draws {
+        let is_kept = !draw.into.is_empty() || draw.is_in_studio;
+        let views = draw.views.get_or_insert_with(|| own.clone());
+        if is_kept && views.contains(&own[0]) {
+            views.push(STUDIO_VIEW.into());
+        }
+    }
+    scene.views.insert(STUDIO_VIEW.into(), view);
+}
+
+/// The studio shows wherever a draw that it lights does. Its floor and walls go behind what is blended.
+fn add_draws(manifest: &Manifest, scene: &mut Scene, reading: &mut Reading) -> Loaded<()> {
+    let lit = Vec::from_iter(scene.draws.iter().filter(|draw| draw.is_in_studio));
+    let each_views = lit.iter().map(|draw| draw.views.clone());
+    let views = Option::<Vec<_>>::from_iter(each_views).map(|lists| lists.concat());
+    let mut added = Vec::new();
+    for entry in &manifest.draw {
+        if entry.get_ref().for_materials {
+            let is_screen = |(name, _): &(String, _)| scene.meshes[name].is_screen();
+            for subject in lit
+                .iter()
+                .filter(|it| it.count > 1 || !it.meshes.iter().all(is_screen))
+            {
+                added.push(draws::for_material(entry, subject, scene, reading)?);
+            }
+        } else {
+            added.push(Draw {
+                views: views.clone(),
+                is_exported: false,
+                ..draws::load_named(entry, scene, reading)?
+            });
+        }
+    }
+    added.extend(draws::of_images(manifest, scene, reading)?);
+    let first = scene
+        .draws
+        .iter()
+        .take_while(|it| it.blend == Blend::Opaque)
+        .count();
+    for (at, mut draw) in (first..).zip(added) {
+        if scene.draws.iter().any(|other| other.name == draw.name) {
+            draw.name = format!("{} {}", draw.name, scene.draws.len() + 1);
+        }
+        scene.draws.insert(at, draw);
+    }
+    Ok(())
+}
