@@ -60,6 +60,11 @@ impl Edges {
         let twin = self.twins[edge];
         (twin != NO_TWIN).then_some(twin as usize)
     }
+
+    /// The triangles across a triangle's edges.
+    pub fn neighbours(&self, triangle: usize) -> impl Iterator<Item = usize> {
+        (3 * triangle..3 * triangle + 3).filter_map(|edge| Some(self.twin(edge)? / 3))
+    }
 }
 
 fn for_each_edge(triangles: &[[u32; 3]], mut visit: impl FnMut(u32, u32, u32)) {

@@ -7,6 +7,8 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3, Vec4};
 use hashbrown::HashMap;
 
+use crate::edges::Edges;
+
 /// The most triangles that a mesh may have.
 pub const MAX_TRIANGLES: u64 = 20_000_000;
 
@@ -71,6 +73,16 @@ impl Mesh {
         (b - a).cross(c - a).length() / 2.0
     }
 
+    pub(crate) fn total_area(&self) -> f64 {
+        self.triangles.iter().map(|&each| self.area(each)).sum()
+    }
+
+    /// The diagonal of the box around it.
+    pub(crate) fn size(&self) -> f32 {
+        let (low, high) = bounds(self.vertices.iter().map(|vertex| vertex.position));
+        low.distance(high)
+    }
+
     /// Negative where the texture is mirrored.
     pub(crate) fn uv_area(&self, triangle: [u32; 3]) -> f64 {
         let [a, b, c] = self.corner_uvs(triangle).map(|uv| uv.as_dvec2());
@@ -84,6 +96,14 @@ impl Mesh {
             [vertex.position, vertex.direction]
                 .map(|vector| (vector + 0.0).to_array().map(f32::to_bits))
         }))
+    }
+
+    /// Which triangles are neighbours, across seams and hard edges too.
+    pub(crate) fn edges(&self) -> Edges {
+        let point_of = self.point_numbers();
+        let points = |triangle: &[u32; 3]| triangle.map(|vertex| point_of[vertex as usize]);
+        let welded: Vec<[u32; 3]> = self.triangles.iter().map(points).collect();
+        Edges::of(&welded, point_of.len())
     }
 
     /// Adds a mesh that has the same attributes, and parts if this one has.

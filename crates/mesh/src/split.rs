@@ -97,8 +97,8 @@ impl Mesh {
     }
 
     /// A mesh of these triangles alone, without parts.
-    pub(crate) fn pick(&self, triangles: Vec<[u32; 3]>) -> Mesh {
-        let split = Picker::new(self.vertices.len()).pick(triangles);
+    pub(crate) fn pick(&self, picker: &mut Picker, triangles: Vec<[u32; 3]>) -> Mesh {
+        let split = picker.pick(triangles);
         let vertices = self.vertices_of(&split);
         Mesh {
             triangles: split.triangles,

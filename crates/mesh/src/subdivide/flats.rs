@@ -4,7 +4,7 @@
 
 use glam::{DVec3, Vec4};
 
-use crate::edges::{Edges, next};
+use crate::edges::next;
 use crate::mesh::Mesh;
 
 /// How far a corner may be from the plane of its face. Text files round that much.
@@ -25,10 +25,7 @@ pub fn normal([a, b, c]: [DVec3; 3]) -> Option<DVec3> {
 
 /// For each edge that lies within a flat face and that `is_free`, the edge on its other side.
 pub fn interior_twins(mesh: &Mesh, is_free: impl Fn(usize, usize) -> bool) -> Vec<Option<u32>> {
-    let point_of = mesh.point_numbers();
-    let points = |triangle: &[u32; 3]| triangle.map(|vertex| point_of[vertex as usize]);
-    let welded: Vec<[u32; 3]> = mesh.triangles.iter().map(points).collect();
-    let edges = Edges::of(&welded, point_of.len());
+    let edges = mesh.edges();
     // At a seam the two sides have vertices of their own, and must keep them.
     let starts = mesh.triangles.as_flattened();
     let joined = |edge: usize| {

@@ -7,6 +7,7 @@ mod refiner;
 use glam::Vec3;
 
 use crate::mesh::{Mesh, Part};
+use crate::split::Picker;
 use refiner::Refiner;
 
 /// The longest edge that is left whole, in a model that fits the unit sphere.
@@ -33,7 +34,10 @@ impl Mesh {
             .zip(part_of)
             .partition(|(triangle, _)| is_large(triangle));
         let (large, parts) = large.into_iter().unzip();
-        let (refined, parts) = refine(self.pick(large), parts);
+        let (refined, parts) = refine(
+            self.pick(&mut Picker::new(self.vertices.len()), large),
+            parts,
+        );
 
         let mut joined = self.clone();
         joined.triangles.clear();
@@ -48,9 +52,10 @@ impl Mesh {
             name: part.name.clone(),
             triangles: start(number)..start(number + 1),
         });
+        let triangles = all.iter().map(|&(triangle, _)| triangle).collect();
         Mesh {
             parts: parts.collect(),
-            ..joined.pick(all.iter().map(|&(triangle, _)| triangle).collect())
+            ..joined.pick(&mut Picker::new(joined.vertices.len()), triangles)
         }
     }
 }

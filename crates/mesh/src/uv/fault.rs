@@ -2,8 +2,9 @@
 
 use std::fmt;
 
-use glam::{DVec2, Vec2};
+use glam::Vec2;
 
+use super::coverage::Coverage;
 use crate::mesh::Mesh;
 
 /// The share of a model that may be at fault. Few models that were made by hand have no sliver wrong.
@@ -19,7 +20,7 @@ const LEAST_DENSITY: f64 = 1e-4;
 const LEAST_COVER: f64 = 0.005;
 
 /// Overlaps are looked for at so many points along each side of the square.
-const SAMPLES: usize = 1024;
+const SAMPLES: f64 = 1024.0;
 
 /// Why a material cannot be baked into a mesh's own UVs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,7 +53,7 @@ impl Mesh {
             let counted = self.triangles.iter().filter(|&&each| is_counted(each));
             counted.map(|&triangle| self.area(triangle)).sum()
         };
-        let surface = area_where(&|_| true);
+        let surface = self.total_area();
         let is_inside = |triangle: [u32; 3]| {
             let is_in_square = |uv: &Vec2| uv.abs_diff_eq(Vec2::splat(0.5), 0.5 + MARGIN);
             self.corner_uvs(triangle).iter().all(is_in_square)
@@ -78,26 +79,7 @@ impl Mesh {
 
 /// The area in which a triangle lies on an earlier one.
 fn overlap(triangles: impl Iterator<Item = [Vec2; 3]>) -> f64 {
-    let (mut is_taken, mut taken_again) = (vec![false; SAMPLES * SAMPLES], 0u64);
-    // A sample on an edge belongs to the triangle after it, so neighbours never share one.
-    let first_from = |place: f64| (place.ceil() as usize).min(SAMPLES);
-    for corners in triangles {
-        let mut corners = corners.map(|uv| uv.as_dvec2() * SAMPLES as f64 - 0.5);
-        corners.sort_unstable_by(|a, b| a.y.total_cmp(&b.y));
-        let [top, middle, bottom] = corners;
-        for row in first_from(top.y)..first_from(bottom.y) {
-            let y = row as f64;
-            let x = |a: DVec2, b: DVec2| a.x + (b.x - a.x) * (y - a.y) / (b.y - a.y);
-            let long = x(top, bottom);
-            let short = match y < middle.y {
-                true => x(top, middle),
-                false => x(middle, bottom),
-            };
-            let columns = first_from(long.min(short))..first_from(long.max(short));
-            for sample in &mut is_taken[row * SAMPLES..][columns] {
-                taken_again += u64::from(std::mem::replace(sample, true));
-            }
-        }
-    }
-    taken_again as f64 / is_taken.len() as f64
+    let mut coverage = Coverage::default();
+    let again = triangles.map(|uvs| coverage.add(uvs.map(|uv| uv.as_dvec2() * SAMPLES - 0.5)));
+    again.sum::<u64>() as f64 / (SAMPLES * SAMPLES)
 }

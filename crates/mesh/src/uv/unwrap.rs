@@ -1,135 +1,101 @@
-//! New UVs for a mesh. `uvunwrap` cuts it into flat islands, and then packs them into a square.
+//! New UVs for a mesh: it is cut into flat islands, which are then packed into a square.
 
-use anyhow::{Context, Result, bail, ensure};
-use glam::{Vec2, vec2};
-use uvunwrap::{Atlas, Density, MeshInput, Options, OutputVertex, Packing};
+use anyhow::{Context, Result, ensure};
+use glam::{Affine2, Mat2, Vec2};
+use rayon::prelude::*;
 
-use crate::mesh::{Mesh, bounds};
-use crate::split::Split;
+use super::islands::Islands;
+use super::pack::pack;
+use super::sheets::{self, Sheet};
+use crate::edges::Edges;
+use crate::mesh::Mesh;
+use crate::split::{Picker, Split};
 
 /// Texels between islands. At the fourth mip level, filtering reaches 24 from each.
 const GAP: f32 = 48.0;
 
-/// The gap is narrowed if the islands would otherwise cover less of the square than about this.
-const LEAST_COVER: f32 = 0.2;
+/// The library's time is about the triangles of a mesh times those of an island. This much takes
+/// it a second or two.
+const EFFORT: usize = 20_000_000;
 
-/// The share of the square that the packer fills with islands and their gaps.
-const FILL: f32 = 0.8;
+/// The library gets so many triangles at a time, which bounds its islands and their number. A batch
+/// ends early, from an eighth of this on, if that cuts nothing.
+const BATCH: usize = 16_000;
 
-/// About the side of the grid on which islands are packed.
-const GRID: f32 = 1024.0;
-
-/// More islands than this are packed in rows, since nesting them is slow.
-const MOST_NESTED: usize = 300;
+const NO_AREA: &str = "its triangles have no area";
 
 impl Mesh {
     /// UVs that do not overlap, for each vertex of the split, to suit maps of `size` texels a side.
     pub fn unwrap(&self, size: u32) -> Result<(Split, Vec<Vec2>)> {
-        let islands = Islands::cut(self).context("cannot unwrap it")?;
-        let gap = islands.widest_gap().min(GAP / size as f32);
-        let atlas = islands.pack(gap).context("cannot unwrap it")?;
-        let page = &atlas.meshes[0];
-        // The page is cropped to the rows in use, and has v up.
-        let height = atlas.height as f32 / atlas.width as f32;
-        let uv = |corner: usize| {
-            let [u, v] = page.vertices[page.indices[corner] as usize].uv;
-            vec2(u, (1.0 - v) * height)
-        };
-        let of_triangle = |triangle: usize| [0, 1, 2].map(|corner| uv(3 * triangle + corner));
+        let uvs = corner_uvs(self, GAP / size as f32).context("cannot unwrap it")?;
         let (triangles, count) = (self.triangles.clone(), self.vertices.len());
-        Ok(Split::by_corner(triangles, count, of_triangle))
+        Ok(Split::by_corner(triangles, count, |triangle| uvs[triangle]))
     }
 }
 
-/// The triangles of a mesh, laid flat in a plane and apart.
-struct Islands {
-    places: Vec<Vec2>,
-    corners: Vec<u32>,
-    /// The width and the height of each island.
-    extents: Vec<Vec2>,
-    area: f32,
+fn corner_uvs(mesh: &Mesh, gap: f32) -> Result<Vec<[Vec2; 3]>> {
+    let area = mesh.total_area();
+    ensure!(area.is_finite(), "a vertex is NaN or infinite");
+    ensure!(area > 0.0, NO_AREA);
+
+    let edges = mesh.edges();
+    let least = (EFFORT / mesh.triangles.len()).clamp(64, 2000);
+    let sheets = sheets::find(mesh, &edges, least);
+    let batches = batches(mesh.triangles.len(), &edges, &sheets);
+    let picker = || Picker::new(mesh.vertices.len());
+    let cut = batches.par_iter().map_init(picker, |picker, batch| {
+        let triangles = batch.iter().map(|&each| mesh.triangles[each]).collect();
+        Islands::cut(&mesh.pick(picker, triangles))
+    });
+    let mut sets = cut.collect::<Result<Vec<_>>>()?;
+    sets.extend(sheets.iter().map(|sheet| {
+        Islands::silhouette(sheet.triangles.iter().map(|&each| sheet.places(mesh, each)))
+    }));
+    ensure!(sets.iter().any(|set| !set.boxes.is_empty()), NO_AREA);
+    let packed = pack(&sets, area as f32, gap)?;
+
+    let mut uvs = vec![[Vec2::ZERO; 3]; mesh.triangles.len()];
+    for (batch, packed) in batches.iter().zip(&packed) {
+        for (&triangle, &corners) in batch.iter().zip(packed.as_chunks().0) {
+            uvs[triangle] = corners;
+        }
+    }
+    let silhouettes = sets.iter().zip(&packed).skip(batches.len());
+    for (sheet, (silhouette, packed)) in sheets.iter().zip(silhouettes) {
+        let before = [0, 1, 2].map(|corner| silhouette.places[silhouette.corners[corner] as usize]);
+        let moved = frame(&packed[..3]) * frame(&before).inverse();
+        for &triangle in &sheet.triangles {
+            uvs[triangle as usize] = (sheet.places(mesh, triangle))
+                .map(|place| moved.transform_point2(place).clamp(Vec2::ZERO, Vec2::ONE));
+        }
+    }
+    Ok(uvs)
 }
 
-impl Islands {
-    fn cut(mesh: &Mesh) -> Result<Self> {
-        // The library would cut wherever vertices are split, as at the old UVs' seams.
-        let point_of = mesh.point_numbers();
-        let mut points = vec![[0.0; 3]; point_of.len()];
-        for (vertex, &point) in mesh.vertices.iter().zip(&point_of) {
-            points[point as usize] = vertex.position.into();
-        }
-        points.truncate(point_of.iter().max().map_or(0, |&last| last as usize + 1));
-        let corners = mesh.triangles.as_flattened().iter();
-        let corners: Vec<u32> = corners.map(|&vertex| point_of[vertex as usize]).collect();
-
-        let area: f64 = mesh.triangles.iter().map(|&each| mesh.area(each)).sum();
-        ensure!(area > 0.0, "its triangles have no area");
-        let (low, high) = bounds(points.iter().map(|&point| point.into()));
-        let options = Options {
-            density: Density::Fixed {
-                texels_per_unit: GRID / low.distance(high).max(area.sqrt() as f32),
-                page_size: None,
-            },
-            padding: 1,
-            packing: Packing::Fast,
-            ..Options::default()
-        };
-        let mut atlas = uvunwrap::generate(&[MeshInput::new(&points, &corners)], &options)?;
-        ensure!(atlas.chart_count > 0, "its triangles have no area");
-
-        let page = atlas.meshes.remove(0);
-        let scale = vec2(atlas.width as f32, atlas.height as f32) / atlas.texels_per_unit;
-        let place = |vertex: &OutputVertex| Vec2::from(vertex.uv) * scale;
-        let mut boxes = vec![(Vec2::MAX, Vec2::MIN); atlas.chart_count as usize];
-        for vertex in &page.vertices {
-            if let Some(island) = vertex.chart {
-                let (low, high) = &mut boxes[island as usize];
-                (*low, *high) = (low.min(place(vertex)), high.max(place(vertex)));
-            }
-        }
-        Ok(Self {
-            places: page.vertices.iter().map(place).collect(),
-            corners: page.indices,
-            extents: boxes.into_iter().map(|(low, high)| high - low).collect(),
-            area: area as f32,
-        })
+/// The triangles that are in no sheet, with neighbours together.
+fn batches(count: usize, edges: &Edges, sheets: &[Sheet]) -> Vec<Vec<usize>> {
+    let mut is_taken = vec![false; count];
+    for &triangle in sheets.iter().flat_map(|sheet| &sheet.triangles) {
+        is_taken[triangle as usize] = true;
     }
-
-    /// The gap, as a share of the square's side, that leaves the islands [`LEAST_COVER`].
-    fn widest_gap(&self) -> f32 {
-        // With its gap, an island of width w and height h needs (w + h) × gap + gap² more.
-        let scale = (LEAST_COVER / self.area).sqrt();
-        let sides = scale * self.extents.iter().sum::<Vec2>().element_sum();
-        let (count, room) = (self.extents.len() as f32, FILL - LEAST_COVER);
-        2.0 * room / (sides + (sides * sides + 4.0 * count * room).sqrt())
-    }
-
-    fn pack(&self, gap: f32) -> Result<Atlas> {
-        let flat: Vec<[f32; 3]> = (self.places.iter())
-            .map(|place| place.extend(0.0).into())
-            .collect();
-        let input = MeshInput {
-            existing_uvs: Some(bytemuck::cast_slice(&self.places)),
-            ..MeshInput::new(&flat, &self.corners)
-        };
-        for gap in [gap, gap / 2.0] {
-            let padding = (gap * GRID / 2.0).ceil().max(2.0);
-            let options = Options {
-                density: Density::Auto {
-                    page_size: (2.0 * padding / gap) as u32,
-                },
-                padding: padding as u32,
-                packing: match self.extents.len() <= MOST_NESTED {
-                    true => Packing::Shape,
-                    false => Packing::Fast,
-                },
-                ..Options::default()
-            };
-            let atlas = uvunwrap::generate(&[input], &options)?;
-            if atlas.page_count == 1 {
-                return Ok(atlas);
-            }
+    let (mut batches, mut batch) = (Vec::new(), Vec::new());
+    for seed in 0..count {
+        let mut is_new = |triangle: &usize| !std::mem::replace(&mut is_taken[*triangle], true);
+        let mut grown = batch.len();
+        batch.extend(Some(seed).filter(&mut is_new));
+        while grown < batch.len() && batch.len() < BATCH {
+            batch.extend(edges.neighbours(batch[grown]).filter(&mut is_new));
+            grown += 1;
         }
-        bail!("its {} islands do not fit one map", self.extents.len())
+        if batch.len() >= BATCH / 8 || seed + 1 == count && !batch.is_empty() {
+            batches.push(std::mem::take(&mut batch));
+        }
     }
+    batches
+}
+
+/// The map that takes (0, 0), (1, 0) and (0, 1) to a triangle's corners.
+fn frame(triangle: &[Vec2]) -> Affine2 {
+    let [origin, a, b] = [0, 1, 2].map(|corner| triangle[corner]);
+    Affine2::from_mat2_translation(Mat2::from_cols(a - origin, b - origin), origin)
 }

@@ -1,11 +1,14 @@
 //! Files that are wrong get an error that says how, and never a panic.
 
 use glam::DVec3;
+use vkmarble_mesh::{Mesh, write};
 
+use crate::attributes::painted_files;
 use crate::gltf::{MESHOPT_BRICK, draco_brick};
 use crate::measures::assert_sound;
 use crate::poses::posed_brick;
 use crate::support::*;
+use crate::tangents::assert_frames;
 
 #[test]
 fn a_file_that_is_cut_anywhere_is_refused() {
@@ -134,6 +137,22 @@ fn what_is_no_surface_is_refused() {
     );
 }
 
+/// Whatever loads can be judged, unwrapped, given tangents and written.
+fn assert_bakes(mesh: &Mesh) {
+    assert_sound(mesh);
+    assert_frames(mesh);
+    if mesh.uv_fault().is_some() {
+        match mesh.unwrap(64) {
+            Ok((split, uvs)) => assert_sound(&Mesh {
+                uvs,
+                ..mesh.split(&split)
+            }),
+            Err(error) => assert!(format!("{error:#}").contains("no area"), "{error:#}"),
+        }
+    }
+    write::glb(&mut std::io::sink(), mesh).unwrap();
+}
+
 #[test]
 fn a_mutated_file_gives_an_error_or_a_sound_mesh() {
     let mut random = fastrand::Rng::with_seed(5);
@@ -142,9 +161,10 @@ fn a_mutated_file_gives_an_error_or_a_sound_mesh() {
         ("posed.glb", posed_brick().glb()),
         ("meshopt.glb", MESHOPT_BRICK.into()),
     ];
-    for (name, original) in Shape::cylinder(6, 1.0).files().into_iter().chain(others) {
+    let plain = Shape::cylinder(6, 1.0).files().into_iter();
+    for (name, original) in plain.chain(others).chain(painted_files()) {
         let mut refused = 0;
-        for _ in 0..1000 {
+        for round in 0..1000 {
             let mut bytes = original.clone();
             for _ in 0..random.usize(1..4) {
                 let at = random.usize(..bytes.len());
@@ -155,6 +175,7 @@ fn a_mutated_file_gives_an_error_or_a_sound_mesh() {
                 };
             }
             match import(&[(name, &bytes)]) {
+                Ok(model) if round % 50 == 0 => assert_bakes(&model.mesh),
                 Ok(model) => assert_sound(&model.mesh),
                 Err(_) => refused += 1,
             }

@@ -6,7 +6,7 @@ use vkmarble_mesh::{Mesh, write};
 use crate::measures::*;
 use crate::support::*;
 
-fn exported(name: &str, mesh: &Mesh) -> Vec<u8> {
+pub fn exported(name: &str, mesh: &Mesh) -> Vec<u8> {
     let mut bytes = Vec::new();
     match name {
         "a.glb" => write::glb(&mut bytes, mesh).unwrap(),
@@ -16,7 +16,7 @@ fn exported(name: &str, mesh: &Mesh) -> Vec<u8> {
     bytes
 }
 
-fn json_of(glb: &[u8]) -> Value {
+pub fn json_of(glb: &[u8]) -> Value {
     let length = u32::from_le_bytes(glb[12..16].try_into().unwrap());
     serde_json::from_slice(&glb[20..][..length as usize]).unwrap()
 }

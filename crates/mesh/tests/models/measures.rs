@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use glam::Vec3;
+use glam::{Vec2, Vec3, Vec4};
 use vkmarble_mesh::{Mesh, Model};
 
 fn bits(vector: Vec3) -> [u32; 3] {
@@ -14,6 +14,19 @@ pub fn corners(mesh: &Mesh) -> impl Iterator<Item = [Vec3; 3]> {
     mesh.triangles
         .iter()
         .map(move |triangle| triangle.map(position))
+}
+
+pub fn corner_uvs(mesh: &Mesh) -> impl Iterator<Item = [Vec2; 3]> {
+    (mesh.triangles.iter()).map(|triangle| triangle.map(|vertex| mesh.uvs[vertex as usize]))
+}
+
+/// The name of each part, and how many triangles it has.
+pub fn parts(mesh: &Mesh) -> Vec<(&str, usize)> {
+    (mesh
+        .parts
+        .iter()
+        .map(|part| (&*part.name, part.triangles.len())))
+    .collect()
 }
 
 pub fn extents(mesh: &Mesh) -> Vec3 {
@@ -67,6 +80,21 @@ pub fn assert_sound(mesh: &Mesh) {
             .or_insert(vertex.direction);
         assert_eq!(vertex.direction, shared, "at {}", vertex.position);
     }
+    for count in [mesh.uvs.len(), mesh.colors.len()] {
+        assert!(count == 0 || count == mesh.vertices.len());
+    }
+    assert!(mesh.uvs.iter().all(|uv| uv.is_finite()));
+    let is_color = |color: &Vec4| *color == color.clamp(Vec4::ZERO, Vec4::ONE);
+    assert!(mesh.colors.iter().all(is_color));
+    let mut start = 0;
+    for part in &mesh.parts {
+        assert!(
+            part.triangles.start == start && !part.triangles.is_empty(),
+            "{part:?}"
+        );
+        start = part.triangles.end;
+    }
+    assert!(mesh.parts.is_empty() || start as usize == mesh.triangles.len());
     let count = mesh.vertices.len() as u32;
     assert!(
         mesh.triangles

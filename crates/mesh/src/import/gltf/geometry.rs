@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use anyhow::{Result, ensure};
 use draco_gltf::PrimitiveMode;
-use glam::{DAffine3, DMat3, DVec2, DVec3, DVec4};
+use glam::{DAffine2, DAffine3, DMat3, DVec3, DVec4};
 
 use super::nodes::Place;
 use super::numbers::Numbers;
@@ -18,6 +18,7 @@ pub struct Geometry {
     pub positions: Rc<Numbers>,
     pub normals: Option<Rc<Numbers>>,
     pub uvs: Option<Rc<Numbers>>,
+    pub uv_transform: DAffine2,
     pub colors: Option<Rc<Numbers>>,
     pub triangles: Vec<[u32; 3]>,
 }
@@ -101,7 +102,8 @@ impl Geometry {
         if let Some(uvs) = &self.uvs {
             first.uv = given.uvs.count();
             for vertex in vertices() {
-                given.uvs.add(DVec2::from(uvs.get(vertex)).as_vec2());
+                let uv = self.uv_transform.transform_point2(uvs.get(vertex).into());
+                given.uvs.add(uv.as_vec2());
             }
         }
         if let Some(colors) = &self.colors {

@@ -79,6 +79,10 @@ impl Numbers {
         self.count
     }
 
+    pub fn is_float(&self) -> bool {
+        matches!(self.kind, F32 | F64)
+    }
+
     pub fn width(&self) -> usize {
         self.width
     }

@@ -7,10 +7,10 @@ use draco_gltf::{
     AccessorIndex, Document, Import, KHR_DRACO_MESH_COMPRESSION, PackedGeometry, PrimitiveIndex,
     PrimitiveMode, PrimitiveRef,
 };
-use glam::{DAffine3, DVec3};
+use glam::{DAffine2, DAffine3, DVec2, DVec3};
 
 use super::geometry::{self, Geometry};
-use super::json::explain;
+use super::json::{explain, numbers};
 use super::nodes::{Copies, Place};
 use super::numbers::Numbers;
 use super::pose::{self, Blend};
@@ -124,7 +124,7 @@ impl<'a> Primitives<'a> {
             }
         };
         let positions = vectors(0, POSITION, 3)?;
-        // Normals that cannot be read, such as an accessor of zeros with no buffer, are computed.
+        // What cannot be read, such as an accessor of zeros with no buffer, is done without.
         let mut optional = |slot, name, width| {
             let accessor = attribute(source.primitive, name)?;
             let json = document.as_json().at("accessors").at(accessor.0);
@@ -134,13 +134,44 @@ impl<'a> Primitives<'a> {
         };
         let (normals, uvs) = (optional(1, NORMAL, 3), optional(2, UV, 2));
         let colors = optional(3, COLOR, 3).or_else(|| optional(3, COLOR, 4));
+        let quantized = uvs.as_ref().filter(|uvs| !uvs.is_float());
+        let uv_transform = quantized.and_then(|_| self.dequantization(source.primitive));
         Ok(Geometry {
             triangles: geometry::triangles(source.mode()?, positions.count(), source.indices()?)?,
             positions,
             normals,
             uvs,
             colors,
+            uv_transform: uv_transform.unwrap_or_default(),
         })
+    }
+
+    /// What a packer that turned the UVs into integers has left in the material to turn them back.
+    fn dequantization(&self, primitive: PrimitiveRef) -> Option<DAffine2> {
+        let index = primitive.value().at("material").as_u64()?;
+        let material = self
+            .file
+            .document()
+            .as_json()
+            .at("materials")
+            .at(index as usize);
+        let layer = material.at("pbrMetallicRoughness");
+        let textures = [
+            layer.at("baseColorTexture"),
+            layer.at("metallicRoughnessTexture"),
+            material.at("normalTexture"),
+            material.at("occlusionTexture"),
+            material.at("emissiveTexture"),
+        ];
+        let transform = (textures.into_iter())
+            .find_map(|texture| texture.at("extensions").get("KHR_texture_transform"))?;
+        let pair = |key| Some(DVec2::from(numbers(transform, key).ok()??));
+        let (offset, scale) = (pair("offset"), pair("scale"));
+        Some(DAffine2::from_scale_angle_translation(
+            scale.unwrap_or(DVec2::ONE),
+            0.0,
+            offset.unwrap_or_default(),
+        ))
     }
 
     fn morph(
