@@ -11,7 +11,7 @@ use vkmarble_glsl::{Diagnostic, Diagnostics, Files, Place};
 
 use super::errors::{Loaded, refuse};
 use super::{Blend, Cull, Turning, unknown};
-use crate::mesh::{Grid, Sphere, Torus};
+use crate::mesh::{Cube, Grid, Sphere, Torus};
 use crate::texels::{Filter, Wrap};
 
 pub const MANIFEST: &str = "scene.toml";
@@ -121,6 +121,7 @@ pub struct PerlinEntry {
 pub struct MeshEntry {
     pub torus: Option<Spanned<Torus>>,
     pub sphere: Option<Spanned<Sphere>>,
+    pub cube: Option<Spanned<Cube>>,
     pub grid: Option<Spanned<Grid>>,
     pub screen: Option<Spanned<toml::Value>>,
     pub file: Option<Spanned<PathBuf>>,

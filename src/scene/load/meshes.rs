@@ -19,23 +19,35 @@ pub fn load(
     let MeshEntry {
         torus,
         sphere,
+        cube,
         grid,
         screen,
         file,
         contour,
     } = entry.get_ref();
     let document = reading.document;
-    let (primitive, place) = match (torus, sphere, grid, screen, file, contour) {
-        (Some(torus), None, None, None, None, None) => {
-            (Primitive::Torus(*torus.get_ref()), document.place(torus))
-        }
-        (None, Some(sphere), None, None, None, None) => {
+    let kinds = [
+        torus.is_some(),
+        sphere.is_some(),
+        cube.is_some(),
+        grid.is_some(),
+        screen.is_some(),
+        file.is_some(),
+        contour.is_some(),
+    ];
+    let is_one = kinds.into_iter().filter(|&is_given| is_given).count() == 1;
+    let (primitive, place) = match (torus, sphere, cube, grid, screen, file, contour) {
+        (Some(torus), ..) if is_one => (Primitive::Torus(*torus.get_ref()), document.place(torus)),
+        (_, Some(sphere), ..) if is_one => {
             (Primitive::Sphere(*sphere.get_ref()), document.place(sphere))
         }
-        (None, None, Some(grid), None, None, None) => {
+        (_, _, Some(cube), ..) if is_one => {
+            (Primitive::Cube(*cube.get_ref()), document.place(cube))
+        }
+        (_, _, _, Some(grid), ..) if is_one => {
             (Primitive::Grid(*grid.get_ref()), document.place(grid))
         }
-        (None, None, None, Some(screen), None, None) => match screen.get_ref() {
+        (.., Some(screen), _, _) if is_one => match screen.get_ref() {
             toml::Value::Boolean(true) => (Primitive::Screen, document.place(screen)),
             toml::Value::Table(keys) if keys.is_empty() => {
                 (Primitive::Screen, document.place(screen))
@@ -47,14 +59,14 @@ pub fn load(
                 );
             }
         },
-        (None, None, None, None, Some(file), None) => {
+        (.., Some(file), _) if is_one => {
             return reading.named_model(file).map(MeshRecipe::File);
         }
-        (None, None, None, None, None, Some(contour)) => {
+        (.., Some(contour)) if is_one => {
             return load_contour(contour, images, document);
         }
         _ => {
-            let message = "a mesh needs exactly one of `torus`, `sphere`, `grid`, `screen`, `file` and `contour`";
+            let message = "a mesh needs exactly one of `torus`, `sphere`, `cube`, `grid`, `screen`, `file` and `contour`";
             return refuse(&document.place(entry), message);
         }
     };
