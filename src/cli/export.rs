@@ -1,32 +1,42 @@
 //! `vkmarble export`.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::Args;
 
 use super::options::{DeviceOptions, FrameOptions, ValueOptions};
 use super::{progress, values};
 use crate::render::{
-    BuildRequest, Builder, DEFAULT_SIZE, FrameTimer, Item, PictureSpec, Player, Renderer, Sort,
+    BuildRequest, Builder, DEFAULT_MAP_SIZE, DEFAULT_SIZE, FrameTimer, Item, MAP_SIDES,
+    PictureSpec, Player, Product, Renderer, Sort,
 };
 use crate::scene::{CameraChoices, Draw, Extent, Loader, Recipe, Scene, WrongChoice};
 use crate::texels::{ImageDesc, Shape};
 
 #[derive(Args)]
 pub struct Arguments {
-    /// A built-in scene, a folder, or a scene.toml
+    /// A built-in scene, a folder, a scene.toml or a fragment shader
     scene: PathBuf,
     /// One of the scene's images, buffers, meshes or instance lists, as `vkmarble check` lists them
-    name: String,
-    /// Any image: .ktx2 or .raw. 2D image: also .png or .exr, and for one channel .r16. Mesh:
-    /// .glb, .obj or .stl. Buffer: .raw. Instances: .csv
-    #[arg(short, long, value_name = "FILE")]
-    output: PathBuf,
-    /// Make a 2D image at this size. For one that follows the picture, this is the picture's size
-    #[arg(long, value_name = "WxH", value_parser = values::picture_size)]
+    /// [default: all that the view draws]
+    #[arg(conflicts_with = "maps")]
+    name: Option<String>,
+    /// The view: .glb. Any image: .ktx2 or .raw. 2D image: also .png or .exr, and for one channel
+    /// .r16. Mesh: .glb, .obj or .stl. Buffer: .raw. Instances: .csv
+    #[arg(short, long, value_name = "FILE", required_unless_present = "maps")]
+    output: Option<PathBuf>,
+    /// Bake the first material to texture maps in this folder, for its mesh's UVs
+    #[arg(long, value_name = "DIR", conflicts_with = "output")]
+    maps: Option<PathBuf>,
+    /// Bake those maps for a flat square that repeats
+    #[arg(long, requires = "maps", conflicts_with_all = ["output", "mesh"])]
+    tile: bool,
+    /// The size of the maps [default: 2048], or of a 2D image. For an image that follows the
+    /// picture, this is the picture's size
+    #[arg(long, value_name = "N|WxH", value_parser = values::image_size)]
     size: Option<[u32; 2]>,
     #[command(flatten)]
     frame: FrameOptions,
@@ -38,10 +48,48 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<()> {
-        let mut scene = self
+        let scene = self
             .values
             .load(&mut Loader::new(), &self.values.source(&self.scene)?)?;
-        let (item, _) = Item::claim(&scene, &self.name, &self.output)?;
+        match (&self.name, &self.output, &self.maps) {
+            (Some(name), Some(file), _) => self.item(scene, name, file),
+            (None, Some(file), _) => self.view(&scene, Product::Model, file),
+            (.., Some(folder)) if self.tile => self.view(&scene, Product::Tile, folder),
+            (.., Some(folder)) => self.view(&scene, Product::Maps, folder),
+            (_, None, None) => unreachable!("clap asks for one of them"),
+        }
+    }
+
+    fn view(&self, scene: &Arc<Scene>, product: Product, path: &Path) -> Result<()> {
+        let (choices, size) = (self.values.choices(), self.size.unwrap_or(DEFAULT_MAP_SIZE));
+        let (least, most) = MAP_SIDES.into_inner();
+        ensure!(
+            size.iter().all(|side| MAP_SIDES.contains(side)),
+            WrongChoice(format!("maps have from {least} to {most} texels a side"))
+        );
+        product.check_path(scene, path)?;
+        product.draws(scene, &choices)?;
+        let timeline = self.frame.timeline(self.values.time()?, false);
+        let request = BuildRequest {
+            timeline: Some(timeline),
+            ..BuildRequest::new(
+                scene,
+                &choices,
+                timeline.moment(self.frame.frame.unwrap_or(0)),
+            )
+        };
+        self.device.validating(|gpu| {
+            let progress = progress::spinner("baking");
+            let mut builder = Builder::new(&gpu.open()?, PictureSpec::default())?;
+            let written = builder.export_view(&request, product, size, path)?;
+            drop(progress);
+            written.notes.iter().for_each(|note| say!("note: {note}"));
+            Ok(writeln!(io::stdout(), "{}", written.lines.join("\n"))?)
+        })
+    }
+
+    fn item(&self, mut scene: Arc<Scene>, name: &str, file: &Path) -> Result<()> {
+        let (item, _) = Item::claim(&scene, name, file)?;
         let size = self.resize(Arc::make_mut(&mut scene), &item)?;
         let choices = self.values.choices();
         let timeline = self.frame.timeline(self.values.time()?, false);
@@ -52,12 +100,12 @@ impl Arguments {
             let is_resource = matches!(item.sort, Sort::Image | Sort::Buffer);
             let request = BuildRequest {
                 wants_picture: false,
-                also: is_resource.then_some(&self.name),
+                also: is_resource.then_some(name),
                 ..BuildRequest::new(&scene, &choices, timeline.moment(index))
             };
             let builder = Builder::new(&gpu, PictureSpec::default())?;
             let mut player = Player::new(builder, &request, CameraChoices::default())?;
-            if is_resource && !scene.is_baked(&self.name) {
+            if is_resource && !scene.is_baked(name) {
                 let mut renderer = Renderer::new(&gpu, "scene", &FrameTimer::off())?;
                 player.play_to(&mut renderer, size, timeline, index)?;
             }
@@ -66,7 +114,7 @@ impl Arguments {
                 snapshot: snapshot.as_ref(),
                 ..request
             };
-            let description = player.builder.export(&request, &self.name, &self.output)?;
+            let description = player.builder.export(&request, name, file)?;
             drop(progress);
             if let Some(displacement) = item.displacement(&scene) {
                 say!("note: the file has the mesh undisplaced. {displacement}");

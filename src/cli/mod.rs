@@ -82,6 +82,8 @@ Examples:
     #[command(after_help = "\
 Examples:
   vkmarble export planet level --set site=40,110 -o level.r16
+  vkmarble export carrara --mesh statue.obj -o statue.glb
+  vkmarble export oak --maps oak --tile
   vkmarble export planet objects -o objects.csv
   vkmarble export snow terrain -o terrain.glb")]
     Export(export::Arguments),

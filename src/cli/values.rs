@@ -24,6 +24,14 @@ pub fn picture_size(text: &str) -> Result<[u32; 2]> {
     Ok([width, height])
 }
 
+/// The same, or `N` for a square.
+pub fn image_size(text: &str) -> Result<[u32; 2]> {
+    match text.trim().parse::<u32>() {
+        Ok(side) => picture_size(&format!("{side}x{side}")),
+        Err(_) => picture_size(text),
+    }
+}
+
 /// `N` or `XxYxZ`.
 pub fn volume_size(text: &str) -> Result<[u32; 3]> {
     one_or_three(text, &['x', 'X', '×']).context("write it as N or XxYxZ, such as 256 or 128x64x32")

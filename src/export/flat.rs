@@ -134,6 +134,19 @@ fn png(
     content: Content,
     bytes: &[u8],
 ) -> Result<()> {
+    let mut writer = start_png(file, [width, height], color, depth, content)?;
+    writer.write_image_data(bytes)?;
+    Ok(writer.finish()?)
+}
+
+/// Writes all that comes before the pixels.
+pub fn start_png<W: Write>(
+    file: W,
+    [width, height]: [u32; 2],
+    color: ColorType,
+    depth: BitDepth,
+    content: Content,
+) -> Result<png::Writer<W>> {
     let mut encoder = png::Encoder::new(file, width, height);
     encoder.set_color(color);
     encoder.set_depth(depth);
@@ -141,6 +154,5 @@ fn png(
     encoder.set_filter(png::Filter::Adaptive);
     let mut writer = encoder.write_header()?;
     writer.write_text_chunk(&png_mark::chunk(content))?;
-    writer.write_image_data(bytes)?;
-    Ok(writer.finish()?)
+    Ok(writer)
 }

@@ -17,6 +17,7 @@ mod displacement;
 mod flat;
 mod instances;
 mod ktx;
+mod maps;
 mod range;
 
 use std::io::Write;
@@ -27,6 +28,7 @@ use anyhow::{Result, ensure};
 pub use displacement::Displacement;
 pub use flat::Alpha;
 pub use instances::instances;
+pub use maps::{Map, Maps, overlap};
 use range::Range;
 
 pub use crate::output::{Clash, FileKind, Output, Outputs, WrongExtension};

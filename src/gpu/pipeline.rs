@@ -35,6 +35,13 @@ pub struct Stream {
     pub attributes: Vec<Attribute>,
 }
 
+/// What the indices of a draw make.
+#[derive(Clone, Copy, Hash)]
+pub enum Topology {
+    Triangles,
+    Points,
+}
+
 /// The faces that are not drawn.
 #[derive(Clone, Copy, Hash)]
 pub enum Cull {
@@ -60,6 +67,7 @@ pub enum Blend {
 pub struct GraphicsSpec {
     /// By binding. The second has an element for each instance, and any other for each vertex.
     pub streams: Vec<Stream>,
+    pub topology: Topology,
     pub colors: ArrayVec<Format, MAX_COLORS>,
     pub has_depth: bool,
     pub samples: u32,
@@ -228,8 +236,11 @@ fn create_graphics(
     let vertex_input = vk::PipelineVertexInputStateCreateInfo::default()
         .vertex_binding_descriptions(buffers)
         .vertex_attribute_descriptions(attributes);
-    let assembly = vk::PipelineInputAssemblyStateCreateInfo::default()
-        .topology(vk::PrimitiveTopology::TRIANGLE_LIST);
+    let assembly =
+        vk::PipelineInputAssemblyStateCreateInfo::default().topology(match spec.topology {
+            Topology::Triangles => vk::PrimitiveTopology::TRIANGLE_LIST,
+            Topology::Points => vk::PrimitiveTopology::POINT_LIST,
+        });
     // The viewport is set while recording, so that a resize needs no new pipeline.
     let viewport = vk::PipelineViewportStateCreateInfo::default()
         .viewport_count(1)

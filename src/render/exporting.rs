@@ -8,13 +8,13 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::build::{BuildRequest, Builder, instances_of, mesh_of};
-use super::frame::{FrameInputs, Renderer, SceneState};
-use super::pass::{GpuScene, Quality, Snapshot};
+use super::frame::{Player, Renderer};
+use super::pass::{GpuScene, Resources, Snapshot};
 use super::readback;
 use super::timer::FrameTimer;
 use crate::export::{self, Displacement, FileKind, Output, Outputs};
 use crate::gpu::Resource;
-use crate::scene::{DEFAULT_SIZE, Scene, WrongChoice, unknown};
+use crate::scene::{CameraChoices, DEFAULT_SIZE, Scene, WrongChoice, unknown};
 use crate::texels::Texels;
 
 /// Something that can be exported.
@@ -151,31 +151,53 @@ impl Builder {
     }
 
     fn resource(&mut self, request: &BuildRequest, name: &str) -> Result<Resource> {
+        Ok(self.resources_with(request, name)?[name].clone())
+    }
+
+    /// What shaders mean by `name`, with all else that was made on the way.
+    pub(super) fn resources_with(
+        &mut self,
+        request: &BuildRequest,
+        name: &str,
+    ) -> Result<Resources> {
+        let (subject, _) = request
+            .scene
+            .resolve(name)
+            .context("the scene has no such image")?;
         let is_usable = |snapshot: &&Snapshot| {
-            !request.scene.is_baked(name) && Arc::ptr_eq(&snapshot.device, &self.gpu.device)
+            !request.scene.is_baked(subject) && Arc::ptr_eq(&snapshot.device, &self.gpu.device)
         };
         let snapshot = request.snapshot.filter(is_usable);
         if let Some(resource) = snapshot.and_then(|it| it.resources.get(name)) {
-            return Ok(resource.clone());
+            return Ok(Resources::from([(name.to_owned(), resource.clone())]));
         }
-        let built = self.build_only(request, Some(name))?;
-        if let Some(resource) = built.baked.get(name) {
-            return Ok(resource.clone());
-        }
-        let inputs = FrameInputs {
-            built: &built,
-            values: &request.scene.values(request.choices),
-            camera: built.start(&Default::default()),
-            moment: request.moment,
-            size: DEFAULT_SIZE,
-            quality: Quality::Full,
+        let request = BuildRequest {
+            wants_picture: false,
+            also: Some(subject),
+            ..*request
         };
-        let (mut state, timer) = (SceneState::default(), &mut FrameTimer::off());
-        let mut renderer = Renderer::new(&self.gpu, name, timer)?;
-        renderer.draw(&inputs, &mut state, timer)?;
-        renderer.finish(timer).with_context(|| built.failure())?;
-        let snapshot = state.snapshot().context("no frame was drawn")?;
-        Ok(snapshot.resources[name].clone())
+        let mut player = Player::new(self, &request, CameraChoices::default())?;
+        let mut resources = player.built.baked.clone();
+        if !resources.contains_key(subject) {
+            let timer = &mut FrameTimer::off();
+            let mut renderer = Renderer::new(&player.builder.gpu, name, timer)?;
+            match request.timeline {
+                Some(timeline) => {
+                    player.play_to(&mut renderer, DEFAULT_SIZE, timeline, request.moment.index)?
+                }
+                None => player.draw(&mut renderer, DEFAULT_SIZE, request.moment, timer)?,
+            }
+            renderer
+                .finish(timer)
+                .with_context(|| player.built.failure())?;
+            let snapshot = player.snapshot().context("no frame was drawn")?;
+            resources.extend(Resources::clone(&snapshot.resources));
+        }
+        ensure!(
+            resources.contains_key(name),
+            "only a frame can read `{name}`"
+        );
+        Ok(resources)
     }
 
     fn build_only(&mut self, request: &BuildRequest, name: Option<&str>) -> Result<GpuScene> {

@@ -22,6 +22,7 @@
 //! # Ok::<(), anyhow::Error>(())
 //! ```
 
+mod baking;
 mod build;
 mod context;
 mod exporting;
@@ -32,6 +33,7 @@ pub(crate) mod readback;
 mod submissions;
 mod timer;
 
+pub use baking::{DEFAULT_MAP_SIZE, MAP_SIDES, Product, Written};
 pub use build::{BuildRequest, Builder, Cancelled, PictureSpec};
 pub use context::{Gpu, GpuChoices};
 pub use exporting::{Item, Sort};

@@ -61,11 +61,13 @@ pub use images::{DEFAULT_SIZE, Extent, Image, Recipe};
 pub use inputs::{Audio, Input, Pace, Sound, Supplier};
 pub use keys::{KeySet, Keys};
 pub use literal::Literal;
-pub use load::Loader;
+pub use load::{Loader, Unfolding};
 pub use meshes::{Instances, MeshRecipe};
 pub use names::unknown;
 pub use parameter::{CLOCK, Parameter, Value};
-pub use passes::{Cadence, Dispatch, Group, PREVIOUS, Pass, Read, ReadKind, Repeat, Work};
+pub use passes::{
+    Cadence, Dispatch, Group, PREVIOUS, Pass, Read, ReadKind, Repeat, Work, names_used_by,
+};
 pub use preset::{Assignments, Preset};
 pub use save::{SaveAs, save};
 pub use scaffold::{copy_to_folder, is_built_in, make_folder};

@@ -57,7 +57,8 @@ impl Scene {
         groups.filter(|group| is_needed(group, &wanted)).collect()
     }
 
-    fn shows(&self, draw: &Draw, choices: &Choices) -> bool {
+    /// Whether the chosen view has `draw`.
+    pub fn shows(&self, draw: &Draw, choices: &Choices) -> bool {
         self.view(choices).is_none_or(|(view, _)| draw.is_in(view))
     }
 }

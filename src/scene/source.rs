@@ -134,6 +134,12 @@ impl Source {
         self.manifest.parent().unwrap_or(Path::new(""))
     }
 
+    /// The folder of its lone shader, or else of its manifest.
+    pub fn own_folder(&self) -> &Path {
+        let shaders = self.fragment.as_deref().and_then(Path::parent);
+        shaders.unwrap_or(self.base())
+    }
+
     /// Whether the manifest is the user's to change, and not the program's.
     pub fn has_own_manifest(&self) -> bool {
         self.fragment.is_none() && !self.manifest.starts_with(EMBEDDED)

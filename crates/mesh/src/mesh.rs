@@ -68,7 +68,8 @@ impl Mesh {
         triangle.map(|vertex| self.uvs[vertex as usize])
     }
 
-    pub(crate) fn area(&self, triangle: [u32; 3]) -> f64 {
+    /// Of one of its triangles.
+    pub fn area(&self, triangle: [u32; 3]) -> f64 {
         let [a, b, c] = self.corners(triangle).map(|corner| corner.as_dvec3());
         (b - a).cross(c - a).length() / 2.0
     }

@@ -21,7 +21,7 @@ pub struct Detail {
 }
 
 /// How much of that a shader needs. Tangents take long to work out.
-#[derive(Clone, Copy, Debug, PartialEq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Details {
     None,
     WithoutTangents,

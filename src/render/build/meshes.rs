@@ -206,7 +206,8 @@ pub fn upload(gpu: &Gpu, name: &str, mesh: &Mesh, details: &[Detail]) -> Result<
     })
 }
 
-fn place(gpu: &Gpu, scene: &Scene, baked: &Resources, name: &str) -> Result<Placed> {
+/// Uploads the list `name`.
+pub fn place(gpu: &Gpu, scene: &Scene, baked: &Resources, name: &str) -> Result<Placed> {
     let mut instances = instances_of(gpu, scene, baked, name)?;
     instances.sort_by_key(Instance::mesh);
     let start_of = |mesh| instances.partition_point(|instance| instance.mesh() < mesh) as u32;

@@ -12,7 +12,8 @@ mod request;
 mod uploads;
 
 pub use builder::Builder;
-pub use meshes::{instances_of, mesh_of};
+pub use details::{Detail, Details};
+pub use meshes::{instances_of, mesh_of, place, upload};
 pub use pipelines::{Targets, spec_of};
 pub use plan::PictureSpec;
 pub use request::{BuildRequest, Cancelled};

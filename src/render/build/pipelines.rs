@@ -101,6 +101,7 @@ impl PipelineBuilder {
 pub fn spec_of(draw: &Draw, targets: &Targets) -> GraphicsSpec {
     GraphicsSpec {
         streams: streams_of(draw),
+        topology: gpu::Topology::Triangles,
         colors: targets.colors.clone(),
         has_depth: targets.has_depth,
         samples: targets.samples,

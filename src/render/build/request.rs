@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use crate::render::pass::Snapshot;
-use crate::scene::{Choices, Moment, Scene};
+use crate::scene::{Choices, Moment, Scene, Timeline};
 
 /// A step this short is never cancelled, so that dragging a slider shows results on the way.
 const ALWAYS_FINISHED: Duration = Duration::from_millis(150);
@@ -21,6 +21,8 @@ pub struct BuildRequest<'a> {
     pub also: Option<&'a str>,
     /// Where to read an image or a buffer that frames fill. Without it, a first frame is drawn.
     pub snapshot: Option<&'a Snapshot>,
+    /// With it, the frames before `moment` are run for what is not in the snapshot.
+    pub timeline: Option<Timeline>,
     /// Asked now and then during a long step. `true` ends the build with [`Cancelled`].
     pub is_cancelled: &'a (dyn Fn() -> bool + Sync),
 }
@@ -35,6 +37,7 @@ impl<'a> BuildRequest<'a> {
             wants_picture: true,
             also: None,
             snapshot: None,
+            timeline: None,
             is_cancelled: &|| false,
         }
     }

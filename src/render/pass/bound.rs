@@ -33,7 +33,7 @@ pub struct PassInputs<'a> {
     /// The picture's.
     pub size: [u32; 2],
     pub quality: Quality,
-    /// The one pixel to draw, into outputs of that size.
+    /// The outputs hold only a part of the picture, which starts at this pixel.
     pub pixel: Option<[u32; 2]>,
 }
 

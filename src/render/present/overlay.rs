@@ -11,7 +11,7 @@ use vkmarble_glsl::{PUSH_CONSTANT_BYTES, Stage};
 
 use crate::gpu::{
     Attribute, Bindings, Blend, Buffer, BufferUse, Cull, GraphicsSpec, Image, ImageUse, Label,
-    Pipeline, Recording, Rect, RenderPass, Resource, Stream, Writer,
+    Pipeline, Recording, Rect, RenderPass, Resource, Stream, Topology, Writer,
 };
 use crate::render::context::Gpu;
 use crate::scene::Loader;
@@ -163,6 +163,7 @@ impl OverlayRenderer {
             Attribute::color(2, offset_of!(OverlayVertex, color)),
         ];
         let spec = GraphicsSpec {
+            topology: Topology::Triangles,
             streams: vec![vertices],
             colors: [self.window_format].into_iter().collect(),
             has_depth: false,

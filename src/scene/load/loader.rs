@@ -21,8 +21,8 @@ const DEFAULT_BACKGROUND: [f32; 3] = [0.16, 0.17, 0.19];
 
 /// Loads scenes, and remembers enough that a second load redoes only what changed.
 pub struct Loader {
-    caches: Caches,
-    builtin_root: PathBuf,
+    pub(super) caches: Caches,
+    pub(super) builtin_root: PathBuf,
     /// What the last load compiled and imported.
     pub costs: Vec<Cost>,
 }
@@ -53,11 +53,7 @@ impl Loader {
         self.costs.clear();
         self.caches.compiler.define(&source.defines);
 
-        let own_folder = source
-            .fragment
-            .as_deref()
-            .and_then(Path::parent)
-            .unwrap_or(source.base());
+        let own_folder = source.own_folder();
         let mut files = SceneFiles::new(own_folder, &self.builtin_root, before_read);
         let translation = dialect::translate(source, &files, Home::Memory)?;
         let mut translated = source.clone();

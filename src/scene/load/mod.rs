@@ -2,6 +2,7 @@
 
 mod buffers;
 mod draws;
+mod exports;
 mod images;
 mod inputs;
 mod loader;
@@ -15,4 +16,5 @@ mod studio;
 mod views;
 mod wiring;
 
+pub use exports::Unfolding;
 pub use loader::Loader;

@@ -125,7 +125,8 @@ fn pass(
     })
 }
 
-fn reads_of(scene: &Scene, shader: &Shader, draw: Option<usize>) -> Loaded<Vec<Read>> {
+/// It checks that each is in the scene, and fits.
+pub fn reads_of(scene: &Scene, shader: &Shader, draw: Option<usize>) -> Loaded<Vec<Read>> {
     for sampler in &shader.interface.samplers {
         check_sampler(scene, sampler)?;
     }

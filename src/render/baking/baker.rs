@@ -1,0 +1,190 @@
+//! Running one of a scene's draws with other shaders around its own, into images for the host.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+use vkmarble_glsl::Shader;
+
+use crate::gpu::{
+    self, Buffer, Commands, GraphicsSpec, Image, ImageUse, Label, Pipeline, Resource, Topology,
+};
+use crate::mesh::Mesh;
+use crate::render::build::{BuildRequest, Builder, Cancelled, Detail, Targets, spec_of, upload};
+use crate::render::pass::{
+    BoundPass, GpuDraw, GpuPass, GpuWork, Output, PassInputs, Pipelines, Quality, Resources,
+    Scratch, Shapes,
+};
+use crate::render::readback::{self, Download};
+use crate::scene::{Draw, Loader, names_used_by};
+use crate::texels::{Format, ImageDesc};
+
+/// Rows are drawn this many texels at a time, so that no draw is long and no image is large.
+const BAND_TEXELS: u32 = 1 << 20;
+
+/// A band has this many samples a texel, or fewer.
+const SAMPLES: usize = 4;
+
+pub struct Baker<'a> {
+    pub builder: &'a mut Builder,
+    pub request: &'a BuildRequest<'a>,
+    pub loader: Loader,
+    /// Those that have been needed so far.
+    pub resources: Resources,
+}
+
+/// A draw's shaders with their wrappers, ready to run.
+pub struct Program {
+    /// With those shaders.
+    pub draw: Draw,
+    formats: [Format; 2],
+    pipeline: Arc<Pipeline>,
+}
+
+/// Which copies of a mesh to draw.
+#[derive(Clone)]
+pub struct Copies {
+    pub instances: Option<Arc<Buffer>>,
+    pub range: Range<u32>,
+}
+
+impl Baker<'_> {
+    /// Makes the image or the buffer that shaders call `name`, if it is not there yet.
+    pub fn fetch(&mut self, name: &str) -> Result<()> {
+        if !self.resources.contains_key(name) {
+            let found = self.builder.resources_with(self.request, name)?;
+            self.resources.extend(found);
+        }
+        Ok(())
+    }
+
+    pub fn program(
+        &mut self,
+        draw: &Draw,
+        shaders: [Arc<Shader>; 2],
+        topology: Topology,
+        formats: [Format; 2],
+    ) -> Result<Program> {
+        for name in shaders.iter().flat_map(|shader| names_used_by(shader)) {
+            self.fetch(name)?;
+        }
+        let mut draw = draw.clone();
+        draw.shaders = shaders;
+        let targets = Targets {
+            colors: formats.into_iter().collect(),
+            has_depth: false,
+            samples: 1,
+            is_transparent: false,
+        };
+        let spec = GraphicsSpec {
+            topology,
+            cull: gpu::Cull::None,
+            blend: gpu::Blend::Replace,
+            ..spec_of(&draw, &targets)
+        };
+        let (name, shaders) = (
+            format!("export {}", draw.name),
+            draw.shaders.each_ref().map(|it| &**it),
+        );
+        let pipeline = Pipeline::graphics(&self.builder.gpu.device, &name, shaders, &spec)?;
+        Ok(Program {
+            draw,
+            formats,
+            pipeline,
+        })
+    }
+
+    /// Draws into two images of `size`, and gives them to `take` some rows at a time, from the top.
+    /// The last band may reach past the end.
+    pub fn run(
+        &self,
+        program: &Program,
+        (mesh, details): (&Mesh, &[Detail]),
+        copies: &Copies,
+        size: [u32; 2],
+        mut take: impl FnMut([Download; 2]),
+    ) -> Result<()> {
+        let (gpu, BuildRequest { scene, choices, .. }) = (&self.builder.gpu, *self.request);
+        let name = format!("export {}", program.draw.name);
+        let rows = (BAND_TEXELS / size[0]).clamp(1, size[1]);
+        let mut resources = self.resources.clone();
+        let (mut outputs, mut targets) = (Vec::new(), Vec::new());
+        for (index, format) in program.formats.into_iter().enumerate() {
+            let desc = ImageDesc::flat([size[0], rows], format);
+            let target = Image::new(&gpu.device, &name, desc, ImageUse::Picture)?;
+            let name = format!("<export {index}>");
+            resources.insert(name.clone(), Resource::Image(target.clone()));
+            targets.push(target);
+            outputs.push(Output {
+                name,
+                ..Output::picture(format)
+            });
+        }
+        let draw = GpuDraw {
+            draw: program.draw.clone(),
+            label: None,
+            pipelines: Pipelines::new(program.pipeline.clone(), None),
+            shapes: Shapes {
+                parts: vec![(upload(gpu, &name, mesh, details)?, copies.range.clone())],
+                instances: copies.instances.clone(),
+            },
+        };
+        let pass = Arc::new(GpuPass {
+            label: Label::new(&name),
+            place: program.draw.place.clone(),
+            outputs,
+            work: GpuWork::Draws {
+                draws: vec![draw],
+                samples: 1,
+                needs_depth: false,
+                background: [0.0; 4],
+            },
+        });
+        let bound = BoundPass::new(
+            &gpu.device,
+            &pass,
+            &resources,
+            &mut Scratch::new(&gpu.device),
+        )?;
+        let mut commands = Commands::new(&gpu.device, &name)?;
+        let vertices = 3 * mesh.triangles.len() * copies.range.len();
+        let limit = gpu.limit(SAMPLES * bound.texel_count + vertices);
+        let values = scene.values(choices);
+        for first_row in (0..size[1]).step_by(rows as usize) {
+            ensure!(!(self.request.is_cancelled)(), Cancelled);
+            let inputs = PassInputs {
+                scene,
+                values: &values,
+                camera: scene
+                    .view(choices)
+                    .map(|(_, view)| view.camera)
+                    .unwrap_or_default(),
+                moment: self.request.moment,
+                size,
+                quality: Quality::Full,
+                pixel: Some([0, first_row]),
+            };
+            let drawn = commands.run(&pass.label, limit, |recording| {
+                bound.record(recording, &inputs, 0, bound.parts());
+                Ok(())
+            });
+            drawn.with_context(|| {
+                format!("cannot bake {}", program.draw.shaders[1].path.display())
+            })?;
+            let read = |index: usize| readback::image(gpu, &targets[index], 0..1);
+            take([read(0)?, read(1)?]);
+        }
+        Ok(())
+    }
+}
+
+impl Copies {
+    /// The one that is `index` after the first.
+    pub fn only(&self, index: u32) -> Self {
+        let start = self.range.start + index;
+        Self {
+            instances: self.instances.clone(),
+            range: start..start + 1,
+        }
+    }
+}
