@@ -1,17 +1,140 @@
 // Lights a material. The host puts this after a fragment shader that has `material` and no `main`.
+// A software device compiles it at every save, so each lookup is written once, in a loop.
+#include <vkmarble/color.glsl>
+#include <vkmarble/frame.glsl>
+#include <vkmarble/neutral.glsl>
 #include <vkmarble/point.glsl>
+#include <vkmarble/studio/directions.glsl>
+#include <vkmarble/studio/lights.glsl>
+#include <vkmarble/studio/parameters.glsl>
+#include <vkmarble/studio/reflections.glsl>
+#include <vkmarble/studio/stage.glsl>
 
 layout(location = 15) in vec3 shown_position;  // In model space.
 layout(location = 0) out vec4 color;
 
-uniform sampler2D studio_environment;
+uniform sampler2D studio_reflections;
+uniform sampler2D studio_reflectance;
+uniform sampler2D studio_floor_light;
+uniform sampler3D studio_visibility;
+
+const float DIELECTRIC = 0.04, COAT_ROUGHNESS = 0.06;
+
+// What the twelve lights bring to a point.
+struct Lighting {
+    vec3 direct;       // As a white, matte surface shows it.
+    vec3 blocked;      // What the meshes keep from that.
+    vec3 soaked;       // What comes through a translucent one, from all around.
+    float mirror_lit;  // The part that is not blocked, about the mirror direction.
+};
+
+Lighting gather(vec3 point, vec3 smooth_normal, vec3 normal, vec3 mirror) {
+    // Far enough out that no texel inside the mesh is read.
+    float side = float(textureSize(studio_visibility, 0).x);
+    vec3 texel = 0.5 + clamp((0.5 + 0.5 * point) * (side - 1.0) + 1.3 * smooth_normal, 0.0, side - 1.0);
+
+    Lighting sum = Lighting(vec3(0.0), vec3(0.0), vec3(0.0), 0.0);
+    vec2 mirrored = vec2(1e-5);
+    for (int first = 0; first < LIGHTS; first += 4) {
+        vec4 visible = textureLod(studio_visibility, texel / (side * vec3(1.0, 1.0, 3.0)), 0.0);
+        texel.z += side;
+        for (int index = first; index < first + 4; ++index) {
+            Light light = light_at(index);
+            float facing = dot(normal, light.direction), wrapped = 0.5 + 0.5 * facing;
+            // A wide light sets slowly.
+            float width = 0.85 * light.radius, risen = clamp(facing + width, 0.0, 2.0 * width);
+            float share = index == GROUND ? wrapped : max(facing, risen * risen / (4.0 * width));
+            // That has counted the surface's own horizon, which the shadow map must not count again.
+            float clear = smoothstep(-0.1, 0.1 + width, dot(smooth_normal, light.direction));
+            float lit = mix(1.0, visible.x, index == GROUND ? float(studio_floor) : clear);
+
+            sum.direct += light.color * share * lit;
+            sum.blocked += light.color * share * (1.0 - lit);
+            sum.soaked += light.color * wrapped * (index == GROUND ? 1.0 : 0.75 * wrapped) * (0.3 + 0.7 * lit);
+            float near = max(dot(mirror, light.direction), 0.0);
+            near *= near;
+            near *= near;
+            mirrored += vec2(lit, 1.0) * (index == GROUND ? 0.0 : near * near * luminance(light.color));
+            visible = visible.yzwx;
+        }
+    }
+    sum.mirror_lit = mirrored.x / mirrored.y;
+    return sum;
+}
+
+// The environment as a GGX lobe of this alpha reflects it.
+vec3 reflection(vec3 direction, float alpha) {
+    vec2 place = equirectangular(direction);
+    float level = clamp(LAST_LEVEL + log2(alpha), 0.0, LAST_LEVEL - 1e-3);
+    vec3 sum = vec3(0.0);
+    for (float each = floor(level); each < level + 1.0; ++each) {
+        vec4 area = level_area(each);
+        vec2 texel = area.xy + 0.5 + place * (area.zw - 1.0);
+        vec3 light = textureLod(studio_reflections, texel / vec2(textureSize(studio_reflections, 0)), 0.0).rgb;
+        sum += (1.0 - abs(level - each)) * light;
+    }
+    return sum;
+}
+
+// Widens a lobe by how far the normal turns within a pixel, so that small highlights do not
+// sparkle (Anton Kaplanyan and others, 2016).
+float pixel_alpha(float roughness, vec3 normal) {
+    vec3 across = dFdx(normal), down = dFdy(normal);
+    float turning = min(0.15 * (dot(across, across) + dot(down, down)), 0.1);
+    return sqrt(roughness * roughness * roughness * roughness + turning + 1e-8);
+}
 
 void main() {
     Point point = surface_point();
     Material surface = material(point);
+    vec3 albedo = clamp(surface.base_color, 0.0, 1.0);
+    float roughness = clamp(surface.roughness, 0.0, 1.0), metallic = clamp(surface.metallic, 0.0, 1.0);
+
     vec2 rise = vec2(dFdx(surface.height), dFdy(surface.height));
-    vec3 normal = bumped(point.normal, dFdx(point.position), dFdy(point.position), rise);
-    vec2 place = vec2(atan(normal.x, -normal.z) / radians(360.0) + 0.5, acos(normal.y) / radians(180.0));
-    vec3 light = textureLod(studio_environment, place, 0.0).rgb;
-    color = vec4(surface.base_color * surface.occlusion * light + surface.emission, surface.alpha);
+    float outward = gl_FrontFacing ? 1.0 : -1.0;
+    vec3 smooth_normal = outward * point.normal;
+    vec3 normal = outward * bumped(point.normal, dFdx(shown_position), dFdy(shown_position), rise);
+    vec3 view = normalize(frame.eye * mat3(frame.model) - shown_position);
+    // A rough lobe leans toward the normal.
+    vec3 mirror = normalize(mix(reflect(-view, normal), normal, roughness * roughness * roughness));
+    vec3 here = on_stage(shown_position);
+    Lighting lighting = gather(here, smooth_normal, normal, mirror);
+
+    // What blocks the light is most likely the same material, which passes some of it on.
+    vec3 matte = lighting.direct + 0.45 * albedo * lighting.blocked;
+    vec3 soaked = lighting.soaked * albedo / max(max(albedo.r, albedo.g), max(albedo.b, 1e-4));
+    vec3 diffuse = albedo * (1.0 - metallic) * mix(matte, soaked, 0.7 * clamp(surface.translucency, 0.0, 1.0));
+
+    // Light that bounces among the facets is not lost (Carmelo Fdez-Aguera, 2019).
+    vec3 head_on = mix(vec3(DIELECTRIC), albedo, metallic);
+    vec2 place = vec2(abs(dot(normal, view)), roughness);
+    vec2 split = textureLod(studio_reflectance, place, 0.0).rg;
+    vec3 once = head_on * split.x + split.y, mean = mix(head_on, vec3(1.0), 1.0 / 21.0);
+    float lost = 1.0 - split.x - split.y;
+    vec3 again = once * mean * lost / (1.0 - mean * lost);
+    vec3 light = again * matte + (1.0 - once - again) * diffuse;
+
+    // The material's own lobe, and then the clear coat's over all of that.
+    float coat = clamp(surface.clear_coat, 0.0, 1.0) * mix(DIELECTRIC, 1.0, pow(1.0 - min(abs(dot(smooth_normal, view)), 1.0), 5.0));
+    vec2 alphas = vec2(pixel_alpha(roughness, normal), pixel_alpha(COAT_ROUGHNESS, smooth_normal));
+    light = (1.0 - coat) * (light * surface.occlusion + surface.emission);
+    vec3 share = (1.0 - coat) * once * surface.occlusion;
+    vec3 gloss = vec3(0.0);
+    for (int lobe = 0; lobe < (coat > 0.0 ? 2 : 1); ++lobe) {
+        vec3 floor_light = textureLod(studio_floor_light, floor_place(floor_hit(here, mirror)), 0.0).rgb;
+        float is_floor = float(studio_floor) * smoothstep(0.0, 0.1 + alphas.x, -mirror.y) * (1.0 - 0.6 * alphas.x);
+        vec3 seen = reflection(mirror, alphas.x) * mix(vec3(1.0), floor_light, is_floor);
+        gloss += share * mix(0.6 * albedo * matte, seen, lighting.mirror_lit);
+        share = vec3(coat);
+        mirror = reflect(-view, smooth_normal);
+        alphas = alphas.yx;
+    }
+
+    // The curve takes off the gloss of even light. Between softboxes there is less, and without
+    // the rest of it colours would come out darker and stronger than they are.
+    float missing = max(DIELECTRIC * luminance(matte) - luminance(gloss), 0.0);
+    light = (light + gloss) * exp2(studio_exposure);
+    vec3 shown = pbr_neutral(light + 0.8 * missing * exp2(studio_exposure));
+    // No `if`: lavapipe 22 may compile a shader that branches on a uniform again for every frame.
+    color = vec4(mix(light, shown, bvec3(studio_tone_mapping)), surface.alpha);
 }
