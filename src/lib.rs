@@ -16,6 +16,7 @@ macro_rules! say {
 mod app;
 pub mod cli;
 pub mod export;
+mod ffmpeg;
 mod gpu;
 mod live;
 mod output;

@@ -4,6 +4,8 @@ mod bake;
 mod check;
 mod devices;
 mod export;
+mod golden;
+mod inspection;
 mod manuals;
 mod new;
 mod options;
@@ -52,24 +54,27 @@ Examples:
   vkmarble new stone
   vkmarble new my-world --from planet")]
     New(new::Arguments),
-    /// Render to a PNG, with no window
+    /// Render a picture or a video, with no window
     #[command(after_help = "\
 Examples:
   vkmarble render --preset verde --transparent -o verde.png
   vkmarble render stone --watch -o stone.png
-  vkmarble render wobble --frames 0..300 --fps 30 -o 'f%04d.png'")]
+  vkmarble render wobble --frames 0..300 --fps 30 -o wobble.mp4
+  vkmarble render --supersample 4 -o marble.exr
+  vkmarble render stone --expect golden.png")]
     Render(render::Arguments),
-    /// Compile and link a scene with no GPU, and list its parameters
+    /// Compile and link scenes or shaders with no GPU, and list their parameters
     #[command(after_help = "\
 Examples:
   vkmarble check stone
-  vkmarble check toy.frag")]
+  vkmarble check toy.frag waves.vert common.glsl --json")]
     Check(check::Arguments),
     /// Draw frames, and report where the time went
     #[command(after_help = "\
 Examples:
   vkmarble profile --validate
   vkmarble profile stone --against marble
+  vkmarble profile stone --registers=navi21
   vkmarble profile snow --headless --json --trace trace.json")]
     Profile(profile::Arguments),
     /// Bake a volume of Perlin noise to a file, with no GPU

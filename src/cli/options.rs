@@ -31,7 +31,7 @@ pub struct ValueOptions {
     set: Vec<(String, Literal)>,
     /// Define a macro in every shader, in place of any #define of it [default value: 1]
     #[arg(short = 'D', long = "define", value_name = "NAME[=VALUE]")]
-    defines: Vec<Define>,
+    pub defines: Vec<Define>,
     /// Start from one of the scene's presets
     #[arg(long, value_name = "NAME")]
     preset: Option<String>,

@@ -5,20 +5,22 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::{Args, value_parser};
 
+use super::inspection::{self, Inspection, Inspections};
 use super::options::{DeviceOptions, PictureOptions, SceneArgument, ValueOptions};
+use super::values;
 use crate::app::{Display, Finished, WindowChoices};
-use crate::gpu::{Kind, PresentMode, Severity};
+use crate::gpu::{PresentMode, Severity};
 use crate::output::{self, FileKind, Output, Outputs};
 use crate::profile::{
-    self, Against, Basis, Cost, CostKind, DeviceInfo, GpuMemory, Invocations, MIN_COMPARED_FRAMES,
-    PictureDifference, Report, Setup, ValidationCounts,
+    self, Against, Basis, Cost, CostKind, GpuMemory, Invocations, MIN_COMPARED_FRAMES,
+    PictureDifference, Ratio, Report, Setup, ValidationCounts,
 };
 use crate::render::{
     BuildRequest, Builder, DEFAULT_SIZE, FrameTimer, Gpu, GpuChoices, Length, PictureSpec, Player,
-    ProfileRun, Renderer,
+    ProfileRun, Renderer, pipeline_statistics,
 };
 use crate::scene::{Loader, Moment, Scene, Timeline, WrongChoice};
 use crate::texels::Texels;
@@ -28,6 +30,8 @@ const MAX_FRAMES: i64 = 1_000_000;
 
 /// With its start and its warm-up, a comparison then ends within about five seconds.
 const DEFAULT_COMPARISON: Duration = Duration::from_millis(3500);
+
+const TIMING_OPTIONS: [&str; 5] = ["fail_above", "csv", "trace", "overlay", "present_mode"];
 
 #[derive(Args)]
 pub struct Arguments {
@@ -39,6 +43,15 @@ pub struct Arguments {
     /// Alternate with another scene or shader, and say which is faster
     #[arg(long, value_name = "OTHER")]
     against: Option<PathBuf>,
+    /// Fail if the whole interval of this scene's time over the other's lies above RATIO
+    #[arg(long, value_name = "RATIO", value_parser = values::ratio, requires = "against")]
+    fail_above: Option<f64>,
+    /// In place of times, give the driver's statistics of each shader, or AMD's for a chip such as navi21
+    #[arg(long, value_name = "GPU", require_equals = true, conflicts_with_all = TIMING_OPTIONS)]
+    registers: Option<Option<String>>,
+    /// In place of times, list one frame's Vulkan commands, with the reason for each barrier
+    #[arg(long, conflicts_with_all = TIMING_OPTIONS)]
+    commands: bool,
     /// Print the report as JSON
     #[arg(long)]
     json: bool,
@@ -71,6 +84,10 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self) -> Result<()> {
         let length = self.length()?;
+        if let Some(Some(chip)) = &self.registers {
+            // SAFETY: nothing before this starts a thread.
+            unsafe { inspection::offer_amd_chip(chip) }?;
+        }
         let mut loader = Loader::new();
         let scene = self
             .values
@@ -81,6 +98,11 @@ impl Arguments {
             .as_deref()
             .map(|other| self.values.load(&mut loader, &self.values.source(other)?))
             .transpose()?;
+        if self.registers.is_some() || self.commands {
+            return self
+                .device
+                .validating(|gpu| self.inspect(&gpu, &scene, other.as_ref()));
+        }
         let mut outputs =
             Outputs::sparing(other.iter().chain([&scene]).flat_map(|scene| &scene.files));
         let mut claim = |path: &Option<PathBuf>, kind| {
@@ -112,8 +134,54 @@ impl Arguments {
             let first = Moment::at(self.values.time()?);
             let invocations = (finished.run.subject).count_invocations(finished.size, first)?;
             let setup = setup(finished, compiles, invocations, &gpu);
-            self.write(&Report::new(setup, &timer.recorder, against), csv, trace)
+            let ratio = against.as_ref().map(|against| against.ratio);
+            self.write(&Report::new(setup, &timer.recorder, against), csv, trace)?;
+            if let Some((Ratio { ratio, low, high }, most)) = ratio.zip(self.fail_above) {
+                ensure!(
+                    low <= most,
+                    "the scene takes {ratio:.3} times as long as the other ({low:.3} to {high:.3}), which is above {most}"
+                );
+            }
+            Ok(())
         })
+    }
+
+    fn inspect(
+        &self,
+        choices: &GpuChoices,
+        scene: &Arc<Scene>,
+        other: Option<&Arc<Scene>>,
+    ) -> Result<()> {
+        let is_amd_chip = matches!(self.registers, Some(Some(_)));
+        if is_amd_chip && self.commands {
+            let message = "a chip that is not there can draw no frame: give --commands by itself";
+            return Err(WrongChoice(message.into()).into());
+        }
+        let gpu = match self.registers {
+            Some(_) => inspection::open_compiler(choices, is_amd_chip)?,
+            None => choices.open()?,
+        };
+        let (picture, size) = (
+            self.picture.spec(),
+            self.picture.size.unwrap_or(DEFAULT_SIZE),
+        );
+        let (choices, timeline) = (self.values.choices(), Timeline::from(self.values.time()?));
+        let inspect = |scene: &Arc<Scene>| {
+            let request = BuildRequest::new(scene, &choices, timeline.moment(0));
+            let registers = |_| pipeline_statistics(&gpu, picture, &request);
+            let commands =
+                || inspection::commands_of(self.player(&gpu, picture, scene)?, size, timeline);
+            anyhow::Ok(Inspection {
+                scene: scene.source.to_string(),
+                registers: self.registers.as_ref().map(registers).transpose()?,
+                commands: self.commands.then(commands).transpose()?,
+            })
+        };
+        let found = Inspections::new(gpu.info(), inspect(scene)?, other.map(inspect).transpose()?);
+        match self.json {
+            true => Ok(found.write_json(io::stdout().lock())?),
+            false => Ok(found.write_text(io::stdout().lock())?),
+        }
     }
 
     fn length(&self) -> Result<Length, WrongChoice> {
@@ -241,11 +309,7 @@ fn setup(
     let count = |severity| choices.log.as_ref().map_or(0, |log| log.count(severity));
     Setup {
         scene: built.scene.source.to_string(),
-        device: DeviceInfo {
-            name: adapter.name.clone(),
-            driver: adapter.driver.clone(),
-            is_software: adapter.kind == Kind::Software,
-        },
+        device: gpu.info(),
         size,
         samples: built.samples,
         present_mode: present_mode.map(|mode| mode.to_string()),

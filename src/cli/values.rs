@@ -89,6 +89,14 @@ pub fn seconds(text: &str) -> Result<Duration> {
     within(text, 0.01, 1e6).map(Duration::from_secs_f64)
 }
 
+pub fn levels(text: &str) -> Result<f64> {
+    within(text, 0.0, 255.0)
+}
+
+pub fn ratio(text: &str) -> Result<f64> {
+    within(text, 1e-3, 1e3)
+}
+
 pub fn samples(text: &str) -> Result<u32> {
     match text.parse() {
         Ok(samples @ (1 | 2 | 4 | 8 | 16 | 32 | 64)) => Ok(samples),

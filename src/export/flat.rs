@@ -9,7 +9,8 @@ use png::{BitDepth, ColorType};
 use crate::output::Writer;
 use crate::png_mark;
 use crate::texels::{
-    Content, ImageDesc, Scalar, Texels, encode_srgba, linear_to_srgb, sixteen_bits, srgb_to_linear,
+    Content, Format, ImageDesc, Scalar, TexelFormat, Texels, encode_srgba, linear_to_srgb,
+    sixteen_bits, srgb_to_linear,
 };
 
 /// What the fourth channel of a picture means.
@@ -23,8 +24,8 @@ pub enum Alpha {
     Premultiplied,
 }
 
-pub fn color_png(file: &mut Writer, texels: Texels, alpha: Alpha) -> Result<()> {
-    let size = texels.desc.size;
+/// Eight-bit sRGB whose colours are not multiplied by their alpha.
+pub fn straight_srgba(texels: Texels, alpha: Alpha) -> Vec<u8> {
     let mut bytes = texels.into_srgba();
     let (pixels, _) = bytes.as_chunks_mut::<4>();
     match alpha {
@@ -41,6 +42,12 @@ pub fn color_png(file: &mut Writer, texels: Texels, alpha: Alpha) -> Result<()> 
             }
         }
     }
+    bytes
+}
+
+pub fn color_png(file: &mut Writer, texels: Texels, alpha: Alpha) -> Result<()> {
+    let size = texels.desc.size;
+    let bytes = straight_srgba(texels, alpha);
     png(
         file,
         size,
@@ -124,6 +131,24 @@ pub fn exr(file: &mut Writer, texels: &Texels) -> Result<()> {
         channels,
     );
     Ok(image.write().to_buffered(file)?)
+}
+
+/// A picture as OpenEXR defines it: linear, with colours multiplied by an alpha from 0 to 1.
+pub fn color_exr(file: &mut Writer, texels: &Texels, alpha: Alpha) -> Result<()> {
+    let premultiplied = |[r, g, b, a]: [f32; 4]| match (alpha, a.clamp(0.0, 1.0)) {
+        (Alpha::Ignored, _) => [r, g, b, 1.0],
+        (Alpha::Straight, a) => [r * a, g * a, b * a, a],
+        (Alpha::Premultiplied, a) => [r, g, b, a],
+    };
+    let values = texels.values().flat_map(premultiplied);
+    let picture = Texels {
+        desc: ImageDesc {
+            format: Format::Linear(TexelFormat::Rgba32f),
+            ..texels.desc
+        },
+        bytes: values.flat_map(f32::to_ne_bytes).collect(),
+    };
+    exr(file, &picture)
 }
 
 fn png(

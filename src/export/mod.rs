@@ -19,6 +19,7 @@ mod instances;
 mod ktx;
 mod maps;
 mod range;
+mod video;
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -26,10 +27,11 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 
 pub use displacement::Displacement;
-pub use flat::Alpha;
+pub use flat::{Alpha, straight_srgba};
 pub use instances::instances;
 pub use maps::{Map, Maps, overlap};
 use range::Range;
+pub use video::{Container, Video};
 
 pub use crate::output::{Clash, FileKind, Output, Outputs, WrongExtension};
 
@@ -82,9 +84,13 @@ pub fn mesh(output: &Output, mesh: &Mesh) -> Result<()> {
     })
 }
 
-/// Writes a rendered picture as a PNG.
+/// Writes a rendered picture as a PNG or an OpenEXR file.
 pub fn picture(output: &Output, texels: Texels, alpha: Alpha) -> Result<()> {
-    output::write(output, |file| flat::color_png(file, texels, alpha))
+    let kind = FileKind::of(output.path(), &[FileKind::Png, FileKind::Exr])?;
+    output::write(output, |file| match kind {
+        FileKind::Exr => flat::color_exr(file, &texels, alpha),
+        _ => flat::color_png(file, texels, alpha),
+    })
 }
 
 /// Writes a picture in the current folder, under a name that starts with `stem` and is not taken.

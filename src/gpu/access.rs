@@ -77,14 +77,45 @@ impl Access {
 
     /// Two reads of the same kind may overlap. Anything else needs a barrier between.
     pub fn can_overlap(self, next: Self) -> bool {
-        let writes = matches!(
+        self == next && !self.writes()
+    }
+
+    /// What a barrier from this to `next` orders, and why it must.
+    pub fn reason_before(self, next: Self) -> String {
+        let hazard = match (self.writes(), next.writes()) {
+            (true, false) => "the read must see the write",
+            (false, true) => "the write must wait for the read",
+            (true, true) => "the writes must land in order",
+            (false, false) => "the reads need it in different states",
+        };
+        format!("{} → {}, since {hazard}", self.in_words(), next.in_words())
+    }
+
+    fn writes(self) -> bool {
+        matches!(
             self,
             Self::CopyDestination
                 | Self::ColorAttachment
                 | Self::DepthAttachment
                 | Self::DepthResolve
                 | Self::ShaderWrite
-        );
-        self == next && !writes
+        )
+    }
+
+    fn in_words(self) -> &'static str {
+        match self {
+            Self::Acquired => "given by the window",
+            Self::CopySource => "copied from",
+            Self::CopyDestination => "copied to or cleared",
+            Self::ColorAttachment => "drawn into",
+            Self::DepthAttachment => "depth-tested",
+            Self::DepthResolve => "resolved as depth",
+            Self::ShaderRead => "read by shaders",
+            Self::ShaderWrite => "stored into by a shader",
+            Self::Uniforms => "read as uniforms",
+            Self::Geometry => "read as vertices",
+            Self::HostRead => "read by the host",
+            Self::Present => "shown",
+        }
     }
 }

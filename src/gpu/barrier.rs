@@ -12,6 +12,9 @@ use ash::vk;
 use super::access::Access;
 use super::buffer::Buffer;
 use super::image::Image;
+use super::journal::Journal;
+
+const AT_REST: &str = ". It rests so until the next submission";
 
 /// Whether a command needs what an image holds now.
 #[derive(Clone, Copy, PartialEq)]
@@ -29,6 +32,7 @@ pub(super) struct Tracker {
     buffers: Vec<(Arc<Buffer>, Access)>,
     image_barriers: Vec<vk::ImageMemoryBarrier2<'static>>,
     buffer_barriers: Vec<vk::BufferMemoryBarrier2<'static>>,
+    pub journal: Journal,
 }
 
 impl Tracker {
@@ -44,6 +48,8 @@ impl Tracker {
             if contents == Contents::Discard {
                 barrier.old_layout = vk::ImageLayout::UNDEFINED;
             }
+            self.journal
+                .add_reason(|| image_reason(image, last, next, &barrier));
             self.image_barriers.push(barrier);
         }
     }
@@ -52,6 +58,8 @@ impl Tracker {
     pub fn buffer(&mut self, buffer: &Arc<Buffer>, next: Access) {
         let last = replace_access(&mut self.buffers, buffer, buffer.rest, next);
         if !last.can_overlap(next) {
+            self.journal
+                .add_reason(|| buffer_reason(buffer, last, next));
             self.buffer_barriers
                 .push(buffer_barrier(buffer, last, next));
         }
@@ -62,16 +70,26 @@ impl Tracker {
         let mut barrier = image_barrier(image, last, next);
         barrier.subresource_range.base_mip_level = levels.start;
         barrier.subresource_range.level_count = levels.end - levels.start;
+        self.journal.add_reason(|| {
+            format!(
+                "mip levels {levels:?} of {}",
+                image_reason(image, last, next, &barrier)
+            )
+        });
         self.image_barriers.push(barrier);
     }
 
     /// Nothing more follows: everything goes back to rest.
     pub fn rest(&mut self) {
         for (image, last) in self.images.iter().filter(|(it, last)| *last != it.rest) {
-            self.image_barriers
-                .push(image_barrier(image, *last, image.rest));
+            let barrier = image_barrier(image, *last, image.rest);
+            self.journal
+                .add_reason(|| image_reason(image, *last, image.rest, &barrier) + AT_REST);
+            self.image_barriers.push(barrier);
         }
         for (buffer, last) in self.buffers.iter().filter(|(it, last)| *last != it.rest) {
+            self.journal
+                .add_reason(|| buffer_reason(buffer, *last, buffer.rest) + AT_REST);
             self.buffer_barriers
                 .push(buffer_barrier(buffer, *last, buffer.rest));
         }
@@ -90,6 +108,7 @@ impl Tracker {
             .buffer_memory_barriers(&self.buffer_barriers);
         // SAFETY: the caller's promise, and this tracker holds all that the barriers name.
         unsafe { device.cmd_pipeline_barrier2(commands, &dependency) };
+        self.journal.note_barrier();
         self.image_barriers.clear();
         self.buffer_barriers.clear();
     }
@@ -117,6 +136,26 @@ fn replace_access<T>(
             start
         }
     }
+}
+
+fn image_reason(
+    image: &Image,
+    last: Access,
+    next: Access,
+    barrier: &vk::ImageMemoryBarrier2,
+) -> String {
+    let layout = match (barrier.old_layout, barrier.new_layout) {
+        (old, new) if old == new => String::new(),
+        (vk::ImageLayout::UNDEFINED, new) => {
+            format!(". Its contents go, and its layout is {new:?}")
+        }
+        (_, new) => format!(". Its layout becomes {new:?}"),
+    };
+    format!("`{}`: {}{layout}", image.name, last.reason_before(next))
+}
+
+fn buffer_reason(buffer: &Buffer, last: Access, next: Access) -> String {
+    format!("`{}`: {}", buffer.name, last.reason_before(next))
 }
 
 fn image_barrier(image: &Image, last: Access, next: Access) -> vk::ImageMemoryBarrier2<'static> {

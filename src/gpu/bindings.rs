@@ -199,6 +199,17 @@ impl Bindings {
         }
     }
 
+    /// Each binding with what stands there, in words.
+    pub(super) fn names(&self) -> String {
+        let slots = self.layout.slots.iter();
+        let names =
+            Vec::from_iter(slots.map(|slot| format!("`{}` at {}", slot.name, slot.binding)));
+        match names.is_empty() {
+            true => "nothing".into(),
+            false => names.join(", "),
+        }
+    }
+
     /// Tells `tracker` what a command with these bindings reads and writes.
     pub(super) fn declare(&self, tracker: &mut Tracker) {
         for (slot, resource) in self.layout.slots.iter().zip(&self.resources) {

@@ -39,6 +39,7 @@ pub struct Buffer {
     memory: Memory,
     /// Its access between submissions.
     pub(super) rest: Access,
+    pub(super) name: String,
     pub size: usize,
 }
 
@@ -95,6 +96,7 @@ impl Buffer {
             handle,
             memory,
             rest,
+            name: name.to_owned(),
             size,
         })
     }

@@ -11,6 +11,7 @@ use ash::vk;
 use super::access::Access;
 use super::barrier::Tracker;
 use super::device::RawPool;
+use super::journal::Journal;
 use super::owned::Owned;
 use super::pool::Pool;
 use super::program::Program;
@@ -80,6 +81,7 @@ impl Commands {
         self.finish(limit)?;
         // The last recording may have been given up.
         self.tracker.clear();
+        self.tracker.journal = self.pool.device.journal.lock().clone();
         let (device, RawPool { pool, buffer }) = (&self.pool.device.raw, self.pool.raw);
         let info = vk::CommandBufferBeginInfo::default()
             .flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
@@ -317,11 +319,15 @@ impl Recording<'_> {
                 .queue_submit2(*queue, &[submission], self.0.fence.raw)
                 .context("submitting to the GPU")?;
         }
+        self.note("vkQueueSubmit2", String::new);
         self.0.is_pending = true;
         Ok(())
     }
 
     fn open_label(&mut self, label: &Label) {
+        self.journal().open("vkCmdBeginDebugUtilsLabelEXT", || {
+            format!("`{}`", label.as_str())
+        });
         if let Some(debug_utils) = &self.0.pool.device.debug_utils {
             let info = vk::DebugUtilsLabelEXT::default().label_name(&label.0);
             // SAFETY: the buffer is recording.
@@ -330,6 +336,7 @@ impl Recording<'_> {
     }
 
     fn close_label(&mut self) {
+        self.journal().close("vkCmdEndDebugUtilsLabelEXT");
         if let Some(debug_utils) = &self.0.pool.device.debug_utils {
             // SAFETY: the buffer is recording, and callers pair this with `open_label`.
             unsafe { debug_utils.cmd_end_debug_utils_label(self.raw()) }
@@ -351,6 +358,15 @@ impl Recording<'_> {
 
     pub(super) fn watch(&mut self, program: &Arc<Program>) {
         self.0.watch.add(program);
+    }
+
+    pub(super) fn journal(&self) -> &Journal {
+        &self.0.tracker.journal
+    }
+
+    /// Says what the call that has just been recorded does, if anyone listens.
+    pub(super) fn note(&self, call: &'static str, words: impl FnOnce() -> String) {
+        self.journal().note(call, words);
     }
 
     /// Where a command says what it will read and write.

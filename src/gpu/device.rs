@@ -6,7 +6,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
+use ash::khr::pipeline_executable_properties as executable_properties;
 use ash::{ext, khr, vk};
 use gpu_allocator::AllocationSizes;
 use gpu_allocator::vulkan::{Allocator, AllocatorCreateDesc};
@@ -16,6 +17,7 @@ use vkmarble_glsl::Workarounds;
 use super::adapter::QueueFamily;
 use super::clock::Clock;
 use super::compiling::Compiles;
+use super::journal::Journal;
 use super::label::c_string;
 use super::{Adapter, DriverTraits, Surface};
 
@@ -24,6 +26,16 @@ use super::{Adapter, DriverTraits, Surface};
 pub(super) struct RawPool {
     pub pool: vk::CommandPool,
     pub buffer: vk::CommandBuffer,
+}
+
+/// What a device is opened for.
+#[derive(Clone, Copy)]
+pub enum Purpose<'a> {
+    Headless,
+    /// It can present there too.
+    Window(&'a Surface),
+    /// Its driver keeps statistics of each pipeline, which may slow its compiles.
+    Statistics,
 }
 
 /// A `VkDevice`.
@@ -38,6 +50,8 @@ pub struct Device {
     /// Dropped by hand, because it must go before the device does.
     pub(super) allocator: ManuallyDrop<Mutex<Allocator>>,
     pub(super) debug_utils: Option<ext::debug_utils::Device>,
+    pub(super) statistics: Option<executable_properties::Device>,
+    pub(super) journal: Mutex<Journal>,
     pub(super) counts_invocations: bool,
     pub(super) stores_in_fragments: bool,
     pub(super) clock: Option<Mutex<Clock>>,
@@ -47,15 +61,19 @@ pub struct Device {
     is_abandoned: AtomicBool,
 }
 
+impl<'a> Purpose<'a> {
+    pub fn surface(self) -> Option<&'a Surface> {
+        match self {
+            Self::Window(surface) => Some(surface),
+            Self::Headless | Self::Statistics => None,
+        }
+    }
+}
+
 impl Device {
-    /// Opens `adapter`. With a `surface`, the device can present to it. The limit on the driver's
-    /// compiles grows with `timeout`.
-    pub fn new(
-        adapter: Adapter,
-        surface: Option<&Surface>,
-        timeout: Duration,
-    ) -> Result<Arc<Self>> {
-        let instance = &adapter.instance;
+    /// Opens `adapter`. The limit on the driver's compiles grows with `timeout`.
+    pub fn new(adapter: Adapter, purpose: Purpose, timeout: Duration) -> Result<Arc<Self>> {
+        let (instance, surface) = (&adapter.instance, purpose.surface());
         let driver = DriverTraits::of(&adapter);
         let has_workarounds = driver.workarounds != Workarounds::default();
         let family = adapter.queue_family(surface)?;
@@ -66,6 +84,16 @@ impl Device {
         let mut extensions = Vec::new();
         if surface.is_some() {
             extensions.push(khr::swapchain::NAME.as_ptr());
+        }
+        let keeps_statistics = matches!(purpose, Purpose::Statistics);
+        if keeps_statistics {
+            ensure!(
+                adapter.has_extension(executable_properties::NAME),
+                "the driver of {} gives no statistics of shaders, since it lacks VK_KHR_pipeline_executable_properties. \
+                 For those of AMD's compiler, which needs no GPU, name a chip: --registers=navi21",
+                adapter.name
+            );
+            extensions.push(executable_properties::NAME.as_ptr());
         }
         // A driver that offers this one, as MoltenVK does, requires it.
         let is_subset = adapter.has_extension(khr::portability_subset::NAME);
@@ -123,6 +151,11 @@ impl Device {
             .enabled_features(&features)
             .push_next(&mut features12)
             .push_next(&mut features13);
+        let mut executables = vk::PhysicalDevicePipelineExecutablePropertiesFeaturesKHR::default()
+            .pipeline_executable_info(true);
+        if keeps_statistics {
+            info = info.push_next(&mut executables);
+        }
         if is_exact {
             info = info.push_next(&mut robustness);
         }
@@ -158,6 +191,9 @@ impl Device {
             debug_utils: instance
                 .has_debug_utils
                 .then(|| ext::debug_utils::Device::new(&instance.raw, &raw)),
+            statistics: keeps_statistics
+                .then(|| executable_properties::Device::new(&instance.raw, &raw)),
+            journal: Mutex::default(),
             stores_in_fragments: features.fragment_stores_and_atomics == vk::TRUE,
             counts_invocations: offered.pipeline_statistics_query == vk::TRUE,
             allocator: ManuallyDrop::new(Mutex::new(allocator)),

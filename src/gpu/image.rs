@@ -50,6 +50,7 @@ pub struct Image {
     pub(super) mip_levels: u32,
     /// Its access between submissions.
     pub(super) rest: Access,
+    pub(super) name: String,
     pub desc: ImageDesc,
 }
 
@@ -183,6 +184,7 @@ impl Image {
             _owner: owner,
             mip_levels: 1,
             rest,
+            name: name.to_owned(),
             desc,
         })
     }

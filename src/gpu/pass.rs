@@ -66,6 +66,17 @@ pub struct Attachment {
     pub clear: Option<[f32; 4]>,
 }
 
+impl Attachment {
+    fn in_words(&self) -> String {
+        let start = self.clear.map_or("kept", |_| "cleared");
+        let end = self
+            .multisampled
+            .as_ref()
+            .map_or("", |_| ", and resolved from MSAA at the end");
+        format!("`{}`, {start}{end}", self.image.name)
+    }
+}
+
 /// A [`Recording`] inside a pass.
 pub struct RenderPass<'a, 'commands>(&'a mut Recording<'commands>);
 
@@ -106,12 +117,17 @@ impl Recording<'_> {
         let (device, raw) = self.ready();
         // SAFETY: the buffer is recording, outside a pass, and the tracker holds the attachments.
         unsafe { device.cmd_begin_rendering(raw, &info) };
+        self.journal().open("vkCmdBeginRendering", || {
+            let each = Vec::from_iter(attachments.iter().map(Attachment::in_words));
+            format!("{}x{} pixels, into {}", size[0], size[1], each.join("; "))
+        });
         let mut pass = RenderPass(self);
-        pass.set_viewport(size, [0, 0]);
+        pass.set_viewport(size, [0.0; 2]);
         pass.set_scissor(Rect::of_size(size));
         record(&mut pass);
         // SAFETY: this ends the pass begun above.
-        unsafe { self.device().cmd_end_rendering(self.raw()) }
+        unsafe { self.device().cmd_end_rendering(self.raw()) };
+        self.journal().close("vkCmdEndRendering");
     }
 
     /// Runs `count` workgroups of a compute pipeline, numbered from `first`.
@@ -130,7 +146,10 @@ impl Recording<'_> {
         self.bind(pipeline, bindings, constants);
         let (device, raw) = self.ready();
         // SAFETY: a compute pipeline is bound, made with the flag that allows a base.
-        unsafe { device.cmd_dispatch_base(raw, first[0], first[1], first[2], x, y, z) }
+        unsafe { device.cmd_dispatch_base(raw, first[0], first[1], first[2], x, y, z) };
+        self.note("vkCmdDispatchBase", || {
+            format!("{x}x{y}x{z} workgroups, from {first:?}")
+        });
     }
 
     fn attach(&mut self, attachment: &Attachment) -> vk::RenderingAttachmentInfo<'static> {
@@ -194,6 +213,12 @@ impl RenderPass<'_, '_> {
 
     /// Chooses a buffer that has vertices at its start, and 32-bit indices from `indices_at`.
     pub fn bind_geometry(&mut self, buffer: &Arc<Buffer>, indices_at: usize) {
+        (self.0).note("vkCmdBindVertexBuffers", || {
+            format!("the vertices of `{}`", buffer.name)
+        });
+        (self.0).note("vkCmdBindIndexBuffer", || {
+            "the indices that follow them".into()
+        });
         let buffer = self.0.hold(buffer).handle.raw;
         // SAFETY: the buffer is held, and was made for geometry.
         unsafe {
@@ -211,6 +236,9 @@ impl RenderPass<'_, '_> {
 
     /// Chooses the buffer of another of a pipeline's streams, which starts at `offset`.
     pub fn bind_stream(&mut self, binding: u32, buffer: &Arc<Buffer>, offset: usize) {
+        (self.0).note("vkCmdBindVertexBuffers", || {
+            format!("stream {binding}, from `{}`", buffer.name)
+        });
         let buffer = self.0.hold(buffer).handle.raw;
         // SAFETY: the buffer is held, and was made for geometry.
         unsafe {
@@ -223,14 +251,17 @@ impl RenderPass<'_, '_> {
         }
     }
 
-    /// Makes the attachments show a part of a picture of `size`, from its pixel `corner`.
-    pub fn set_viewport(&mut self, size: [u32; 2], corner: [u32; 2]) {
+    /// Makes the attachments show a part of a picture of `size`, from the point `corner`.
+    pub fn set_viewport(&mut self, size: [u32; 2], corner: [f32; 2]) {
         let viewport = vk::Viewport::default()
-            .x(-(corner[0] as f32))
-            .y(-(corner[1] as f32))
+            .x(-corner[0])
+            .y(-corner[1])
             .width(size[0] as f32)
             .height(size[1] as f32)
             .max_depth(1.0);
+        (self.0).note("vkCmdSetViewport", || {
+            format!("{}x{} pixels", size[0], size[1])
+        });
         // SAFETY: the viewport is dynamic in every pipeline, and may start this far outside.
         unsafe {
             self.0
@@ -241,6 +272,9 @@ impl RenderPass<'_, '_> {
 
     /// Confines the draws that follow to `area`.
     pub fn set_scissor(&mut self, area: Rect) {
+        (self.0).note("vkCmdSetScissor", || {
+            format!("from {:?} to {:?}", area.min, area.max)
+        });
         // SAFETY: the scissor is dynamic in every pipeline.
         unsafe {
             self.0
@@ -250,6 +284,13 @@ impl RenderPass<'_, '_> {
     }
 
     pub fn draw(&mut self, indices: Range<u32>, instances: Range<u32>) {
+        self.0.note("vkCmdDrawIndexed", || {
+            format!(
+                "triangles: {}, instances: {}",
+                indices.len() / 3,
+                instances.len()
+            )
+        });
         // SAFETY: callers have bound a pipeline and the geometry that has these indices.
         unsafe {
             self.0.device().cmd_draw_indexed(

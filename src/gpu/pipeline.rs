@@ -77,7 +77,7 @@ pub struct GraphicsSpec {
 
 /// A `VkPipeline` with its layout.
 pub struct Pipeline {
-    handle: Owned<vk::Pipeline>,
+    pub(super) handle: Owned<vk::Pipeline>,
     layout: Owned<vk::PipelineLayout>,
     set_layout: Arc<SetLayout>,
     bind_point: vk::PipelineBindPoint,
@@ -115,7 +115,7 @@ impl Pipeline {
         Self::new(device, name, &[shader], |layout, stages| {
             let info = vk::ComputePipelineCreateInfo::default()
                 // So that a long bake can be cut into pieces.
-                .flags(vk::PipelineCreateFlags::DISPATCH_BASE)
+                .flags(vk::PipelineCreateFlags::DISPATCH_BASE | capture_flags(&layout.device))
                 .stage(stages[0])
                 .layout(layout.raw);
             // SAFETY: the checker has shown that the shader fits this layout.
@@ -203,6 +203,8 @@ impl Recording<'_> {
         // Every pipeline has room for the constants.
         unsafe {
             device.cmd_bind_pipeline(raw, pipeline.bind_point, pipeline.handle.raw);
+            self.note("vkCmdBindPipeline", || pipeline.program.files());
+            self.note("vkCmdBindDescriptorSets", || bindings.names());
             device.cmd_bind_descriptor_sets(
                 raw,
                 pipeline.bind_point,
@@ -212,6 +214,9 @@ impl Recording<'_> {
                 &[],
             );
             if let Some(own) = &pipeline.program.bindings {
+                self.note("vkCmdBindDescriptorSets", || {
+                    "the host's own set, for its additions to the shaders".into()
+                });
                 device.cmd_bind_descriptor_sets(
                     raw,
                     pipeline.bind_point,
@@ -223,6 +228,9 @@ impl Recording<'_> {
             }
             device.cmd_push_constants(raw, layout, bindings.layout.stages, 0, constants);
         }
+        self.note("vkCmdPushConstants", || {
+            format!("{} bytes of parameters", constants.len())
+        });
     }
 }
 
@@ -275,6 +283,7 @@ fn create_graphics(
     }
 
     let info = vk::GraphicsPipelineCreateInfo::default()
+        .flags(capture_flags(device))
         .stages(stages)
         .vertex_input_state(&vertex_input)
         .input_assembly_state(&assembly)
@@ -291,6 +300,13 @@ fn create_graphics(
         device
             .raw
             .create_graphics_pipelines(vk::PipelineCache::null(), &[info], None)
+    }
+}
+
+fn capture_flags(device: &Device) -> vk::PipelineCreateFlags {
+    match device.statistics {
+        Some(_) => vk::PipelineCreateFlags::CAPTURE_STATISTICS_KHR,
+        None => vk::PipelineCreateFlags::empty(),
     }
 }
 

@@ -23,6 +23,9 @@ impl Recording<'_> {
         let (device, raw) = self.ready();
         // SAFETY: the bytes fit, and the tracker holds the buffer.
         unsafe { device.cmd_update_buffer(raw, buffer.handle.raw, 0, bytes) };
+        self.note("vkCmdUpdateBuffer", || {
+            format!("{} bytes to `{}`", bytes.len(), buffer.name)
+        });
     }
 
     /// Zeroes all of it.
@@ -34,6 +37,7 @@ impl Recording<'_> {
                 let (device, raw) = self.ready();
                 // SAFETY: the tracker holds the buffer.
                 unsafe { device.cmd_fill_buffer(raw, buffer.handle.raw, 0, vk::WHOLE_SIZE, 0) };
+                self.note("vkCmdFillBuffer", || format!("zeroes `{}`", buffer.name));
             }
         }
     }
@@ -63,6 +67,7 @@ impl Recording<'_> {
         let (device, raw) = self.ready();
         // SAFETY: the region lies within both buffers, which the tracker holds.
         unsafe { device.cmd_copy_buffer(raw, from.handle.raw, to.handle.raw, &[region]) };
+        self.note("vkCmdCopyBuffer", || from_to(&from.name, &to.name));
     }
 
     /// Copies the bytes of `area` between pictures that have four bytes a texel.
@@ -92,6 +97,9 @@ impl Recording<'_> {
         let (device, raw) = self.ready();
         // SAFETY: the buffer is large enough, and the tracker holds both.
         unsafe { device.cmd_copy_buffer_to_image(raw, from, image.raw, layout, &regions) };
+        self.note("vkCmdCopyBufferToImage", || {
+            from_to(&staging.name, &image.name)
+        });
         self.make_mip_levels(image);
     }
 
@@ -106,6 +114,9 @@ impl Recording<'_> {
         let (device, raw) = self.ready();
         // SAFETY: the slices exist and fit the buffer, and the tracker holds both.
         unsafe { device.cmd_copy_image_to_buffer(raw, image.raw, layout, to, &regions) };
+        self.note("vkCmdCopyImageToBuffer", || {
+            from_to(&image.name, &buffer.name)
+        });
     }
 
     /// Fills each mip level after the first, if the image has any, by halving the one before it.
@@ -143,6 +154,9 @@ impl Recording<'_> {
                     vk::Filter::LINEAR,
                 )
             }
+            self.note("vkCmdBlitImage", || {
+                format!("mip level {level} of `{}`, from the one before", image.name)
+            });
         }
         (self.tracker()).levels(image, 0..image.mip_levels - 1, CopySource, CopyDestination);
         self.ready();
@@ -153,15 +167,18 @@ impl Recording<'_> {
         let (layout, ranges) = (CopyDestination.layout(), [image.everything()]);
         let (device, raw) = self.ready();
         // SAFETY: the tracker holds the image, and has put it in this layout.
-        unsafe {
+        let call = unsafe {
             if image.desc.format == Format::Depth {
                 let zero = vk::ClearDepthStencilValue::default();
                 device.cmd_clear_depth_stencil_image(raw, image.raw, layout, &zero, &ranges);
+                "vkCmdClearDepthStencilImage"
             } else {
                 let zero = vk::ClearColorValue::default();
                 device.cmd_clear_color_image(raw, image.raw, layout, &zero, &ranges);
+                "vkCmdClearColorImage"
             }
-        }
+        };
+        self.note(call, || format!("zeroes `{}`", image.name));
     }
 
     fn copy_region(
@@ -177,7 +194,12 @@ impl Recording<'_> {
         let (device, raw) = self.ready();
         // SAFETY: callers keep the region within both images, whose texels are of one size.
         unsafe { device.cmd_copy_image(raw, from.raw, source, to.raw, destination, &[region]) };
+        self.note("vkCmdCopyImage", || from_to(&from.name, &to.name));
     }
+}
+
+fn from_to(from: &str, to: &str) -> String {
+    format!("`{from}` to `{to}`")
 }
 
 fn slices_of(image: &Image, slices: Range<u32>) -> vk::BufferImageCopy {

@@ -38,6 +38,14 @@ pub fn cancel_writes() {
     }
 }
 
+/// Fails once a signal has come, or the program is ending.
+pub fn check_interrupts() -> io::Result<()> {
+    match CAUGHT.load(SeqCst) {
+        0 if !IS_CANCELLED.load(SeqCst) => Ok(()),
+        _ => Err(io::Error::other("interrupted")),
+    }
+}
+
 /// Holds back the end of the program while it lives.
 pub struct Writing(());
 
@@ -67,10 +75,8 @@ pub struct Interruptible<'a>(pub &'a File);
 
 impl Write for Interruptible<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        match CAUGHT.load(SeqCst) {
-            0 if !IS_CANCELLED.load(SeqCst) => self.0.write(bytes),
-            _ => Err(io::Error::other("interrupted")),
-        }
+        check_interrupts()?;
+        self.0.write(bytes)
     }
 
     fn flush(&mut self) -> io::Result<()> {

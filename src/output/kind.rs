@@ -17,6 +17,9 @@ pub enum FileKind {
     Glb,
     Obj,
     Stl,
+    Mp4,
+    WebM,
+    Gif,
 }
 
 /// An extension that does not suit what is being written.
@@ -28,6 +31,9 @@ pub struct WrongExtension {
 }
 
 impl FileKind {
+    /// The kinds that can hold a rendered picture, or many.
+    pub const FOR_RENDER: &[Self] = &[Self::Png, Self::Exr, Self::Mp4, Self::WebM, Self::Gif];
+
     /// The kinds that can hold a mesh.
     pub const FOR_MESH: &[Self] = &[Self::Glb, Self::Obj, Self::Stl];
 
@@ -75,6 +81,9 @@ impl FileKind {
             Self::Glb => "glb",
             Self::Obj => "obj",
             Self::Stl => "stl",
+            Self::Mp4 => "mp4",
+            Self::WebM => "webm",
+            Self::Gif => "gif",
         }
     }
 }

@@ -15,7 +15,7 @@ use tempfile::NamedTempFile;
 
 pub use claims::{Clash, Output, Outputs, target_of};
 use interrupt::{Interruptible, Writing};
-pub use interrupt::{cancel_writes, catch_interrupts};
+pub use interrupt::{cancel_writes, catch_interrupts, check_interrupts};
 pub use kind::{FileKind, WrongExtension};
 pub use rewrite::rewrite;
 
@@ -27,9 +27,23 @@ pub fn write(output: &Output, write: impl FnOnce(&mut Writer) -> Result<()>) -> 
     replace(output.path(), write)
 }
 
+/// The same for a file that another program writes, by the name that `write` is given. `write` must
+/// ask [`check_interrupts`] often.
+pub fn write_by_name(output: &Output, write: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
+    replace_with(output.path(), |target| {
+        let draft = draft_beside(target, |_| Ok(()))?;
+        write(draft.path())?;
+        Ok(draft)
+    })
+}
+
 /// Writes a file beside `path`, and then renames it into place. It is for the program's own
 /// files: anything else goes through [`write()`].
 pub fn replace(path: &Path, write: impl FnOnce(&mut Writer) -> Result<()>) -> Result<()> {
+    replace_with(path, |target| draft_beside(target, write))
+}
+
+fn replace_with(path: &Path, draft: impl FnOnce(&Path) -> Result<NamedTempFile>) -> Result<()> {
     let _writing = Writing::begin();
     let attempt = || {
         // A link stays a link: it is its target that is replaced.
@@ -43,7 +57,7 @@ pub fn replace(path: &Path, write: impl FnOnce(&mut Writer) -> Result<()>) -> Re
             old.as_ref().is_none_or(|old| !old.permissions().readonly()),
             "it is read-only"
         );
-        let draft = draft_in(target.parent().unwrap_or(Path::new("")), write)?;
+        let draft = draft(&target)?;
         if let Some(old) = old {
             draft.as_file().set_permissions(old.permissions())?;
         }
@@ -75,7 +89,7 @@ pub fn create_numbered(
 ) -> Result<PathBuf> {
     let _writing = Writing::begin();
     let attempt = || {
-        let mut draft = draft_in(Path::new("."), write)?;
+        let mut draft = draft_beside(Path::new("./draft"), write)?;
         loop {
             let path = unused_name(stem, extension);
             match draft.persist_noclobber(&path) {
@@ -90,7 +104,12 @@ pub fn create_numbered(
     attempt().with_context(|| format!("cannot write {stem}.{extension} in the current folder"))
 }
 
-fn draft_in(folder: &Path, write: impl FnOnce(&mut Writer) -> Result<()>) -> Result<NamedTempFile> {
+/// A hidden file in the folder of `path`, which goes when it is dropped.
+pub fn draft_beside(
+    path: &Path,
+    write: impl FnOnce(&mut Writer) -> Result<()>,
+) -> Result<NamedTempFile> {
+    let folder = path.parent().unwrap_or(Path::new(""));
     // Made as an ordinary file, since a temporary one could be read by its owner alone.
     let draft = tempfile::Builder::new()
         .prefix(".vkmarble-")

@@ -14,6 +14,7 @@
 //! # Ok::<(), anyhow::Error>(())
 //! ```
 
+mod commands;
 mod comparison;
 mod csv;
 mod frame;
@@ -21,6 +22,7 @@ mod histogram;
 mod json;
 mod picture;
 mod recorder;
+mod registers;
 mod report;
 mod schedule;
 mod series;
@@ -32,10 +34,12 @@ mod verdict;
 #[cfg(test)]
 mod fixture;
 
+pub use commands::Command;
 pub use comparison::{MIN_COMPARED_FRAMES, Ratio, TooFewFrames, compare};
 pub use frame::{FrameId, Span, Wait};
 pub use picture::PictureDifference;
 pub use recorder::Recorder;
+pub use registers::{Executable, Figure, PipelineStatistics, RegisterTables, Statistic};
 pub use report::{Against, Basis, Report};
 pub use schedule::{ROUND_FRAMES, Side, side_of};
 pub use series::{Series, SeriesName, Summary};

@@ -6,8 +6,10 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use crate::gpu::{
-    self, Adapter, Device, DeviceChoice, Instance, MessageLog, Surface, WindowHandles,
+    self, Adapter, Device, DeviceChoice, Instance, Kind, MessageLog, Purpose, Surface,
+    WindowHandles,
 };
+use crate::profile::DeviceInfo;
 
 /// What the user asks of the device.
 #[derive(Clone)]
@@ -34,7 +36,21 @@ impl GpuChoices {
     /// Opens a device that needs no display.
     pub fn open(&self) -> Result<Gpu> {
         let start = Instant::now();
-        self.open_device(&Instance::new(self.log.clone(), None)?, None, start)
+        self.open_device(
+            &Instance::new(self.log.clone(), None)?,
+            Purpose::Headless,
+            start,
+        )
+    }
+
+    /// Opens a device whose driver reports on the shaders that it compiles.
+    pub fn open_for_statistics(&self) -> Result<Gpu> {
+        let start = Instant::now();
+        self.open_device(
+            &Instance::new(self.log.clone(), None)?,
+            Purpose::Statistics,
+            start,
+        )
     }
 
     /// Opens a device that can present to `window`.
@@ -42,18 +58,18 @@ impl GpuChoices {
         let start = Instant::now();
         let instance = Instance::new(self.log.clone(), Some(window.display_handle()?.as_raw()))?;
         let surface = Surface::new(&instance, window)?;
-        let gpu = self.open_device(&instance, Some(&surface), start)?;
+        let gpu = self.open_device(&instance, Purpose::Window(&surface), start)?;
         Ok((gpu, surface))
     }
 
     fn open_device(
         &self,
         instance: &Arc<Instance>,
-        surface: Option<&Surface>,
+        purpose: Purpose,
         start: Instant,
     ) -> Result<Gpu> {
-        let adapter = Adapter::choose(instance, self.device.as_ref(), surface)?;
-        let device = Device::new(adapter, surface, self.timeout)?;
+        let adapter = Adapter::choose(instance, self.device.as_ref(), purpose.surface())?;
+        let device = Device::new(adapter, purpose, self.timeout)?;
         let took_to_open = start.elapsed();
         if self.plants_hazard {
             gpu::plant_hazard(&device, self.timeout)?;
@@ -78,6 +94,16 @@ impl Default for GpuChoices {
 }
 
 impl Gpu {
+    /// For a report.
+    pub fn info(&self) -> DeviceInfo {
+        let adapter = &self.device.adapter;
+        DeviceInfo {
+            name: adapter.name.clone(),
+            driver: adapter.driver.clone(),
+            is_software: adapter.kind == Kind::Software,
+        }
+    }
+
     /// How long work on `texels` pixels or texels may take before it counts as endless.
     pub fn limit(&self, texels: usize) -> Duration {
         self.timeout.mul_f64((texels as f64 / 1e6).max(1.0))

@@ -34,7 +34,7 @@ mod submissions;
 mod timer;
 
 pub use baking::{DEFAULT_MAP_SIZE, MAP_SIDES, Product, Written};
-pub use build::{BuildRequest, Builder, Cancelled, PictureSpec};
+pub use build::{BuildRequest, Builder, Cancelled, PictureSpec, pipeline_statistics};
 pub use context::{Gpu, GpuChoices};
 pub use exporting::{Item, Sort};
 pub use frame::{FrameInputs, Length, Player, ProfileRun, Renderer, SceneState, pick};

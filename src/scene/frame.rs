@@ -86,9 +86,14 @@ pub struct FrameUniforms {
     date: Vec4,
     /// In the picture's pixels, whatever is being drawn into.
     picture_mouse: Vec4,
+    /// Supersampling's shift: in the pixels that are being filled, and then as a share of them.
+    jitter: Vec4,
 }
 
 impl FrameUniforms {
+    /// Where a shader finds the shift that [`jittered`](Self::jittered) sets.
+    pub const JITTER_OFFSET: u32 = offset_of!(Self, jitter) as u32;
+
     /// The block for a run that fills `target` pixels, beside a `picture` of that size.
     pub fn new(
         picture: [u32; 2],
@@ -116,6 +121,12 @@ impl FrameUniforms {
             picture_mouse: moment.mouse,
             ..Self::zeroed()
         }
+    }
+
+    /// The block for a run whose samples lie this many pixels from the centres.
+    pub fn jittered(self, pixels: Vec2) -> Self {
+        let jitter = Vec4::from((pixels, pixels / self.resolution));
+        Self { jitter, ..self }
     }
 }
 

@@ -61,7 +61,7 @@ pub use images::{DEFAULT_SIZE, Extent, Image, Recipe};
 pub use inputs::{Audio, Input, Pace, Sound, Supplier};
 pub use keys::{KeySet, Keys};
 pub use literal::Literal;
-pub use load::{Loader, Unfolding};
+pub use load::{CheckedPart, Loader, Part, Unfolding};
 pub use meshes::{Instances, MeshRecipe};
 pub use names::unknown;
 pub use parameter::{CLOCK, Parameter, Value};

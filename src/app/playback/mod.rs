@@ -46,10 +46,7 @@ enum Order {
 impl Playback {
     /// Plays the sounds among `inputs`, and no others. `None` is a clock that stands.
     pub fn follow(&mut self, inputs: &[Input], clock: Option<Reading>) {
-        let sounds = inputs.iter().filter_map(|input| match input {
-            Input::Audio(audio) => audio.sound.as_ref(),
-            Input::Video(_) | Input::Keyboard => None,
-        });
+        let sounds = inputs.iter().filter_map(Input::sound);
         (self.0).retain(|speaker| sounds.clone().any(|sound| sound.hash == speaker.hash));
         for sound in sounds {
             if !self.0.iter().any(|speaker| speaker.hash == sound.hash) {

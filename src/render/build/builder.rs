@@ -4,10 +4,11 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use vkmarble_glsl::{Diagnostic, Diagnostics, Scalar};
+use vkmarble_glsl::{Diagnostic, Diagnostics};
 
 use super::bakes;
 use super::cache::{Cache, Key};
+use super::jitter::{is_jittered, jittered};
 use super::meshes::MeshBuilder;
 use super::pipelines::{PipelineBuilder, Targets};
 use super::plan::{PictureSpec, Plan};
@@ -19,9 +20,7 @@ use crate::render::pass::{
     GpuDraw, GpuGroup, GpuPass, GpuScene, GpuWork, Output, Resources, Storage, check_budget,
 };
 use crate::render::timer::FrameTimer;
-use crate::scene::{
-    Cadence, Camera, Draw, Group, Pass, Recipe, Repeat, Work, hash_of, reads_mouse,
-};
+use crate::scene::{Cadence, Camera, Group, Pass, Recipe, Repeat, Work, hash_of, reads_mouse};
 use crate::texels::{Format, srgb_to_linear};
 
 /// A draft before a build quicker than this would only flicker.
@@ -31,7 +30,7 @@ const WORTH_A_DRAFT: Duration = Duration::from_millis(100);
 pub struct Builder {
     probe: Commands,
     pub gpu: Gpu,
-    picture: PictureSpec,
+    pub(crate) picture: PictureSpec,
     is_for_window: bool,
     drafts_pay: bool,
     /// What each group wrote, by the name of its first image or buffer.
@@ -302,33 +301,11 @@ impl Builder {
         context: &mut BuildContext<'a>,
     ) -> Result<GpuWork> {
         let BuildContext { plan, request, .. } = *context;
-        let shown = Vec::from_iter(plan.draws(pass));
-        let attached = outputs.iter().filter(|output| !output.is_stored_into());
-        let formats = Vec::from_iter(attached.filter_map(Output::format));
-        let has_depth_image = formats.contains(&Format::Depth);
-        let is_screen = |draw: &&Draw| {
-            let mut meshes = draw.meshes.iter();
-            meshes.all(|(name, _)| plan.scene.meshes[name].is_screen())
-        };
-        let is_one_screen =
-            shown.len() <= 1 && shown.iter().all(|it| it.count == 1 && is_screen(it));
-        let colors = formats.iter().copied().filter(|&it| it != Format::Depth);
-        let mut targets = Targets {
-            colors: colors.collect(),
-            has_depth: has_depth_image || !is_one_screen,
-            samples: 1,
-            is_transparent: self.picture.is_transparent && pass.writes.is_empty(),
-        };
-        // MSAA smooths the edges of triangles, and a screen has none in sight. Whole numbers, depths
-        // and other data have no meaningful average.
-        let can_average = !targets.colors.is_empty()
-            && targets.colors.iter().all(|it| it.scalar() == Scalar::Float)
-            && pass
-                .writes
-                .iter()
-                .all(|name| plan.scene.images[name].takes_msaa);
-        if can_average && !shown.iter().all(is_screen) {
-            targets.samples = self.picture.samples;
+        let has_depth_image = outputs.iter().any(|it| it.format() == Some(Format::Depth));
+        let mut targets = Targets::of(plan, pass, self.picture);
+        let is_jittered = self.picture.supersample > 1 && is_jittered(plan.scene, group, pass);
+        if is_jittered {
+            targets.samples = 1;
         }
         // A preview must leave no trace in later frames.
         let has_preview = self.is_for_window
@@ -338,18 +315,22 @@ impl Builder {
             && !group.feeds_history;
 
         let mut draws = Vec::new();
-        for draw in shown {
+        for draw in plan.draws(pass) {
             let costs = &mut context.costs;
             let is_timed = pass.repeat == Repeat::ONCE && !draw.meshes.is_empty();
+            let shaded = match is_jittered {
+                true => jittered(plan.scene, draw)?,
+                false => draw.clone(),
+            };
             draws.push(GpuDraw {
-                draw: draw.clone(),
                 label: is_timed.then(|| Label::new(&draw.name)),
                 shapes: self
                     .meshes
                     .shapes(draw, request, plan, &context.baked, costs)?,
                 pipelines: self
                     .pipelines
-                    .for_draw(draw, &targets, has_preview, costs)?,
+                    .for_draw(&shaded, &targets, has_preview, costs)?,
+                draw: shaded,
             });
         }
         let [r, g, b] = plan.scene.background.map(srgb_to_linear);

@@ -4,11 +4,13 @@ mod bakes;
 mod builder;
 mod cache;
 mod details;
+mod jitter;
 mod meshes;
 mod pieces;
 mod pipelines;
 mod plan;
 mod request;
+mod statistics;
 mod uploads;
 
 pub use builder::Builder;
@@ -17,3 +19,4 @@ pub use meshes::{instances_of, mesh_of, place, upload};
 pub use pipelines::{Targets, spec_of};
 pub use plan::PictureSpec;
 pub use request::{BuildRequest, Cancelled};
+pub use statistics::pipeline_statistics;

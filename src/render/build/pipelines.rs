@@ -5,15 +5,16 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use arrayvec::ArrayVec;
-use vkmarble_glsl::{Diagnostic, Diagnostics, VERTEX_INPUTS};
+use vkmarble_glsl::{Diagnostic, Diagnostics, Scalar, VERTEX_INPUTS};
 
 use super::cache::{Cache, Key};
 use super::details::Detail;
+use super::plan::{PictureSpec, Plan};
 use crate::gpu::{self, Attribute, Device, GraphicsSpec, MAX_COLORS, Pipeline, Stream};
 use crate::mesh::{Instance, Vertex};
 use crate::profile::{Cost, CostKind};
-use crate::render::pass::Pipelines;
-use crate::scene::{Blend, Cull, Dispatch, Draw, Scene};
+use crate::render::pass::{Output, Pipelines};
+use crate::scene::{Blend, Cull, Dispatch, Draw, Pass, Scene};
 use crate::texels::Format;
 
 /// What a pass draws into.
@@ -31,6 +32,33 @@ pub struct PipelineBuilder {
     device: Arc<Device>,
     graphics: Cache<Pipelines>,
     compute: Cache<Arc<Pipeline>>,
+}
+
+impl Targets {
+    pub(super) fn of<'a>(plan: &Plan<'a>, pass: &'a Pass, picture: PictureSpec) -> Self {
+        let (shown, outputs) = (Vec::from_iter(plan.draws(pass)), plan.outputs(pass));
+        let attached = outputs.iter().filter(|output| !output.is_stored_into());
+        let formats = Vec::from_iter(attached.filter_map(Output::format));
+        let colors = ArrayVec::from_iter(formats.iter().copied().filter(|&it| it != Format::Depth));
+        let is_screen = |draw: &&Draw| {
+            let mut meshes = draw.meshes.iter();
+            meshes.all(|(name, _)| plan.scene.meshes[name].is_screen())
+        };
+        let is_one_screen =
+            shown.len() <= 1 && shown.iter().all(|it| it.count == 1 && is_screen(it));
+        // MSAA smooths the edges of triangles, and a screen has none in sight. Whole numbers, depths
+        // and other data have no meaningful average.
+        let can_average = !colors.is_empty()
+            && colors.iter().all(|it| it.scalar() == Scalar::Float)
+            && (pass.writes.iter()).all(|name| plan.scene.images[name].takes_msaa);
+        let has_edges = can_average && !shown.iter().all(is_screen);
+        Self {
+            colors,
+            has_depth: formats.contains(&Format::Depth) || !is_one_screen,
+            samples: if has_edges { picture.samples } else { 1 },
+            is_transparent: picture.is_transparent && pass.writes.is_empty(),
+        }
+    }
 }
 
 impl PipelineBuilder {

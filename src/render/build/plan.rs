@@ -17,10 +17,12 @@ use crate::texels::Format;
 /// What the last pass draws into.
 #[derive(Clone, Copy)]
 pub struct PictureSpec {
-    /// sRGB, in the window's order of channels if there is a window.
+    /// sRGB, in the window's order of channels if there is a window. Floats are not clamped.
     pub format: Format,
     /// Samples a pixel, in every pass that has edges to smooth.
     pub samples: u32,
+    /// [`Player`](crate::render::Player) averages this many samples along each side of a pixel.
+    pub supersample: u32,
     /// Leave the background clear, with colours multiplied by their alpha.
     pub is_transparent: bool,
 }
@@ -31,6 +33,7 @@ impl Default for PictureSpec {
             format: Format::SrgbRgba,
             // Every device can draw with this many.
             samples: 4,
+            supersample: 1,
             is_transparent: false,
         }
     }

@@ -5,6 +5,7 @@ mod player;
 mod renderer;
 mod run;
 mod state;
+mod supersampling;
 mod uploads;
 
 pub use picking::pick;

@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 
 use super::renderer::{FrameInputs, Renderer};
 use super::state::{SceneState, Scope};
+use super::supersampling::{Mean, grid};
 use crate::profile::{Cost, Invocations};
 use crate::render::build::{BuildRequest, Builder};
 use crate::render::pass::{GpuScene, Quality, Snapshot};
@@ -53,11 +54,25 @@ impl<B: BorrowMut<Builder>> Player<B> {
         moment: Moment,
         timer: &mut FrameTimer,
     ) -> Result<()> {
-        self.submit(renderer, size, moment, timer, Scope::All)
+        self.submit(renderer, size, moment, timer, Scope::All, Quality::Full)
     }
 
     /// Draws the frame `index` of `timeline`, after any earlier ones that it depends on.
     pub fn play_to(
+        &mut self,
+        renderer: &mut Renderer,
+        size: [u32; 2],
+        timeline: Timeline,
+        index: u32,
+    ) -> Result<()> {
+        let timer = &mut FrameTimer::off();
+        self.play_up_to(renderer, size, timeline, index)?;
+        self.draw(renderer, size, timeline.moment(index), timer)?;
+        renderer.finish(timer).with_context(|| self.built.failure())
+    }
+
+    /// Runs what the frame `index` depends on in the frames before it.
+    fn play_up_to(
         &mut self,
         renderer: &mut Renderer,
         size: [u32; 2],
@@ -73,16 +88,15 @@ impl<B: BorrowMut<Builder>> Player<B> {
         if self.built.has_history() {
             for earlier in next..index {
                 let moment = timeline.moment(earlier);
-                self.submit(renderer, size, moment, timer, Scope::History)?;
+                self.submit(renderer, size, moment, timer, Scope::History, Quality::Full)?;
             }
         } else {
             self.state.skip(index.saturating_sub(next));
         }
-        self.draw(renderer, size, timeline.moment(index), timer)?;
-        renderer.finish(timer).with_context(|| self.built.failure())
+        Ok(())
     }
 
-    /// The same, and reads the picture back.
+    /// Like [`play_to`](Self::play_to), and reads the picture back. It supersamples if its builder is to.
     pub fn render_to_host(
         &mut self,
         renderer: &mut Renderer,
@@ -90,8 +104,25 @@ impl<B: BorrowMut<Builder>> Player<B> {
         timeline: Timeline,
         index: u32,
     ) -> Result<Texels> {
-        self.play_to(renderer, size, timeline, index)?;
-        renderer.read_back(&mut FrameTimer::off())
+        let (timer, side) = (
+            &mut FrameTimer::off(),
+            self.builder.borrow().picture.supersample,
+        );
+        if side <= 1 {
+            self.play_to(renderer, size, timeline, index)?;
+            return renderer.read_back(timer);
+        }
+        let moment = timeline.moment(index);
+        self.play_up_to(renderer, size, timeline, index)?;
+        self.submit(renderer, size, moment, timer, Scope::History, Quality::Full)?;
+        let mut mean = Mean::new(size, side * side);
+        for shift in grid(side) {
+            let sample = Quality::Sample(shift);
+            self.submit(renderer, size, moment, timer, Scope::Picture, sample)?;
+            let picture = renderer.read_back(timer);
+            mean.add(&picture.with_context(|| self.built.failure())?);
+        }
+        Ok(mean.into_texels())
     }
 
     /// Forgets every frame so far.
@@ -126,6 +157,7 @@ impl<B: BorrowMut<Builder>> Player<B> {
         moment: Moment,
         timer: &mut FrameTimer,
         scope: Scope,
+        quality: Quality,
     ) -> Result<()> {
         if self.built.meshes_follow_clock && mem::replace(&mut self.built_at, moment) != moment {
             // Or the bake would wait behind the last frame, and count that as its own time.
@@ -143,7 +175,7 @@ impl<B: BorrowMut<Builder>> Player<B> {
             camera: self.built.start(&self.camera),
             moment,
             size,
-            quality: Quality::Full,
+            quality,
         };
         renderer
             .submit(&inputs, &mut self.state, timer, scope)

@@ -43,6 +43,8 @@ pub(super) enum Scope {
     All,
     /// Only those that later frames depend on.
     History,
+    /// Only the others, which can run again for each sample.
+    Picture,
 }
 
 #[derive(Clone)]
@@ -65,6 +67,12 @@ struct Scheduled {
     pass: BoundPass,
     is_due: bool,
     first_iteration: u32,
+}
+
+impl Scope {
+    fn has(self, group: &GpuGroup) -> bool {
+        self == Self::All || group.feeds_history == (self == Self::History)
+    }
 }
 
 impl SceneState {
@@ -239,7 +247,7 @@ impl SceneState {
             // An upload reads nothing, so it is alone in its group.
             let bound = &mut passes[0].pass;
             if let GpuWork::Upload(input) = &bound.pass.work
-                && (scope == Scope::All || group.feeds_history)
+                && scope.has(group)
             {
                 let staged = uploads.stage(&snapshot.device, &bound.pass, input, moment);
                 bound.staged = Some(staged.map_err(|error| bound.pass.blame(&error))?);
@@ -288,8 +296,7 @@ impl SceneState {
     /// Records the passes that are due.
     pub(super) fn draw(&self, recording: &mut Recording, inputs: &PassInputs, scope: Scope) {
         for (group, passes) in self.groups() {
-            let is_wanted = scope == Scope::All || group.feeds_history;
-            if !is_wanted || !passes.iter().any(|each| each.is_due) {
+            if !scope.has(group) || !passes.iter().any(|each| each.is_due) {
                 continue;
             }
             let record = |recording: &mut Recording| record_group(recording, group, passes, inputs);

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use anyhow::Result;
+use glam::{UVec2, Vec2};
 use vkmarble_glsl::VertexStream;
 
 use super::gpu_scene::{GpuDraw, GpuPass, GpuWork};
@@ -12,7 +13,7 @@ use super::storage::{PICTURE, Resources};
 use crate::gpu::{
     Attachment, Bindings, Buffer, BufferUse, Device, Pipeline, Recording, RenderPass, Resource,
 };
-use crate::scene::{Camera, Dispatch, FrameUniforms, Moment, Scene, Values};
+use crate::scene::{Camera, Dispatch, Extent, FrameUniforms, Moment, Scene, Values};
 use crate::texels::{Format, ImageDesc};
 
 /// How well a picture is drawn.
@@ -21,6 +22,8 @@ pub enum Quality {
     /// Without MSAA.
     Preview,
     Full,
+    /// One of supersampling's pictures, whose samples lie this far from the centres of its pixels.
+    Sample(Vec2),
 }
 
 /// What every pass of a frame or a bake is told.
@@ -156,14 +159,23 @@ impl BoundPass {
         iteration: u32,
         parts: Range<u32>,
     ) {
+        let target = match (&self.pass.work, &self.outputs[0], inputs.pixel) {
+            (GpuWork::Draws { .. }, Resource::Image(image), None) => image.size(),
+            _ => inputs.size,
+        };
+        let jitter = match inputs.quality {
+            Quality::Sample(shift) if self.pass.outputs[0].extent != Extent::Fixed => {
+                shift * UVec2::from(target).as_vec2() / UVec2::from(inputs.size).as_vec2()
+            }
+            _ => Vec2::ZERO,
+        };
         if self.bindings.iter().any(|each| each.has_uniforms()) {
-            let target = match (&self.pass.work, &self.outputs[0], inputs.pixel) {
-                (GpuWork::Draws { .. }, Resource::Image(image), None) => image.size(),
-                _ => inputs.size,
-            };
             let PassInputs { camera, moment, .. } = inputs;
             let uniforms = FrameUniforms::new(inputs.size, target, camera, moment, iteration);
-            recording.update_uniforms(&self.uniforms, bytemuck::bytes_of(&uniforms));
+            recording.update_uniforms(
+                &self.uniforms,
+                bytemuck::bytes_of(&uniforms.jittered(jitter)),
+            );
         }
         for (index, bindings) in self.bindings.iter().enumerate() {
             let shaders = match &self.pass.work {
@@ -205,7 +217,9 @@ impl BoundPass {
                 let pipelines = draws.iter().map(|draw| draw.pipelines.get(is_preview));
                 recording.render(attachments, pipelines.zip(&self.bindings), |pass| {
                     if let Some(pixel) = inputs.pixel {
-                        pass.set_viewport(inputs.size, pixel);
+                        pass.set_viewport(inputs.size, pixel.map(|at| at as f32));
+                    } else if jitter != Vec2::ZERO {
+                        pass.set_viewport(target, jitter.into());
                     }
                     for (draw, bindings) in draws.iter().zip(&self.bindings) {
                         record_draw(pass, draw, bindings, inputs, is_preview);

@@ -1,13 +1,14 @@
 //! Running the user's `ffmpeg`. It gives texels on one pipe, and their times in its log on another.
 
-use std::ffi::OsString;
-use std::io::{BufRead, BufReader, ErrorKind};
+use std::io::{BufRead, BufReader};
 use std::path::Path;
-use std::process::{Child, ChildStdout, Command, Stdio};
+use std::process::{Child, ChildStdout, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::thread::{self, JoinHandle};
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, bail};
+
+use crate::ffmpeg;
 
 /// More frames than fit in a pipe, even at one texel each.
 const MAX_UNREAD: usize = 1 << 15;
@@ -46,34 +47,20 @@ impl Ffmpeg {
     ///
     /// On Linux, the process is killed when the calling thread ends.
     pub fn start(before: &[&str], path: &Path, after: &[&str]) -> Result<Self> {
-        // With the prefix, no name is an option or a URL.
-        let mut input = OsString::from("file:");
-        input.push(path);
-        let mut command = Command::new("ffmpeg");
-        command
-            .args(["-nostdin", "-hide_banner", "-nostats", "-copyts"])
-            .args(["-loglevel", "repeat+level+info"])
-            .args(["-protocol_whitelist", "file"])
-            .args(["-format_whitelist", CONTAINERS])
-            .args(before)
-            .arg("-i")
-            .arg(input)
-            .args(["-map", "0:V:0"])
-            .args(after)
-            .arg("pipe:1")
-            .env("AV_LOG_FORCE_NOCOLOR", "1")
-            .env_remove("FFREPORT")
-            .stdin(Stdio::null())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped());
-        #[cfg(target_os = "linux")]
-        end_with_this_thread(&mut command);
-        let mut child = command.spawn().map_err(|error| match error.kind() {
-            ErrorKind::NotFound => {
-                anyhow!("video needs `ffmpeg`, which is not on the PATH: install it")
-            }
-            _ => anyhow!("cannot run `ffmpeg`: {error}"),
-        })?;
+        let mut child = ffmpeg::spawn(
+            ffmpeg::command("info")
+                .arg("-copyts")
+                .args(["-protocol_whitelist", "file"])
+                .args(["-format_whitelist", CONTAINERS])
+                .args(before)
+                .arg("-i")
+                .arg(ffmpeg::file(path))
+                .args(["-map", "0:V:0"])
+                .args(after)
+                .arg("pipe:1")
+                .stdin(Stdio::null())
+                .stdout(Stdio::piped()),
+        )?;
         let stderr = child.stderr.take().expect("it is piped");
         let (sender, frames) = mpsc::sync_channel(MAX_UNREAD);
         let mut ffmpeg = Self {
@@ -118,14 +105,13 @@ impl Log {
         let mut bytes = Vec::new();
         while let Ok(1..) = stderr.read_until(b'\n', &mut bytes) {
             let line = String::from_utf8_lossy(&bytes);
-            let error = line.split_once("[error] ").or(line.split_once("[fatal] "));
             if let Some(frame) = FrameInfo::parse(&line) {
                 let _ = frames.try_send(frame);
-            } else if let Some((_, error)) = error {
+            } else if let Some(error) = ffmpeg::error_in(&line) {
                 // The lines after this one only explain the option.
                 let is_settled = (log.last_error.as_ref()).is_some_and(|it| it.contains("0:V:0"));
                 if !is_settled {
-                    log.last_error = Some(error.trim().to_owned());
+                    log.last_error = Some(error.to_owned());
                 }
             }
             log.is_other_format |= line.contains("Format not on whitelist");
@@ -146,18 +132,5 @@ impl FrameInfo {
             timestamp: field(" pts:")?.parse().unwrap_or(i64::MIN),
             size: [width.parse().ok()?, height.parse().ok()?],
         })
-    }
-}
-
-/// Elsewhere, a child that outlives us ends at its next write to the pipe.
-#[cfg(target_os = "linux")]
-fn end_with_this_thread(command: &mut Command) {
-    use std::os::unix::process::CommandExt;
-    // SAFETY: `prctl` is a bare system call, which may be made between `fork` and `exec`.
-    unsafe {
-        command.pre_exec(|| {
-            libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL as libc::c_ulong);
-            Ok(())
-        });
     }
 }

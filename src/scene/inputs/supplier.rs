@@ -8,6 +8,7 @@ use anyhow::Result;
 
 use super::analyser::{Analyser, Audio};
 use super::projector::{Pace, Projector};
+use super::sound::Sound;
 use super::video::Video;
 use crate::scene::assets::Asset;
 use crate::scene::frame::Moment;
@@ -34,6 +35,14 @@ enum Kind {
 }
 
 impl Input {
+    /// What can be heard of it.
+    pub fn sound(&self) -> Option<&Arc<Asset<Sound>>> {
+        match self {
+            Self::Audio(audio) => audio.sound.as_ref(),
+            Self::Video(_) | Self::Keyboard => None,
+        }
+    }
+
     /// Of its image.
     pub fn desc(&self) -> ImageDesc {
         match self {

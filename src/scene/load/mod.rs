@@ -8,6 +8,7 @@ mod inputs;
 mod loader;
 mod meshes;
 mod parameters;
+mod part;
 mod preset;
 mod reading;
 mod runs;
@@ -18,3 +19,4 @@ mod wiring;
 
 pub use exports::Unfolding;
 pub use loader::Loader;
+pub use part::{CheckedPart, Part};

@@ -6,6 +6,7 @@ mod divisors;
 mod editor;
 mod flow;
 mod guards;
+pub mod jitter;
 mod locations;
 mod sentinel;
 mod status;
