@@ -7,6 +7,7 @@ layout(binding = 0) uniform Frame {
     int index;           // Frames drawn since the clock started.
     float time_delta;    // Seconds since the previous frame.
     int iteration;       // How often this pass has run before.
+    float shift;         // How far right the projection moves the picture, in clip space, to clear the panel.
     mat4 model;          // Model space to world space: a rotation.
     mat4 view;           // World space to eye space, which looks down -Z with Y up.
     mat4 projection;     // Eye space to clip space.

@@ -11,6 +11,7 @@ void main() {
     // On the far plane, so that it is a backdrop to any other draw.
     gl_Position = vec4(position.x, -position.y, 1.0, 1.0);
     // The point one unit in front of the camera that this pixel shows.
-    eye_position = vec3(gl_Position.xy / vec2(frame.projection[0][0], frame.projection[1][1]), -1.0);
+    vec2 centred = gl_Position.xy - vec2(frame.shift, 0.0);
+    eye_position = vec3(centred / vec2(frame.projection[0][0], frame.projection[1][1]), -1.0);
     eye_normal = vec3(0.0, 0.0, 1.0);
 }

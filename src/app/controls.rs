@@ -16,7 +16,7 @@ const CLICK_PIXELS: f32 = 4.0;
 const TOUCHPAD_PIXELS_A_NOTCH: f32 = 40.0;
 
 /// The list that the overlay shows.
-pub const KEYS: [(&str, &str); 15] = [
+pub const KEYS: [(&str, &str); 16] = [
     ("Drag, arrows", "turn"),
     ("Right drag", "pan"),
     ("Wheel, + and -", "zoom"),
@@ -27,7 +27,8 @@ pub const KEYS: [(&str, &str); 15] = [
     (".", "step one frame"),
     ("Backspace", "start again"),
     ("H", "hold, to compare"),
-    ("Ctrl+S", "save the values"),
+    ("Ctrl+Z, Ctrl+Y", "undo, redo"),
+    ("Ctrl+S", "save values and camera"),
     ("Tab", "hide the overlay"),
     ("F12", "screenshot"),
     ("F11", "full screen"),
@@ -49,6 +50,8 @@ pub enum Action {
     Step,
     Restart,
     Hold,
+    Undo,
+    Redo,
     Save,
     ToggleOverlay,
     Screenshot,
@@ -68,6 +71,8 @@ pub struct Controls {
     /// Plain keys go to `keyboard`, and ours take Ctrl.
     pub is_keyboard_lent: bool,
     pub travel: Travel,
+    /// As the camera's: the trackball is where the model is.
+    pub shift: f32,
     is_dragging: bool,
     is_panning: bool,
     /// Where the button went down, until the pointer leaves that spot.
@@ -104,7 +109,8 @@ impl Controls {
                         }
                         _ => from = self.pressed_at.take().unwrap_or(from),
                     }
-                    let turn = drag(from_bottom(from), from_bottom(self.pointer), size);
+                    let centred = |at| from_bottom(at) - Vec2::X * 0.5 * self.shift * size.x;
+                    let turn = drag(centred(from), centred(self.pointer), size);
                     return Some(Action::Move(Move::Turn(turn)));
                 }
                 if self.is_panning {
@@ -208,6 +214,8 @@ impl Controls {
             Key::Named(NamedKey::ArrowDown) => turn(Vec3::X),
             Key::Character("+" | "=") => zoom(1.0),
             Key::Character("-") => zoom(-1.0),
+            Key::Character("z" | "Z") if is_command && !self.modifiers.shift_key() => Action::Undo,
+            Key::Character("z" | "Z" | "y" | "Y") if is_command => Action::Redo,
             _ if event.repeat => return None,
             Key::Character("s" | "S") if is_command => Action::Save,
             _ if is_command && !self.is_keyboard_lent => return None,

@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
-use crate::export::FileKind;
-use crate::scene::{Literal, SaveAs, VolumeChoices};
+use super::navigation::Move;
+use crate::live::Exportable;
+use crate::scene::{Form, Literal, SaveAs, VolumeChoices};
 
 pub enum Edit {
     /// A parameter's name and value. `None` resets it.
@@ -12,6 +13,9 @@ pub enum Edit {
     Volume(String, Option<VolumeChoices>),
     Preset(Option<String>),
     View(String),
+    /// `None` is the scene's own.
+    Shape(Option<Form>),
+    Camera(Move),
     /// The image, and the slice of it, that the viewer is open on.
     Inspect(Option<(String, u32)>),
     Wipe(f32),
@@ -20,6 +24,6 @@ pub enum Edit {
     RestartClock,
     /// With a folder, the scene moves there first.
     Save(SaveAs, Option<PathBuf>),
-    Export(String, FileKind),
+    Export(Exportable),
     DiscardRestored,
 }

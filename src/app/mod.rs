@@ -5,6 +5,7 @@ mod controls;
 mod edit;
 mod editor;
 mod event_loop;
+mod history;
 mod keyboard;
 mod navigation;
 mod overlay;

@@ -12,8 +12,8 @@ use super::values;
 use crate::gpu::{DeviceChoice, MessageLog, Severity, Validation};
 use crate::render::{GpuChoices, PictureSpec};
 use crate::scene::{
-    CLOCK, CameraChoices, Choices, DEFAULT_SCENE, Literal, Loader, STUDIO_VIEW, Scene, Source,
-    StandIn, Timeline, WrongChoice,
+    CLOCK, CameraChoices, Choices, DEFAULT_SCENE, Form, Literal, Loader, STUDIO_VIEW, Scene,
+    Source, StandIn, Timeline, WrongChoice,
 };
 
 #[derive(Args)]
@@ -38,7 +38,7 @@ pub struct ValueOptions {
     /// Show one of the scene's views
     #[arg(long, value_name = "NAME")]
     view: Option<String>,
-    /// Draw this model in place of the first draw's mesh: glTF, GLB, OBJ, STL or PLY
+    /// Draw this model in place of the first draw's mesh: glTF, GLB, OBJ, STL or PLY. Or a sphere, cube, plane or torus
     #[arg(long, value_name = "FILE")]
     mesh: Option<PathBuf>,
     /// Light the studio with this equirectangular picture, such as an .hdr or an .exr
@@ -111,8 +111,8 @@ pub struct DeviceOptions {
 
 impl ValueOptions {
     pub fn source(&self, scene: &Path) -> Result<Source> {
-        let model = self.mesh.clone().map(|path| StandIn {
-            path,
+        let model = self.mesh.as_deref().map(|text| StandIn {
+            form: Form::find(text),
             view: self.view.clone(),
         });
         Ok(Source {
@@ -194,6 +194,7 @@ impl PictureOptions {
             distance: self.distance,
             fov: self.fov,
             spin: self.spin,
+            turn: None,
         };
         camera
             .check()

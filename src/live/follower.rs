@@ -49,7 +49,7 @@ pub struct Reload {
 
 enum Message {
     Changed(Change, Instant),
-    Open(Source, Option<Instant>),
+    Open(Box<Source>, Option<Instant>),
     Quit,
 }
 
@@ -81,7 +81,7 @@ impl Live {
 
     /// Follows other files from now on. `asked` stands for the time of a save.
     pub fn open(&self, source: Source, asked: Option<Instant>) {
-        let _ = self.sender.send(Message::Open(source, asked));
+        let _ = self.sender.send(Message::Open(Box::new(source), asked));
     }
 }
 
@@ -143,7 +143,7 @@ impl Follower {
                 (Ok(Message::Quit), _) => return,
                 (Ok(Message::Changed(change, at)), _) => self.on_change(change, at),
                 (Ok(Message::Open(source, asked)), _) => {
-                    self.source = source;
+                    self.source = *source;
                     self.pending = Some(Pending::now(asked));
                 }
                 (Err(_), Some(pending)) => self.load(pending),

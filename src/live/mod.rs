@@ -1,5 +1,6 @@
 //! Following a scene's files on one thread, and building on another.
 
+mod exporting;
 mod follower;
 mod stamps;
 mod thread;
@@ -10,6 +11,7 @@ use std::fmt;
 
 use vkmarble_glsl::Diagnostics;
 
+pub use exporting::Exportable;
 pub use follower::{Live, Load, Reload};
 pub use thread::Wake;
 pub use worker::{Answer, Configuration, Export, Pick, Request, Task, Worker};

@@ -10,10 +10,9 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, anyhow};
 use parking_lot::{Condvar, Mutex};
 
+use super::exporting::Exportable;
 use super::thread::{Thread, Wake};
-use crate::export::FileKind;
 use crate::gpu::{Image, is_device_trouble};
-use crate::output;
 use crate::render::{
     self, BuildRequest, Builder, Cancelled, FrameInputs, GpuScene, Quality, Snapshot, readback,
 };
@@ -44,7 +43,7 @@ pub struct Request {
     pub takes_draft: bool,
 }
 
-/// Work on the side. It goes ahead of a build, and is never cancelled.
+/// Work on the side. It goes ahead of a build, and only the worker's end cancels it.
 pub enum Task {
     Pick(Pick),
     Export(Export),
@@ -63,11 +62,10 @@ pub struct Pick {
     pub pixel: [u32; 2],
 }
 
-/// Writes the item `name` to a new file in the current folder.
+/// Writes new files in the current folder.
 #[derive(Clone)]
 pub struct Export {
-    pub name: String,
-    pub kind: FileKind,
+    pub what: Exportable,
     pub configuration: Configuration,
     pub moment: Moment,
     pub snapshot: Option<Snapshot>,
@@ -82,7 +80,7 @@ pub enum Answer {
     Viewed(Option<Texels>),
     /// The values that a click sets, by name.
     Picked(Result<Vec<(String, Literal)>>),
-    /// A line that describes the file.
+    /// A line that describes each file.
     Exported(Result<String>),
     /// The device is stuck or lost. This is the worker's last answer.
     Halted(anyhow::Error),
@@ -263,18 +261,16 @@ impl Runner {
 
     fn export(&mut self, export: &Export) -> Result<()> {
         let Configuration { scene, choices } = &export.configuration;
-        let name = &export.name;
-        let plain_name = name.replace(|c: char| !c.is_alphanumeric(), "_");
-        let stem = format!("{}-{plain_name}", scene.source.name());
-        // Named only now, when the export before it has its file.
-        let path = output::unused_name(&stem, export.kind.extension());
         let build = BuildRequest {
             snapshot: export.snapshot.as_ref(),
+            is_cancelled: &|| self.shared.queue.lock().is_closed,
             ..BuildRequest::new(scene, choices, export.moment)
         };
-        match self.builder.export(&build, name, &path) {
+        // Its file is named only now, when the export before it has its own.
+        let what = &export.what;
+        match what.write(&mut self.builder, &build) {
             Err(error) if is_device_trouble(&error) => {
-                self.answer(Answer::Exported(Err(anyhow!("cannot export `{name}`"))));
+                self.answer(Answer::Exported(Err(anyhow!("cannot export {what}"))));
                 return Err(error);
             }
             exported => self.answer(Answer::Exported(exported)),

@@ -73,10 +73,11 @@ fn replace_with(path: &Path, draft: impl FnOnce(&Path) -> Result<NamedTempFile>)
 
 /// `STEM.EXTENSION`, or `STEM-2.EXTENSION` and so on if the current folder has that.
 pub fn unused_name(stem: &str, extension: &str) -> PathBuf {
-    let (mut path, mut number) = (PathBuf::from(format!("{stem}.{extension}")), 1);
+    let dot = if extension.is_empty() { "" } else { "." };
+    let (mut path, mut number) = (PathBuf::from(format!("{stem}{dot}{extension}")), 1);
     while path.symlink_metadata().is_ok() {
         number += 1;
-        path = format!("{stem}-{number}.{extension}").into();
+        path = format!("{stem}-{number}{dot}{extension}").into();
     }
     path
 }

@@ -10,9 +10,6 @@ include!(concat!(env!("OUT_DIR"), "/embedded.rs"));
 /// The scene that runs when none is named.
 pub const DEFAULT_SCENE: &str = "marble";
 
-/// The view in which the studio lights a scene's materials.
-pub const STUDIO_VIEW: &str = "studio";
-
 /// The folder of the built-in materials, and the manifest that they share.
 pub const MATERIALS: &str = "materials";
 pub const MATERIAL_MANIFEST: &str = "stand.toml";

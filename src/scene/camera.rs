@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use anyhow::{Result, ensure};
-use glam::{EulerRot, Mat4, Quat, Vec3};
+use glam::{EulerRot, Mat4, Quat, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 /// The camera's distance over the near plane's. Depth is then as fine at any zoom.
@@ -44,10 +44,12 @@ pub struct Camera {
     pub min_distance: Option<f32>,
     /// Model units a second, in place of a speed that suits the distance.
     pub speed: Option<f32>,
+    /// How far the picture is moved to the right, in halves of its width.
+    pub shift: f32,
 }
 
 /// What a view or the command line says about the camera.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct CameraChoices {
     /// Degrees about the fixed X, then Y, then Z axis. For a walker: down, right, and unused.
     pub rotate: Option<[f32; 3]>,
@@ -55,6 +57,8 @@ pub struct CameraChoices {
     pub distance: Option<f32>,
     pub fov: Option<f32>,
     pub spin: Option<f32>,
+    /// It neither starts nor ends a walk.
+    pub turn: Option<Turning>,
 }
 
 /// A rotation that has no roll, in radians.
@@ -120,7 +124,10 @@ impl Camera {
     /// Eye space to Vulkan's clip space. `aspect` is the width over the height.
     pub fn projection(&self, aspect: f32) -> Mat4 {
         let far = (self.distance + self.target.length()) * 10.0 + 100.0;
-        glam::camera::rh::proj::vulkan::perspective(self.fov.to_radians(), aspect, self.near(), far)
+        let fov = self.fov.to_radians();
+        let mut matrix = glam::camera::rh::proj::vulkan::perspective(fov, aspect, self.near(), far);
+        matrix.z_axis.x -= self.shift;
+        matrix
     }
 
     /// Half the picture's height, one unit in front of the eye.
@@ -161,11 +168,42 @@ impl Default for Camera {
             turning: Turning::Trackball,
             min_distance: None,
             speed: None,
+            shift: 0.0,
         }
     }
 }
 
 impl CameraChoices {
+    /// What makes `to` of `from`, in numbers that are short and still finer than a pixel.
+    pub fn between(from: &Camera, to: &Camera) -> Self {
+        let has_turned = from.rotation != to.rotation;
+        let has_moved = from.target != to.target;
+        let (has_turned, has_moved, angles, target) = match to.walks() {
+            // A walker's start and heading may both come from the ground, so they go together.
+            true => {
+                let has_left = has_turned || from.target.xz() != to.target.xz();
+                let Orbit { yaw, pitch } = Orbit::of(to);
+                let angles = [pitch, yaw, 0.0].map(f64::from);
+                (has_left, has_left, angles, to.target.with_y(0.0))
+            }
+            false => {
+                let rotation = to.rotation.as_dquat().normalize();
+                let angles = rotation.to_euler(EulerRot::XYZEx).into();
+                (has_turned, has_moved, angles, to.target)
+            }
+        };
+        let decimals = 4 - to.distance.log10().floor() as i32;
+        let length = |length: f32| rounded(length.into(), decimals);
+        Self {
+            rotate: has_turned.then(|| angles.map(|angle| rounded(angle.to_degrees(), 3))),
+            target: has_moved.then(|| target.to_array().map(length)),
+            distance: (from.distance != to.distance).then(|| length(to.distance)),
+            fov: (from.fov != to.fov).then(|| rounded(to.fov.into(), 3)),
+            spin: (from.spin != to.spin).then_some(to.spin),
+            turn: (from.turning != to.turning).then_some(to.turning),
+        }
+    }
+
     /// Says what is wrong with the numbers, if anything.
     pub fn check(&self) -> Result<()> {
         for (name, value, range) in [
@@ -208,7 +246,51 @@ impl CameraChoices {
             distance: self.distance.unwrap_or(camera.distance),
             fov: self.fov.unwrap_or(camera.fov),
             spin: self.spin.unwrap_or(camera.spin),
+            turning: match self.turn {
+                Some(turn) if turn != Turning::Walk && !camera.walks() => turn,
+                _ => camera.turning,
+            },
             ..camera
+        }
+    }
+}
+
+fn rounded(number: f64, decimals: i32) -> f32 {
+    let scale = 10f64.powi(decimals);
+    // Adding zero takes the sign off a negative zero.
+    ((number * scale).round() / scale + 0.0) as f32
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_choices_between_two_cameras_give_the_second_ones_picture() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for case in 0..2000 {
+            let mut any = |most: f32| most * (2.0 * rng.f32() - 1.0);
+            let from = Camera {
+                turning: [Turning::Trackball, Turning::Walk][case % 2],
+                ..Camera::default()
+            };
+            // Half are at the quarter turn where two of the axes line up.
+            let yaw = [any(180.0), 90.0 + any(0.01)][case / 2 % 2];
+            let distance = 10f32.powf(any(2.0));
+            let wanted = CameraChoices {
+                rotate: Some([any(180.0), yaw, any(180.0)]),
+                target: Some([any(9.0 * distance), 0.0, any(9.0 * distance)]),
+                distance: Some(distance),
+                fov: Some(60.0 + any(40.0)),
+                ..CameraChoices::default()
+            };
+            let to = wanted.over(from);
+            let got = CameraChoices::between(&from, &to).over(from);
+            let point = to.target + to.rotation.inverse() * (distance * Vec3::new(0.3, 0.2, -1.0));
+            let [wanted, got] = [to, got].map(|it| {
+                (it.projection(1.0) * it.view(0.0) * it.model(0.0)).project_point3(point)
+            });
+            assert!(wanted.xy().distance(got.xy()) < 1e-3, "{to:?}");
         }
     }
 }

@@ -77,7 +77,7 @@ pub struct FrameUniforms {
     index: u32,
     time_delta: f32,
     iteration: u32,
-    _before_matrices: u32,
+    shift: f32,
     model: Mat4,
     view: Mat4,
     projection: Mat4,
@@ -113,6 +113,7 @@ impl FrameUniforms {
             iteration,
             index: moment.index,
             time_delta: moment.delta,
+            shift: camera.shift,
             model: camera.model(moment.time),
             view: camera.view(moment.time),
             projection: camera.projection(resolution.x / resolution.y),
@@ -141,7 +142,20 @@ pub fn reads_mouse(shader: &Shader) -> bool {
 }
 
 pub fn reads_camera(shader: &Shader) -> bool {
-    reads_any(shader, &["model", "view", "projection", "eye"])
+    reads_pose(shader) || reads_projection(shader) || reads_shift(shader)
+}
+
+/// Whether `shader` reads where the camera is, or which way it looks.
+pub fn reads_pose(shader: &Shader) -> bool {
+    reads_any(shader, &["model", "view", "eye"])
+}
+
+pub fn reads_projection(shader: &Shader) -> bool {
+    reads_any(shader, &["projection"])
+}
+
+pub fn reads_shift(shader: &Shader) -> bool {
+    reads_any(shader, &["shift"])
 }
 
 pub fn reads_resolution(shader: &Shader) -> bool {
@@ -204,6 +218,7 @@ fn expected(name: &str) -> Option<(usize, Type)> {
         "index" | "iFrame" => (offset_of!(FrameUniforms, index), whole),
         "iteration" | "iBufferFrame" => (offset_of!(FrameUniforms, iteration), whole),
         "time_delta" | "iTimeDelta" => (offset_of!(FrameUniforms, time_delta), floats(1, 1)),
+        "shift" => (offset_of!(FrameUniforms, shift), floats(1, 1)),
         "model" => (offset_of!(FrameUniforms, model), floats(4, 4)),
         "view" => (offset_of!(FrameUniforms, view), floats(4, 4)),
         "projection" => (offset_of!(FrameUniforms, projection), floats(4, 4)),

@@ -6,7 +6,9 @@ use vkmarble_glsl::{Scalar, Type};
 use super::names::is_typo_of;
 use super::{Literal, unknown};
 
-const NAMES: [&str; 6] = ["range", "default", "color", "colour", "choices", "pick"];
+const NAMES: [&str; 7] = [
+    "range", "default", "color", "colour", "choices", "pick", "group",
+];
 
 /// What a comment says about its parameter.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -21,6 +23,8 @@ pub struct Hints {
     pub is_picked: bool,
     /// Names for 0, 1, 2 and so on.
     pub choices: Vec<String>,
+    /// The heading that it is folded under.
+    pub group: Option<String>,
 }
 
 impl Hints {
@@ -43,6 +47,7 @@ impl Hints {
                 "pick" => hints.is_picked = true,
                 "range" => hints.range = Some(range(arguments(word, &mut rest)?)?),
                 "default" => hints.default = Some(Literal(arguments(word, &mut rest)?.to_owned())),
+                "group" => hints.group = Some(arguments(word, &mut rest)?.trim().to_owned()),
                 "choices" => {
                     hints.choices = arguments(word, &mut rest)?
                         .split(',')
@@ -77,6 +82,7 @@ impl Hints {
             hints.choices.iter().all(|name| !name.is_empty()),
             "@choices has an empty name"
         );
+        ensure!(hints.group.as_deref() != Some(""), "@group needs a name");
         Ok(hints)
     }
 
@@ -92,6 +98,7 @@ impl Hints {
         }
         self.range = self.range.or(other.range);
         self.default = self.default.take().or(other.default);
+        self.group = self.group.take().or(other.group);
         self.is_color |= other.is_color;
         self.is_picked |= other.is_picked;
         agree

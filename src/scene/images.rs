@@ -24,6 +24,8 @@ pub struct Image {
     pub content: Content,
     pub sampling: Sampling,
     pub recipe: Recipe,
+    /// Its bottom row comes first.
+    pub is_flipped: bool,
     pub repeat: Repeat,
     /// Draws into it may be multisampled.
     pub takes_msaa: bool,

@@ -10,7 +10,7 @@ use toml::Spanned;
 use vkmarble_glsl::{Diagnostic, Diagnostics, Files, Place};
 
 use super::errors::{Loaded, refuse};
-use super::{Blend, Cull, Turning, unknown};
+use super::{Blend, Cull, STUDIO_VIEW, Turning, Up, unknown};
 use crate::mesh::{Cube, Grid, Sphere, Torus};
 use crate::texels::{Filter, Wrap};
 
@@ -30,6 +30,8 @@ pub struct Manifest {
     #[serde(rename = "format")]
     _format: Option<i64>,
     pub background: Option<Spanned<toml::Value>>,
+    /// A picture of all directions, for the studio.
+    pub environment: Option<PathBuf>,
     #[serde(default)]
     pub image: Named<ImageEntry>,
     #[serde(default)]
@@ -126,6 +128,7 @@ pub struct MeshEntry {
     pub screen: Option<Spanned<toml::Value>>,
     pub file: Option<Spanned<PathBuf>>,
     pub contour: Option<Spanned<ContourEntry>>,
+    pub up: Option<Spanned<Up>>,
 }
 
 #[derive(Deserialize)]
@@ -228,10 +231,21 @@ pub struct Document {
 }
 
 impl Manifest {
+    /// Whether any draw names `view`.
+    pub fn has_draw_for(&self, view: &str) -> bool {
+        let mut names = self
+            .draw
+            .iter()
+            .flat_map(|draw| &draw.get_ref().views)
+            .flatten();
+        names.any(|name| name.get_ref() == view)
+    }
+
     /// The first mesh that is drawn in `view`, or else in the first view, and is not a screen.
     pub fn first_shape(&self, view: Option<&String>) -> Option<&String> {
         let view = view
             .filter(|view| self.view.contains_key(*view))
+            .filter(|view| *view != STUDIO_VIEW || self.has_draw_for(view))
             .or(self.view.keys().next());
         let is_shown = |draw: &&DrawEntry| {
             draw.views

@@ -40,18 +40,21 @@ mod save;
 mod scaffold;
 mod schedule;
 mod source;
+mod stand_in;
 mod values;
+mod viewing;
 mod views;
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use indexmap::IndexMap;
-use vkmarble_glsl::Diagnostic;
+use vkmarble_glsl::{Diagnostic, Shader};
 
 pub use assets::{Asset, hash_of};
 pub use buffers::Buffer;
-pub use builtin::{DEFAULT_SCENE, STUDIO_VIEW};
+pub use builtin::DEFAULT_SCENE;
 pub use camera::{Camera, CameraChoices, Orbit, Turning};
 pub use choices::{Choices, VolumeChoices, WrongChoice};
 pub use draws::{Blend, Cull, Draw};
@@ -71,9 +74,10 @@ pub use passes::{
 pub use preset::{Assignments, Preset};
 pub use save::{SaveAs, save};
 pub use scaffold::{copy_to_folder, is_built_in, make_folder};
-pub use source::{Source, StandIn, is_model};
+pub use source::{Source, is_environment, is_model};
+pub use stand_in::{Form, StandIn, StockShape, Up};
 pub use values::Values;
-pub use views::View;
+pub use views::{STUDIO_VIEW, View};
 
 /// A scene whose parts are known to fit each other, so that Vulkan may be given any of them.
 #[derive(Clone, Debug)]
@@ -109,6 +113,20 @@ impl Scene {
             .as_ref()
             .and_then(|name| self.views.get_key_value(name));
         chosen.or(self.views.first())
+    }
+
+    /// Those of the draws, and then those that fill images and buffers.
+    pub fn shaders(&self) -> impl Iterator<Item = &Arc<Shader>> {
+        let images = self
+            .images
+            .values()
+            .filter_map(|image| match &image.recipe {
+                Recipe::Compute(dispatch) => Some(dispatch),
+                _ => None,
+            });
+        let buffers = self.buffers.values().map(|buffer| &buffer.dispatch);
+        let draws = self.draws.iter().flat_map(|draw| &draw.shaders);
+        draws.chain(images.chain(buffers).map(|dispatch| &dispatch.shader))
     }
 
     /// The image or buffer that a shader means by `name`, and which of its contents.

@@ -1,4 +1,6 @@
-//! Messages about names that a user may have mistyped.
+//! Names that a user gives: the kinds of files, and messages about what may be mistyped.
+
+use std::path::Path;
 
 /// "There is no `name`", with the nearest known name, or all of them if none is near.
 pub fn unknown(what: &str, name: &str, known: impl IntoIterator<Item = impl AsRef<str>>) -> String {
@@ -26,4 +28,10 @@ fn nearest<'a>(name: &str, known: &'a [String]) -> Option<&'a String> {
 
 fn distance(a: &str, b: &str) -> usize {
     strsim::osa_distance(&a.to_lowercase(), &b.to_lowercase())
+}
+
+/// Whether `path` ends in one of `known`, in any letter case.
+pub fn has_extension(path: &Path, known: &[&str]) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    known.iter().any(|it| extension.eq_ignore_ascii_case(it))
 }

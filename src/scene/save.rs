@@ -10,30 +10,79 @@ use vkmarble_glsl::Scalar;
 use super::editing::{edit, set, table_in};
 use super::manifest::Manifest;
 use super::preset::IMAGES;
-use super::{Choices, Parameter, Recipe, Scene, Source, StandIn, Value, VolumeChoices};
+use super::views::OWN_VIEW;
+use super::{
+    Camera, CameraChoices, Choices, Form, Parameter, Recipe, Scene, Source, StandIn, Up, Value,
+    VolumeChoices,
+};
 use crate::noise::Volume;
 use crate::texels::Shape;
 
 /// Where in the manifest the values go.
 #[derive(Clone, Debug)]
 pub enum SaveAs {
-    /// The scene's own look, with its model. Every preset keeps the look that it had.
+    /// The scene's own look, with its model and its camera. Every preset keeps the look that it had.
     Values,
     /// A whole look, which no later change to the scene's own alters.
     Preset(String),
 }
 
-/// Changes the manifest of `source` so that it gives what `scene` shows with `choices`.
-pub fn save(source: &Source, scene: &Scene, choices: &Choices, target: &SaveAs) -> Result<()> {
+/// Changes the manifest of `source` so that it gives what `scene` shows with `choices`, and
+/// with `camera` over the chosen view.
+pub fn save(
+    source: &Source,
+    scene: &Scene,
+    choices: &Choices,
+    camera: &CameraChoices,
+    target: &SaveAs,
+) -> Result<()> {
     edit(&source.manifest, |root| match target {
         SaveAs::Preset(name) => save_preset(root, name, scene, choices),
         SaveAs::Values => {
             save_values(root, scene, choices)?;
             save_volumes(root, scene, choices)?;
+            save_camera(root, scene, choices, camera)?;
+            if let Some(path) = &source.environment {
+                set(root, "environment", path_from(source.base(), path)?);
+            }
             let model = source.model.as_ref();
             model.map_or(Ok(()), |model| save_model(root, model, source.base()))
         }
     })
+}
+
+impl Scene {
+    /// Whether `choices` hold a value or a Perlin setting that the files do not.
+    pub fn is_changed_by(&self, choices: &Choices) -> bool {
+        let in_files = Choices {
+            preset: choices.preset.clone(),
+            ..Choices::default()
+        };
+        let volume = |name, own, choices| self.volume(name, choices).over(own);
+        self.values(choices) != self.values(&in_files)
+            || volumes(self)
+                .any(|(name, own, _)| volume(name, own, choices) != volume(name, own, &in_files))
+    }
+
+    /// Makes `choices` keep their look once `saved` are the scene's own, as each preset does.
+    pub fn pin(&self, choices: &mut Choices, saved: &Choices) {
+        if self.preset(choices).is_some() {
+            return;
+        }
+        for (parameter, value) in self.parameters.iter().zip(self.values(saved).iter()) {
+            if *value != parameter.base() {
+                let own = choices.values.entry(parameter.name.clone());
+                own.or_insert(parameter.literal(&parameter.base()));
+            }
+        }
+        for (name, own, _) in volumes(self) {
+            let new = self.volume(name, saved).over(own);
+            if new != own {
+                let pinned = choices.volumes.entry(name.clone()).or_default();
+                pinned.follow(new, pinned.over(own));
+            }
+        }
+    }
 }
 
 fn save_preset(root: &mut Table, name: &str, scene: &Scene, choices: &Choices) -> Result<()> {
@@ -105,31 +154,111 @@ fn save_volumes(root: &mut Table, scene: &Scene, choices: &Choices) -> Result<()
     Ok(())
 }
 
+/// Writes only the keys in which `camera` differs from the view.
+fn save_camera(
+    root: &mut Table,
+    scene: &Scene,
+    choices: &Choices,
+    camera: &CameraChoices,
+) -> Result<()> {
+    if *camera == CameraChoices::default() || !scene.follows_camera() {
+        return Ok(());
+    }
+    let (name, own) = match scene.view(choices) {
+        Some((name, view)) => (name.as_str(), view.camera),
+        None => (OWN_VIEW, Camera::default()),
+    };
+    let views = table_in(root, "view")?;
+    // The default is the first view, which the file may have had no need to name so far.
+    let first = scene.view_names().next().filter(|_| views.is_empty());
+    for name in first.into_iter().chain([name]) {
+        views.entry(name).or_insert_with(toml_edit::table);
+    }
+    let view = table_in(views, name)?;
+    // By its shortest text, or it would gain digits as an f64.
+    let number = |number: f32| number.to_string().parse().unwrap_or(f64::from(number));
+    for (key, numbers) in [("rotate", camera.rotate), ("target", camera.target)] {
+        if let Some(numbers) = numbers {
+            set(view, key, numbers.into_iter().map(number).collect());
+        }
+    }
+    let is_too_near = |distance: &f32| own.min_distance.is_some_and(|least| *distance < least);
+    for (key, value) in [
+        (
+            if own.walks() {
+                "eye_height"
+            } else {
+                "distance"
+            },
+            camera.distance,
+        ),
+        ("min_distance", camera.distance.filter(is_too_near)),
+        ("fov", camera.fov),
+        ("spin", camera.spin),
+    ] {
+        if let Some(value) = value {
+            set(view, key, number(value).into());
+        }
+    }
+    if let Some(turn) = camera.turn {
+        set(
+            view,
+            "turn",
+            toml::Value::try_from(turn)?.to_string().parse()?,
+        );
+    }
+    Ok(())
+}
+
+/// `path` as the manifest in `base` names it.
+fn path_from(base: &Path, path: &Path) -> Result<toml_edit::Value> {
+    // The file's own name may be a link, whose extension is the one that tells its format.
+    let real = |folder: &Path| fs::canonicalize(folder.join("."));
+    let folder = real(path.parent().unwrap_or(Path::new("")))?;
+    let folder = pathdiff::diff_paths(&folder, real(base)?).unwrap_or(folder);
+    let path = folder.join(path.file_name().unwrap_or_default());
+    let text = path.to_str();
+    Ok(text
+        .with_context(|| format!("the path {} is not UTF-8", path.display()))?
+        .into())
+}
+
 fn save_model(root: &mut Table, model: &StandIn, base: &Path) -> Result<()> {
     let manifest: Manifest = toml::from_str(&DocumentMut::from(root.clone()).to_string())?;
     let name = manifest
         .first_shape(model.view.as_ref())
         .context("the file no longer has a mesh for the model to replace")?;
-    // The model's own name may be a link, whose extension is the one that tells its format.
-    let real = |folder: &Path| fs::canonicalize(folder.join("."));
-    let folder = real(model.path.parent().unwrap_or(Path::new("")))?;
-    let folder = pathdiff::diff_paths(&folder, real(base)?).unwrap_or(folder);
-    let path = folder.join(model.path.file_name().unwrap_or_default());
-    let path = path.to_str().context("the model's path is not UTF-8")?;
-
+    let (key, value) = match &model.form {
+        Form::Stock { shape } => (shape.key(), InlineTable::new().into()),
+        Form::Model { path, .. } => ("file", path_from(base, path)?),
+    };
     let meshes = table_in(root, "mesh")?;
     let mesh = table_in(meshes, name)?;
-    if mesh.contains_key("file") {
-        set(mesh, "file", path.into());
-        return Ok(());
+    match key == "file" && mesh.contains_key(key) {
+        true => set(mesh, key, value),
+        false => replace_shape(meshes, name, key, value)?,
     }
+    let mesh = table_in(meshes, name)?;
+    match model.form {
+        Form::Model { up: Up::Z, .. } => set(mesh, "up", "z".into()),
+        _ => drop(mesh.remove("up")),
+    }
+    Ok(())
+}
+
+fn replace_shape(
+    meshes: &mut dyn TableLike,
+    name: &str,
+    key: &str,
+    value: toml_edit::Value,
+) -> Result<()> {
     let old = meshes.get(name).and_then(Item::as_table);
     let old = old.map(|old| DocumentMut::from(old.clone()).to_string());
     let mesh = table_in(meshes, name)?;
     mesh.clear();
-    set(mesh, "file", path.into());
+    set(mesh, key, value);
     // The old shape stays as a comment, where TOML has room for one.
-    if let (Some(old), Some(mut key)) = (old, mesh.key_mut("file")) {
+    if let (Some(old), Some(mut key)) = (old, mesh.key_mut(key)) {
         let lines = old.lines().skip_while(|line| !line.contains('='));
         let notes = old.lines().take_while(|line| !line.contains('='));
         let notes = notes.filter(|line| line.trim_start().starts_with('#'));

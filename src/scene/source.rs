@@ -5,11 +5,12 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use serde::{Deserialize, Serialize};
 use vkmarble_glsl::Define;
 
 use super::builtin::{self, DEFAULT_SCENE, EMBEDDED, MATERIAL_MANIFEST, MATERIALS};
 use super::manifest::MANIFEST;
+use super::names::has_extension;
+use super::stand_in::StandIn;
 use crate::mesh::MODEL_EXTENSIONS;
 
 /// The files of a scene. A built-in one is a folder like any other.
@@ -32,14 +33,6 @@ pub struct Source {
     pub studio: bool,
     /// A picture of all directions, which takes the place of the studio's own lights.
     pub environment: Option<PathBuf>,
-}
-
-/// A model that takes the place of the first mesh in a view.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct StandIn {
-    pub path: PathBuf,
-    /// `None` is the default view.
-    pub view: Option<String>,
 }
 
 impl Source {
@@ -96,20 +89,6 @@ impl Source {
         }
     }
 
-    /// What a file that is dropped on this scene's window asks for: another model, or another scene.
-    pub fn with_dropped(&self, path: &Path, view: Option<String>) -> Result<Self> {
-        match is_model(path) {
-            true => Ok(Self {
-                model: Some(StandIn {
-                    path: path.to_owned(),
-                    view,
-                }),
-                ..self.clone()
-            }),
-            false => Self::find(path),
-        }
-    }
-
     /// The scene in `folder`.
     pub fn folder(folder: &Path) -> Self {
         Self {
@@ -154,7 +133,7 @@ impl Source {
     pub fn is_on_disk(&self) -> bool {
         (self.fragment.as_ref()).is_some_and(|path| !path.starts_with(EMBEDDED))
             || self.environment.is_some()
-            || self.model.is_some()
+            || self.model.iter().any(|model| model.form.path().is_some())
             || self.audio.is_some()
             || self.has_own_manifest()
     }
@@ -188,16 +167,15 @@ impl fmt::Display for Source {
 
 /// Whether its extension is one that a lone shader may have.
 pub fn is_shader(path: &Path) -> bool {
-    let extension = path.extension().unwrap_or_default();
-    ["frag", "fs", "fsh", "glsl", "json"]
-        .iter()
-        .any(|known| extension.eq_ignore_ascii_case(known))
+    has_extension(path, &["frag", "fs", "fsh", "glsl", "json"])
+}
+
+/// Whether its extension is that of a picture with a high dynamic range.
+pub fn is_environment(path: &Path) -> bool {
+    has_extension(path, &["hdr", "exr"])
 }
 
 /// Whether its extension is that of a model file.
 pub fn is_model(path: &Path) -> bool {
-    let extension = path.extension().unwrap_or_default();
-    MODEL_EXTENSIONS
-        .iter()
-        .any(|known| extension.eq_ignore_ascii_case(known))
+    has_extension(path, &MODEL_EXTENSIONS)
 }

@@ -86,10 +86,10 @@ fn a_dropped_model_comes_back_and_each_scene_has_its_own_choices() {
     let sandbox = Sandbox::painting(&flat(RED));
     sandbox.run("new stone").succeeded();
     sandbox.write("a.obj", TRIANGLE);
-    let options = "--size 64x64 --no-overlay";
-    let with_model = sandbox.render("stone --size 64x64 --mesh a.obj");
+    let options = "--size 64x64 --no-overlay --rotate 0,0,0";
+    let with_model = sandbox.render("stone --size 64x64 --mesh a.obj --rotate 0,0,0");
     let window = Window::open(&sandbox, &format!("stone {options}"));
-    window.shows(&sandbox.render("stone --size 64x64"));
+    window.shows(&sandbox.render("stone --size 64x64 --rotate 0,0,0"));
     window.drop_file(&sandbox.path("a.obj"));
     window.shows(&with_model);
     window.drop_file(&sandbox.path("s"));
@@ -119,8 +119,8 @@ fn a_hang_undoes_the_choice_that_caused_it_and_no_other() {
     sandbox.write("endless-meshes", "");
     window.press("2");
     until(|| sandbox.path("is-stuck").exists().then_some(())).unwrap();
-    // The list of views has pushed it down a row.
-    window.click([TICK_BOX[0], TICK_BOX[1] + 22]);
+    // The views, and the shapes that this one offers, have pushed it down.
+    window.click([TICK_BOX[0], TICK_BOX[1] + 46]);
     window.program.hear("paint.frag");
     window.turns([50, 200, 0]);
 }
@@ -162,4 +162,34 @@ fn a_second_escape_cancels_an_export_and_leaves_no_file() {
         .succeeded()
         .said("cancelled the export of big");
     assert_eq!(sandbox.names(), ["s"]);
+}
+
+#[test]
+fn the_panel_exports_the_view_and_its_maps_as_the_command_does() {
+    const EXPORT_HEADING: [u32; 2] = [50, 147];
+    const ROW: u32 = 171;
+    let material = "#include <vkmarble/material.glsl>
+        Material material(Point point) { return default_material(); }";
+    let sandbox = Sandbox::painting(&paint(material, "vec3(200, 0, 0)"));
+    let scene = SCREEN_SCENE.replace("screen = {}", "grid = { size = 20, divisions = 1 }");
+    sandbox.write("s/scene.toml", scene);
+    sandbox.write("s-maps/precious", "");
+    let mut window = reopen(&sandbox, "", RED);
+    for at in [EXPORT_HEADING, [262, ROW], [262, ROW + 26]] {
+        choose(&window, at);
+    }
+    for (x, file, options) in [
+        (66, "s.glb", "-o right/s.glb"),
+        (112, "s-maps-2/normal.png", "--maps right/s-maps-2"),
+        (185, "s-tile/orm.png", "--maps right/s-tile --tile"),
+    ] {
+        window.click([x, ROW]);
+        window.program.hear(file);
+        fs::create_dir_all(sandbox.path("right")).unwrap();
+        sandbox
+            .run(&format!("export s --size 256 {options}"))
+            .succeeded();
+        assert!(sandbox.read(file) == sandbox.read(&format!("right/{file}")));
+    }
+    window.quit();
 }

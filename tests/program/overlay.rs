@@ -108,7 +108,7 @@ fn saving_keeps_the_comments_and_the_layout() {
 
 #[test]
 fn saving_an_embedded_scene_makes_a_folder_and_then_follows_it() {
-    const MAKE_FOLDER: [u32; 2] = [80, 508];
+    const MAKE_FOLDER: [u32; 2] = [80, 556];
     let sandbox = Sandbox::installed();
     let mut window = Window::open(&sandbox, "--size 400x600 --msaa 1 --set frequency=9");
     window.turns([41, 43, 48]);
@@ -282,4 +282,119 @@ fn a_slow_still_scene_comes_to_rest_with_its_time_and_the_time_before_a_save() {
     window.turns([90, 0, 0]);
     assert!(first_row(&window) > ink * 3 / 2);
     window.quit();
+}
+
+#[test]
+fn a_drag_is_one_step_to_undo_even_after_a_save_and_the_title_marks_what_is_unsaved() {
+    let sandbox = Sandbox::painting(&paint(BLOCK, COLOR));
+    let mut window = open(&sandbox);
+    assert_eq!(window.title(), "vkmarble: s");
+    window.drag(SLIDER, SLIDER_END);
+    window.click(TICK_BOX);
+    for (keys, color, title) in [
+        ("ctrl+y", [250, 200, 0], "s*"),
+        ("ctrl+z", [250, 0, 0], "s*"),
+        ("ctrl+z", [50, 0, 0], "s"),
+        ("ctrl+shift+z ctrl+y", [250, 200, 0], "s*"),
+        ("ctrl+s", [250, 200, 0], "s"),
+        ("ctrl+z ctrl+z", [50, 0, 0], "s*"),
+        ("ctrl+y ctrl+y", [250, 200, 0], "s"),
+    ] {
+        window.press(keys);
+        if keys == "ctrl+s" {
+            window.program.hear("reloaded");
+        }
+        window.turns(color);
+        until(|| window.title().ends_with(title).then_some(())).expect(keys);
+    }
+    window.quit();
+}
+
+#[test]
+fn a_group_unfolds_and_its_colour_takes_a_hex_code() {
+    const GROUP: [u32; 2] = [50, 124];
+    const SWATCH: [u32; 2] = [180, 148];
+    const HEX_FIELD: [u32; 2] = [220, 16];
+    let block = "layout(push_constant) uniform P {
+        vec3 tint;    // @color @default(#320000) @group(Paint and dye)
+        float level;
+    };";
+    let sandbox = Sandbox::painting(&paint(block, "255.0 * linear_to_srgb(tint) + level"));
+    let window = open(&sandbox);
+    for at in [GROUP, SWATCH, HEX_FIELD] {
+        choose(&window, at);
+    }
+    window.xdotool("type 3366Cc");
+    window.turns([0x33, 0x66, 0xcc]);
+    window.press("Return Escape ctrl+z");
+    window.turns([50, 0, 0]);
+    window.quit();
+}
+
+/// A ball with a spot where it was clicked, before a sky whose colour follows its rays.
+fn ball() -> Sandbox {
+    let rays = "layout(location = 1) in vec3 eye_position;";
+    let sandbox = Sandbox::painting(&paint(rays, "vec3(0, 0, 100.0 + 200.0 * eye_position.x)"));
+    let declarations = "layout(location = 0) in vec3 model_position;
+        layout(push_constant) uniform P {
+            vec3 spot;  // @pick
+        };";
+    let color = "distance(model_position, spot) < 0.1 ? vec3(0, 200, 0) : vec3(200, 0, 0)";
+    sandbox.write("s/ball.frag", paint(declarations, color));
+    let ball =
+        "[mesh.ball]\nsphere = { radius = 0.7 }\n[[draw]]\nmesh = 'ball'\nfragment = 'ball.frag'\n";
+    sandbox.write("s/scene.toml", format!("{SCREEN_SCENE}{ball}"));
+    sandbox
+}
+
+const WIDE: &str = "s --size 720x240 --msaa 1";
+
+/// Whether the window has `rendered` moved to the middle of the room beside the panel.
+fn has_beside_panel(seen: &Picture, rendered: &Picture) -> bool {
+    const SHIFT: u32 = 156;
+    let pixels = (330..720).flat_map(|x| (0..240).map(move |y| (x, y)));
+    pixels
+        .filter(|&(x, y)| !seen.is([x, y], rendered.at(x - SHIFT, y)))
+        .count()
+        < 20
+}
+
+#[test]
+fn the_model_is_centred_beside_the_panel_with_its_sky_and_its_picks_but_not_in_a_screenshot() {
+    let sandbox = ball();
+    let mut window = Window::open(&sandbox, WIDE);
+    let rendered = sandbox.render(WIDE);
+    window.sees("it centred", |seen| has_beside_panel(seen, &rendered));
+    window.press("F12");
+    window.program.hear("saved s.png");
+    assert!(Picture::open(sandbox.path("s.png")) == rendered);
+    window.click([540, 100]);
+    window.sees("the spot", |seen| seen.is([540, 100], GREEN));
+    window.press("ctrl+z Tab");
+    window.shows(&rendered);
+    window.quit();
+}
+
+#[test]
+fn a_shape_is_chosen_at_a_click_kept_with_the_camera_and_saved() {
+    const PLANE: [u32; 2] = [221, 80];
+    let sandbox = ball();
+    let [own, plane, nearer] = ["", "--mesh plane", "--mesh PLANE --distance 2.52"]
+        .map(|options| sandbox.render(&format!("{WIDE} {options}")));
+    let window = Window::open(&sandbox, WIDE);
+    window.sees("its own", |seen| has_beside_panel(seen, &own));
+    window.settled();
+    window.click(PLANE);
+    window.sees("the plane", |seen| has_beside_panel(seen, &plane));
+    window.press("ctrl+z");
+    window.sees("its own", |seen| has_beside_panel(seen, &own));
+    window.press("ctrl+y plus");
+    window.sees("it nearer", |seen| has_beside_panel(seen, &nearer));
+    window.quit();
+
+    let window = Window::open(&sandbox, &format!("{WIDE} --no-overlay"));
+    window.shows(&nearer);
+    window.press("ctrl+s");
+    window.quit().said("saved");
+    assert!(sandbox.render(WIDE) == nearer);
 }

@@ -94,6 +94,10 @@ fn a_presets_wrong_noise_is_refused_at_its_line() {
 fn a_model_from_the_command_line_or_a_drop_is_saved() {
     let sandbox = Sandbox::new();
     sandbox.run("new s").succeeded();
+    sandbox.write(
+        MANIFEST,
+        sandbox.text(MANIFEST) + "[view.front]\nrotate = [0, 0, 0]\n",
+    );
     sandbox.write("models/a.obj", TRIANGLE);
     sandbox.write("s/b.obj", TRIANGLE.replace("v 0 1 0", "v 1 1 0"));
     let [a, b] = ["models/a.obj", "s/b.obj"]
@@ -182,4 +186,62 @@ fn a_preset_takes_the_perlin_settings_and_leaves_the_scenes_own() {
     assert!(
         sandbox.render("s --size 64x64 --preset b") == sandbox.render("s --size 64x64 --preset a")
     );
+}
+
+/// Turns, pans and zooms, saves, and finds that `render` with `options` shows the same.
+#[track_caller]
+fn move_and_save(sandbox: &Sandbox, window: &mut Window, options: &str) {
+    let start = window.settled();
+    window.drag([20, 20], [40, 30]);
+    window.xdotool("mousedown 2 mousemove_relative 5 3 mouseup 2 click 5");
+    let moved = window.settled();
+    assert!(moved.difference(&start) > 1.0);
+    window.press("ctrl+s");
+    window.program.hear("saved s/scene.toml");
+    window.program.hear("reloaded");
+    let rendered = sandbox.render(&format!("s --size 64x64 {options}"));
+    assert!(
+        rendered.difference(&moved) < 0.2,
+        "{}",
+        sandbox.text(MANIFEST)
+    );
+    window.shows(&rendered);
+}
+
+#[test]
+fn the_camera_is_saved_in_a_scene_with_no_view_and_in_the_studios() {
+    let sandbox = Sandbox::new();
+    sandbox.run("new s").succeeded();
+    let own = sandbox.render("s --size 64x64");
+    let mut window = Window::open(&sandbox, "s --size 64x64 --no-overlay");
+    window.shows(&own);
+    window.press("2");
+    window.shows(&sandbox.render("s --size 64x64 --view studio"));
+    window.program.hear("reloaded");
+    move_and_save(&sandbox, &mut window, "--view studio");
+    assert!(sandbox.render("s --size 64x64") == own);
+    window.press("1");
+    window.shows(&own);
+    window.program.hear("reloaded");
+    move_and_save(&sandbox, &mut window, "");
+    window.quit();
+}
+
+#[test]
+fn a_dropped_model_stands_upright_and_stays_so_once_it_is_saved() {
+    let sandbox = Sandbox::new();
+    sandbox.run("new s").succeeded();
+    let corners = "vertex -1 0 -1\nvertex 1 0 -1\nvertex 0 0 1";
+    let facet = format!("facet normal 0 0 0\nouter loop\n{corners}\nendloop\nendfacet");
+    sandbox.write("z_up.stl", format!("solid\n{facet}\nendsolid\n"));
+    sandbox.write("y_up.obj", TRIANGLE);
+    // 30° about Y, and then 20° about X.
+    let wanted = sandbox.render("s --size 64x64 --mesh y_up.obj --rotate 22.796,-28.024,-11.170");
+    let window = Window::open(&sandbox, "s --size 64x64 --no-overlay");
+    window.shows(&sandbox.render("s --size 64x64"));
+    window.drop_file(&sandbox.path("z_up.stl"));
+    window.sees("it upright", |seen| seen.difference(&wanted) < 0.2);
+    window.press("ctrl+s");
+    window.quit().said("saved");
+    assert!(sandbox.render("s --size 64x64").difference(&wanted) < 0.2);
 }

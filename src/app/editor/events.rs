@@ -34,6 +34,7 @@ impl Activity for Editor {
 
     fn on_event(&mut self, event: &WindowEvent) -> Result<Next> {
         if let WindowEvent::DroppedFile(path) = event {
+            self.state.begin_gesture();
             self.state.open_dropped(path);
             return Ok(self.owe_frame());
         }
@@ -53,13 +54,15 @@ impl Activity for Editor {
         match action {
             Action::Move(by) => self.state.move_camera(by),
             Action::Point => {}
-            Action::Click(pixel) => self.state.pick(self.size, pixel),
-            Action::View(index) => self.state.choose_view(index),
+            Action::Click(pixel) => self.state.pick(self.camera(), self.size, pixel),
+            Action::View(index) => self.state.choose_numbered_view(index),
             Action::ResetView => self.state.reset_view(),
             Action::Pause => self.state.clock.is_paused ^= true,
             Action::Step => self.state.clock.step(),
             Action::Restart => self.state.clock.restart(),
             Action::Hold => self.toggle_hold(),
+            Action::Undo => self.state.undo(),
+            Action::Redo => self.state.redo(),
             Action::Save if self.state.source.has_own_manifest() => {
                 self.apply(Edit::Save(SaveAs::Values, None))
             }
@@ -103,7 +106,6 @@ impl Activity for Editor {
             return Ok(Next::Quit);
         }
         self.commit();
-        self.update_title();
         Ok(if needs_frame {
             self.owe_frame()
         } else {
@@ -171,6 +173,9 @@ impl Editor {
         );
         if is_decisive {
             self.run_overlay();
+        }
+        if matches!(event, WindowEvent::MouseInput { state, .. } if state.is_pressed()) {
+            self.state.begin_gesture();
         }
         let response = self
             .overlay

@@ -158,6 +158,7 @@ impl Editor {
 
     /// What the picture should show now, if there is a scene.
     fn frame_key(&mut self) -> Option<FrameKey> {
+        let camera = self.camera();
         let state = &mut self.state;
         let shown = state.shown.as_ref()?;
         let reads_mouse = state
@@ -173,7 +174,7 @@ impl Editor {
 
         let is_changing = self
             .drawn
-            .is_some_and(|last| (last.camera, last.revision) != (state.camera, shown.revision));
+            .is_some_and(|last| (last.camera, last.revision) != (camera, shown.revision));
         if is_changing && state.stopwatch.now().is_some_and(|time| time > SLUGGISH) {
             self.preview_until = PreviewUntil::FrameIsDone;
         }
@@ -189,7 +190,7 @@ impl Editor {
         };
         Some(FrameKey {
             revision: shown.revision,
-            camera: state.camera,
+            camera,
             moment: Moment {
                 mouse,
                 ..state.clock.moment
@@ -237,9 +238,14 @@ impl Editor {
                 self.overlay.is_visible && !self.is_timing() && !self.is_animated();
         }
         self.update_viewer();
+        // Shown, a screenshot would make the model jump from beside the panel and back.
+        let is_only_for_screenshot = self.drawn.is_some_and(|key| {
+            self.wants_screenshot && key.camera == self.camera() && key.camera.shift != self.shift()
+        });
         let wipe = self.state.held.as_ref().map(|_| self.state.wipe);
         let overlay = self.overlay.layer(&mut renderer.presenter.overlay)?;
-        let is_presented = renderer.present(wipe, overlay, &mut self.timer)?;
+        let is_presented =
+            is_only_for_screenshot || renderer.present(wipe, overlay, &mut self.timer)?;
         let started = self.timer.end_work();
         if let PreviewUntil::FrameIsDone = self.preview_until {
             self.preview_until = PreviewUntil::Time(Instant::now() + SETTLING);
@@ -250,9 +256,10 @@ impl Editor {
             .state
             .shown
             .as_ref()
-            .map(|shown| (shown.revision, self.state.camera));
+            .map(|shown| (shown.revision, self.camera()));
         let is_outdated = self.drawn.map(|key| (key.revision, key.camera)) != wanted;
-        let is_unfinished = is_outdated || !is_presented || renderer.presenter.is_stale();
+        let is_stale = renderer.presenter.is_stale() && !is_only_for_screenshot;
+        let is_unfinished = is_outdated || !is_presented || is_stale;
         if is_unfinished {
             return Ok(Next::Draw);
         }

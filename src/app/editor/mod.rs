@@ -19,6 +19,7 @@ use super::playback::Playback;
 use super::state::{EditorState, Opening, Version};
 use super::window_renderer::{WindowChoices, WindowRenderer};
 use crate::render::FrameTimer;
+use crate::scene::Camera;
 use frame_key::{FrameKey, PreviewUntil};
 
 const GRAPHED_FRAMES: usize = 240;
@@ -102,13 +103,34 @@ impl Editor {
         self.commit();
     }
 
-    /// Has the builder, the keys and the sound follow the state.
+    /// Has the builder, the controls, the sound and the title follow the state.
     fn commit(&mut self) {
         self.state.commit();
         self.controls.is_keyboard_lent = self.state.reads_keyboard();
         let shown = self.state.shown.as_ref();
         let inputs = shown.map_or(&[][..], |shown| &shown.built.inputs);
         self.playback.follow(inputs, self.state.clock.reading());
+        self.controls.shift = self.shift();
+        self.update_title();
+    }
+
+    /// The camera for the next picture. A screenshot has no panel to make room for.
+    fn camera(&self) -> Camera {
+        let is_screenshot = self.wants_screenshot && !self.state.is_draft();
+        Camera {
+            shift: if is_screenshot { 0.0 } else { self.shift() },
+            ..self.state.camera
+        }
+    }
+
+    /// What puts the model in the middle of the room beside the panel, in whole pixels.
+    fn shift(&self) -> f32 {
+        let mut versions = self.state.shown.iter().chain(&self.state.held);
+        if !self.overlay.is_visible || !versions.all(|it| it.built.scene.can_shift()) {
+            return 0.0;
+        }
+        let half_width = 0.5 * self.size[0].max(1) as f32;
+        (self.panels.shift * half_width).round() / half_width
     }
 
     fn apply(&mut self, edit: Edit) {
@@ -134,7 +156,12 @@ impl Editor {
             (_, Some(_)) => " (error: see the terminal)",
             (_, None) => "",
         };
-        let title = format!("vkmarble: {}{trouble}", self.state.source.name());
+        let mark = if self.state.has_unsaved_changes() {
+            "*"
+        } else {
+            ""
+        };
+        let title = format!("vkmarble: {}{mark}{trouble}", self.state.source.name());
         if title != self.title {
             self.window.set_title(&title);
             self.title = title;

@@ -43,6 +43,10 @@ pub enum Move {
     Pan(Vec2),
     /// Seconds of travel to the right, up and back.
     Travel(Vec3),
+    /// To this field of view.
+    Fov(f32),
+    /// Whether to keep the horizon level from now on.
+    Level(bool),
 }
 
 impl Move {
@@ -51,9 +55,7 @@ impl Move {
         match self {
             Self::Turn(by) => turn(camera, by, ground),
             Self::Zoom(notches) if camera.walks() => {
-                let (least, most) = Camera::FOVS.into_inner();
-                let fov = (camera.fov * ZOOM_A_NOTCH.powf(notches)).clamp(least, most);
-                Camera { fov, ..camera }
+                Self::Fov(camera.fov * ZOOM_A_NOTCH.powf(notches)).apply(camera, ground, time)
             }
             Self::Zoom(notches) => zoom(camera, notches, ground),
             Self::Pan(by) if camera.walks() => look(camera, by * Vec2::new(1.0, -1.0)),
@@ -62,6 +64,18 @@ impl Move {
                 slide(camera, camera.spun(time).inverse() * by.extend(0.0), ground)
             }
             Self::Travel(seconds) => slide(camera, stride(&camera, seconds, time), ground),
+            Self::Fov(degrees) => {
+                let fov = degrees.clamp(*Camera::FOVS.start(), *Camera::FOVS.end());
+                lift(Camera { fov, ..camera }, ground)
+            }
+            Self::Level(true) => Camera {
+                turning: Turning::Turntable,
+                ..Orbit::of(&camera).over(camera)
+            },
+            Self::Level(false) => Camera {
+                turning: Turning::Trackball,
+                ..camera
+            },
         }
     }
 }

@@ -1,7 +1,8 @@
 //! A viewer for the scene's images, with the settings of those that are Perlin volumes.
 
 use egui::{
-    Color32, ColorImage, ComboBox, DragValue, Grid, Slider, SliderClamping, TextureHandle, Ui,
+    Color32, ColorImage, ComboBox, DragValue, Grid, Image, Rect, Slider, SliderClamping,
+    TextureHandle, Ui, pos2,
 };
 
 use crate::app::edit::Edit;
@@ -83,20 +84,15 @@ impl Images {
         }
         if let Some(texels) = self.slice_to_show.take() {
             let range = texels.range();
-            self.shown = Some((
-                ui.ctx().load_texture(
-                    "slice",
-                    to_colors(&texels, image.content, range),
-                    Default::default(),
-                ),
-                range,
-            ));
+            let colors = to_colors(&texels, image.content, range);
+            let texture = ui.ctx().load_texture("slice", colors, Default::default());
+            self.shown = Some((texture, range));
         }
         if let Some((texture, [low, high])) = &self.shown {
-            ui.image((
-                texture.id(),
-                texture.resolution_vec2() * VIEWER_SIDE / texture.resolution_vec2().max_elem(),
-            ));
+            let size = texture.resolution_vec2();
+            let top = f32::from(image.is_flipped);
+            let corners = Rect::from_min_max(pos2(0.0, top), pos2(1.0, 1.0 - top));
+            ui.add(Image::new((texture.id(), size * VIEWER_SIDE / size.max_elem())).uv(corners));
             ui.weak(format!("values from {low:.3} to {high:.3}"));
         }
         Some((name.clone(), self.slice))

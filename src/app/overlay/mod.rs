@@ -1,5 +1,6 @@
 //! The overlay. `surface` connects egui to the window and to Vulkan, and the rest are its panels.
 
+mod color;
 mod exports;
 mod graphs;
 mod images;
@@ -9,6 +10,7 @@ mod panels;
 mod parameters;
 mod saving;
 mod status;
+mod subject;
 mod surface;
 mod wipe;
 

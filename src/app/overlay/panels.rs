@@ -1,4 +1,4 @@
-//! The overlay's layout, and its small parts: presets, views, the clock and the keys.
+//! The overlay's layout, and its small parts: presets, the clock and the keys.
 
 use std::mem;
 use std::sync::Arc;
@@ -6,11 +6,12 @@ use std::sync::Arc;
 use anyhow::Result;
 use egui::{CollapsingHeader, ComboBox, DragValue, Grid, Slider, SliderClamping, Ui};
 
+use super::exports::Exports;
 use super::images::Images;
 use super::layout::panel;
 use super::messages::{self, Notice};
 use super::saving::Saving;
-use super::{exports, graphs, parameters, status, wipe};
+use super::{graphs, parameters, status, subject, wipe};
 use crate::app::clock::Clock;
 use crate::app::controls::KEYS;
 use crate::app::edit::Edit;
@@ -25,6 +26,9 @@ pub struct Panels {
     /// The graphs are open, and need frames to show.
     pub shows_graphs: bool,
     pub images: Images,
+    /// The middle of the room beside the panel, from -1 to 1.
+    pub shift: f32,
+    exports: Exports,
     notice: Option<Notice>,
     log: Option<Arc<MessageLog>>,
 }
@@ -35,6 +39,8 @@ impl Panels {
             saving: Saving::default(),
             shows_graphs: false,
             images: Images::default(),
+            shift: 0.0,
+            exports: Exports::default(),
             notice: None,
             log,
         }
@@ -53,7 +59,12 @@ impl Panels {
         }
         self.shows_graphs = false;
         if let Some(shown) = &state.shown {
-            panel(ui, &state.source.name(), |ui| {
+            let mark = if state.has_unsaved_changes() {
+                " (unsaved)"
+            } else {
+                ""
+            };
+            self.shift = panel(ui, &(state.source.name() + mark), |ui| {
                 self.sections(ui, state, &shown.built.scene, recorder, &mut edits)
             });
         }
@@ -74,7 +85,11 @@ impl Panels {
     ) {
         let choices = &state.choices;
         graphs::before_and_after(ui, &state.stopwatch);
-        presets_and_views(ui, scene, choices, edits);
+        presets(ui, scene, choices, edits);
+        subject::views(ui, scene, choices, edits);
+        if scene.takes_any_shape(choices) {
+            subject::shapes(ui, scene, edits);
+        }
         if state.follows_clock() {
             clock(ui, &state.clock, edits);
         }
@@ -96,7 +111,12 @@ impl Panels {
         CollapsingHeader::new("Save")
             .open(unfold)
             .show_unindented(ui, |ui| self.saving.show(ui, scene, &state.source, edits));
-        CollapsingHeader::new("Export").show_unindented(ui, |ui| exports::show(ui, scene, edits));
+        CollapsingHeader::new("Export")
+            .show_unindented(ui, |ui| self.exports.show(ui, scene, choices, edits));
+        if scene.follows_camera() {
+            CollapsingHeader::new("Camera")
+                .show_unindented(ui, |ui| subject::camera(ui, state, edits));
+        }
         self.shows_graphs = CollapsingHeader::new("Timings")
             .show_unindented(ui, |ui| graphs::show(ui, recorder))
             .body_returned
@@ -113,7 +133,7 @@ impl Panels {
     }
 }
 
-fn presets_and_views(ui: &mut Ui, scene: &Scene, choices: &Choices, edits: &mut Vec<Edit>) {
+fn presets(ui: &mut Ui, scene: &Scene, choices: &Choices, edits: &mut Vec<Edit>) {
     if !scene.presets.is_empty() {
         ComboBox::from_label("preset")
             .selected_text(choices.preset.as_deref().unwrap_or("none"))
@@ -123,17 +143,6 @@ fn presets_and_views(ui: &mut Ui, scene: &Scene, choices: &Choices, edits: &mut 
                     let label = name.map_or("none", String::as_str);
                     if ui.selectable_label(is_chosen, label).clicked() {
                         edits.push(Edit::Preset(name.cloned()));
-                    }
-                }
-            });
-    }
-    if let Some((current, _)) = scene.view(choices) {
-        ComboBox::from_label("view")
-            .selected_text(current)
-            .show_ui(ui, |ui| {
-                for name in scene.views.keys() {
-                    if ui.selectable_label(name == current, name).clicked() {
-                        edits.push(Edit::View(name.clone()));
                     }
                 }
             });

@@ -1,8 +1,12 @@
 //! A control for each push constant, chosen by its type and its hints.
 
-use egui::{Button, ComboBox, DragValue, Grid, Label, Slider, SliderClamping, Ui};
+use egui::{
+    Button, CollapsingHeader, ComboBox, DragValue, Grid, Label, Slider, SliderClamping, Ui,
+};
+use indexmap::IndexMap;
 use vkmarble_glsl::Scalar;
 
+use super::color;
 use crate::app::edit::Edit;
 use crate::scene::{Choices, Parameter, Scene, Value};
 
@@ -10,51 +14,63 @@ const NAME_WIDTH: f32 = 112.0;
 const CONTROL_WIDTH: f32 = 146.0;
 const NUMBER_WIDTH: f32 = 44.0;
 
+/// Those with no `@group` come first. If there are none, the first group starts unfolded.
 pub fn show(ui: &mut Ui, scene: &Scene, choices: &Choices, edits: &mut Vec<Edit>) {
     let values = scene.values(choices);
-    Grid::new("parameters")
-        .min_col_width(0.0)
-        .spacing([4.0, 3.0])
-        .show(ui, |ui| {
-            for (parameter, &old) in scene
-                .parameters
-                .iter()
-                .zip(values.iter())
-                .filter(|(parameter, _)| !parameter.is_clock())
-            {
-                let tooltip = format!(
-                    "{} {}\n{}",
-                    parameter.ty, parameter.name, parameter.hints.description
-                );
-                cell(ui, NAME_WIDTH, |ui| {
-                    drop(
-                        ui.add(
-                            Label::new(&parameter.name)
-                                .truncate()
-                                .show_tooltip_when_elided(false),
-                        )
-                        .on_hover_text(tooltip.trim_end()),
-                    )
-                });
-                let mut value = old;
-                cell(ui, CONTROL_WIDTH, |ui| {
-                    drop(ui.push_id(&parameter.name, |ui| control(ui, parameter, &mut value)))
-                });
-                if value != old {
-                    let literal = parameter.literal(&value);
-                    edits.push(Edit::Value(parameter.name.clone(), Some(literal)));
+    let mut groups: IndexMap<Option<&String>, Vec<_>> = IndexMap::new();
+    for (parameter, &value) in scene.parameters.iter().zip(values.iter()) {
+        if !parameter.is_clock() {
+            let group = groups.entry(parameter.hints.group.as_ref());
+            group.or_default().push((parameter, value));
+        }
+    }
+    groups.sort_by_key(|name, _| name.is_some());
+    for (index, (name, members)) in groups.into_iter().enumerate() {
+        let grid = Grid::new("parameters")
+            .min_col_width(0.0)
+            .spacing([4.0, 3.0]);
+        let rows = |ui: &mut Ui| {
+            grid.show(ui, |ui| {
+                for &(parameter, value) in &members {
+                    row(ui, parameter, value, choices, edits);
                 }
-                let is_changed = choices.values.contains_key(&parameter.name);
-                if ui
-                    .add_enabled(is_changed, Button::new("⟲").small().frame(false))
-                    .on_hover_text("Reset")
-                    .clicked()
-                {
-                    edits.push(Edit::Value(parameter.name.clone(), None));
-                }
-                ui.end_row();
-            }
-        });
+            });
+        };
+        let Some(name) = name else {
+            rows(ui);
+            continue;
+        };
+        let is_changed = members
+            .iter()
+            .any(|(it, _)| choices.values.contains_key(&it.name));
+        let title = format!("{name}{}", if is_changed { " *" } else { "" });
+        CollapsingHeader::new(egui::RichText::new(title).italics())
+            .id_salt(name)
+            .default_open(index == 0)
+            .show_unindented(ui, rows);
+    }
+}
+
+fn row(ui: &mut Ui, parameter: &Parameter, old: Value, choices: &Choices, edits: &mut Vec<Edit>) {
+    let name = &parameter.name;
+    let tooltip = format!("{} {name}\n{}", parameter.ty, parameter.hints.description);
+    cell(ui, NAME_WIDTH, |ui| {
+        let label = Label::new(name).truncate().show_tooltip_when_elided(false);
+        ui.add(label).on_hover_text(tooltip.trim_end());
+    });
+    let mut value = old;
+    cell(ui, CONTROL_WIDTH, |ui| {
+        ui.push_id(name, |ui| control(ui, parameter, &mut value));
+    });
+    if value != old {
+        edits.push(Edit::Value(name.clone(), Some(parameter.literal(&value))));
+    }
+    let reset = Button::new("⟲").small().frame(false);
+    let reset = ui.add_enabled(choices.values.contains_key(name), reset);
+    if reset.on_hover_text("Reset").clicked() {
+        edits.push(Edit::Value(name.clone(), None));
+    }
+    ui.end_row();
 }
 
 fn cell(ui: &mut Ui, width: f32, contents: impl FnOnce(&mut Ui)) {
@@ -68,7 +84,7 @@ fn cell(ui: &mut Ui, width: f32, contents: impl FnOnce(&mut Ui)) {
 fn control(ui: &mut Ui, parameter: &Parameter, value: &mut Value) {
     let components = &mut value.0[..parameter.components()];
     match (&parameter.hints, parameter.ty.scalar, components) {
-        (hints, _, components) if hints.is_color => color(ui, components),
+        (hints, ..) if hints.is_color => color::show(ui, parameter, value, CONTROL_WIDTH),
         (hints, _, [chosen]) if !hints.choices.is_empty() => {
             ComboBox::from_id_salt("choice")
                 .width(CONTROL_WIDTH)
@@ -156,27 +172,4 @@ fn range(parameter: &Parameter) -> [f64; 2] {
             reach,
         ]
     })
-}
-
-fn color(ui: &mut Ui, components: &mut [f64]) {
-    let mut srgba = [u8::MAX; 4];
-    srgba
-        .iter_mut()
-        .zip(&*components)
-        .for_each(|(byte, component)| *byte = (component * 255.0).round() as u8);
-    ui.spacing_mut().interact_size.x = CONTROL_WIDTH;
-    let response = match srgba
-        .first_chunk_mut::<3>()
-        .filter(|_| components.len() == 3)
-    {
-        Some(srgb) => ui.color_edit_button_srgb(srgb),
-        None => ui.color_edit_button_srgba_unmultiplied(&mut srgba),
-    };
-    if response.changed() {
-        // Three decimals tell all 256 levels apart, and read well in a saved file.
-        components
-            .iter_mut()
-            .zip(srgba)
-            .for_each(|(component, byte)| *component = (f64::from(byte) / 0.255).round() / 1000.0);
-    }
 }

@@ -41,7 +41,7 @@ impl Saving {
         let label = if self.folder.is_some() {
             "Make the folder and save"
         } else {
-            "Save the values"
+            "Save the values and the camera"
         };
         if ui.add_enabled(can_save, Button::new(label)).clicked() {
             edits.push(Edit::Save(SaveAs::Values, folder.clone()));

@@ -32,11 +32,7 @@ fn contents(ui: &mut Ui, state: &EditorState, edits: &mut Vec<Edit>) {
         }
     }
     for export in &state.exports {
-        ui.label(format!(
-            "Exporting {} as .{}…",
-            export.name,
-            export.kind.extension()
-        ));
+        ui.label(format!("Exporting {}…", export.what));
     }
     if state.is_quitting {
         ui.strong("The window closes when that is done. Escape cancels it.");

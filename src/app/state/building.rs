@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::{EditorState, Version};
-use crate::app::navigation;
+use crate::app::history::History;
 use crate::app::recovery::Event;
 use crate::live::{Configuration, Explained, Load, Request};
 use crate::render::GpuScene;
@@ -13,6 +13,7 @@ use crate::render::GpuScene;
 impl EditorState {
     /// Brings the picture's values, the build and the next launch up to date with the choices.
     pub fn commit(&mut self) {
+        self.record_step();
         self.keep_choices();
         if let Some(shown) = self.shown.as_mut().filter(|it| it.choices != self.choices) {
             self.revision += 1;
@@ -112,7 +113,7 @@ impl EditorState {
         self.shown = None;
         match to.filter(|to| Arc::ptr_eq(&to.scene, &from.scene)) {
             // The files are the same, so a choice did it. Those made since then are innocent.
-            Some(to) => self.choices.follow(&from.choices, &to.choices),
+            Some(to) => self.without_a_step(|it| it.choices.follow(&from.choices, &to.choices)),
             None if self.is_wanted(from) => self.give_up_scene(),
             None => {}
         }
@@ -145,27 +146,21 @@ impl EditorState {
         let is_newest = self.scene.iter().any(|it| Arc::ptr_eq(it, &built.scene));
         if let Some(reload) = self.reload.take_if(|_| is_newest) {
             reload.report(&built);
-            self.forget_saved_choices();
-            self.follow_source(built.scene.source.clone());
+            let is_other_scene = !self.source.is_same_scene(&built.scene.source);
+            self.without_a_step(|state| {
+                state.forget_saved_choices();
+                state.follow_source(built.scene.source.clone());
+            });
+            if is_other_scene {
+                self.history = History::new(self.look());
+            }
             if !self.shown.iter().any(|old| old.built.draws_like(&built)) {
                 self.stopwatch.lap();
             }
         }
         self.problem.take_if(|problem| !problem.is_in_files);
 
-        // The user's own turning survives, unless the view is another one or has been edited.
-        let origin = Some((built.view.clone(), built.camera));
-        // A walker who has not set off follows the start, which a new seed may move.
-        let is_at_home = |old: &Version| self.camera == self.home(&old.built);
-        let follows_start = self.camera.walks() && self.shown.as_ref().is_some_and(is_at_home);
-        if self.camera_origin != origin || follows_start {
-            if self.camera_origin.is_none() {
-                self.opening_camera.0 = built.view.clone();
-            }
-            self.camera = self.home(&built);
-            self.camera_origin = origin;
-        }
-        self.camera = navigation::lift(self.camera, built.ground.as_deref());
+        self.frame(&built);
 
         let old = self.shown.as_ref();
         if old.is_some_and(|old| old.built.is_draft || old.built.view != built.view) {

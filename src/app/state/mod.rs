@@ -1,21 +1,23 @@
 //! What the user is looking at and has chosen. None of it is lost to a reload.
 
 mod building;
+mod framing;
+mod look;
 mod saving;
+mod sources;
+mod undoing;
 mod unsaved;
 
 use std::collections::VecDeque;
 use std::mem;
-use std::path::Path;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
-use std::time::Instant;
 
 use anyhow::Result;
 
 use super::clock::Clock;
 use super::edit::Edit;
-use super::navigation::{self, Move};
+use super::history::History;
 use super::recovery::Recovery;
 use super::stopwatch::Stopwatch;
 use crate::live::{
@@ -23,9 +25,8 @@ use crate::live::{
 };
 use crate::output;
 use crate::render::{Builder, Gpu, GpuScene, PictureSpec, Snapshot};
-use crate::scene::{
-    Camera, CameraChoices, Choices, HeightMap, Input, Loader, SaveAs, Scene, Source, Values,
-};
+use crate::scene::{Camera, CameraChoices, Choices, Input, Loader, SaveAs, Scene, Source, Values};
+use look::Look;
 use unsaved::{Unsaved, UnsavedFile};
 
 /// What the command line says about the scene.
@@ -90,6 +91,7 @@ pub struct EditorState {
     pub stopwatch: Stopwatch,
 
     pub choices: Choices,
+    history: History<Look>,
     pub viewed: Option<(String, u32)>,
     pub clock: Clock,
     /// The share of the window's width that shows `held`.
@@ -99,6 +101,8 @@ pub struct EditorState {
     opening_camera: (Option<String>, CameraChoices),
     /// The view that `camera` started from, and where that was.
     camera_origin: Option<(Option<String>, Camera)>,
+    /// The last launch's moves, until their view is shown.
+    restored_camera: Option<(Option<String>, CameraChoices)>,
 
     /// Choices that are in the file now, and can be dropped once the file is back.
     saved: Option<(Choices, SaveAs)>,
@@ -117,6 +121,10 @@ impl EditorState {
     /// It begins to load at once, and builds once it has a worker.
     pub fn new(opening: Opening, wake: Wake) -> Result<Self> {
         let (mut source, mut choices) = (opening.source, opening.choices);
+        // With `--rotate`, the user has said how the model is to stand.
+        if let (Some(model), None) = (&mut source.model, opening.camera.rotate) {
+            model.form = model.form.clone().upright();
+        }
         let unsaved = match opening.keeps_choices {
             true => UnsavedFile::open(&source),
             false => UnsavedFile::none(),
@@ -129,6 +137,7 @@ impl EditorState {
             answers: mpsc::channel().1,
             wake,
             recovery: Recovery::new(),
+            history: History::new(Look::of(&choices, &source)),
             opened: source.clone(),
             source,
             scene: None,
@@ -151,6 +160,7 @@ impl EditorState {
             camera: Camera::default(),
             opening_camera: (choices.view.clone(), opening.camera),
             camera_origin: None,
+            restored_camera: restored.as_ref().and_then(|it| it.camera.clone()),
             saved: None,
             unsaved,
             kept: choices.clone(),
@@ -214,17 +224,18 @@ impl EditorState {
                     .volumes
                     .retain(|name, _| !preset.volumes.contains_key(name));
             }
-            Edit::View(name) => choices.view = Some(name),
+            Edit::View(name) => self.choose_view(name),
+            Edit::Shape(form) => self.choose_shape(form),
+            Edit::Camera(by) => self.move_camera(by),
             Edit::Inspect(viewed) => self.viewed = viewed,
             Edit::Wipe(share) => self.wipe = share,
             Edit::Time(time) => self.clock.moment.time = time,
             Edit::Pause(is_paused) => self.clock.is_paused = is_paused,
             Edit::RestartClock => self.clock.restart(),
             Edit::Save(target, folder) => return Some(self.save(target, folder.as_deref())),
-            Edit::Export(name, kind) => {
+            Edit::Export(what) => {
                 let export = Export {
-                    name,
-                    kind,
+                    what,
                     configuration: self.shown.as_ref()?.configuration(),
                     moment: self.clock.moment,
                     snapshot: self.snapshot.clone(),
@@ -238,7 +249,7 @@ impl EditorState {
     }
 
     /// Sets each `@pick` parameter from a click on the picture.
-    pub fn pick(&self, size: [u32; 2], pixel: [u32; 2]) {
+    pub fn pick(&self, camera: Camera, size: [u32; 2], pixel: [u32; 2]) {
         if let (Some(shown), Some(worker), Some(snapshot)) =
             (&self.shown, &self.worker, &self.snapshot)
             && shown
@@ -252,7 +263,7 @@ impl EditorState {
                 snapshot: snapshot.clone(),
                 built: shown.built.clone(),
                 values: shown.values.clone(),
-                camera: self.camera,
+                camera,
                 moment: self.clock.moment,
                 size,
                 pixel,
@@ -276,28 +287,6 @@ impl EditorState {
         self.is_viewing
     }
 
-    /// Shows a dropped model, or opens a dropped scene.
-    pub fn open_dropped(&mut self, path: &Path) {
-        match self.opened.with_dropped(path, self.choices.view.clone()) {
-            Ok(source) => self.open(source),
-            Err(error) => self.complain(&error, false),
-        }
-    }
-
-    fn open(&mut self, source: Source) {
-        self.opened = source.clone();
-        self.live.open(source, Some(Instant::now()));
-    }
-
-    /// Shows the view with this place in the manifest, if there is one.
-    pub fn choose_view(&mut self, index: usize) {
-        if let Some(shown) = &self.shown
-            && let Some((name, _)) = shown.built.scene.views.get_index(index)
-        {
-            self.choices.view = Some(name.clone());
-        }
-    }
-
     /// Whether the picture changes with the clock.
     pub fn follows_clock(&self) -> bool {
         let mut versions = self.shown.iter().chain(&self.held);
@@ -319,20 +308,6 @@ impl EditorState {
             .is_some_and(|shown| shown.built.is_draft)
     }
 
-    pub fn move_camera(&mut self, by: Move) {
-        self.camera = by.apply(self.camera, self.ground(), self.clock.moment.time);
-    }
-
-    fn ground(&self) -> Option<&HeightMap> {
-        self.shown.as_ref()?.built.ground.as_deref()
-    }
-
-    pub fn reset_view(&mut self) {
-        if let Some(shown) = &self.shown {
-            self.camera = self.home(&shown.built);
-        }
-    }
-
     /// Holds the version on screen, or lets go of the one held.
     pub fn toggle_hold(&mut self) {
         self.held = if self.held.is_some() {
@@ -344,13 +319,6 @@ impl EditorState {
         self.shown
             .iter_mut()
             .for_each(|shown| shown.revision = self.revision);
-    }
-
-    fn home(&self, built: &GpuScene) -> Camera {
-        let (view, choices) = &self.opening_camera;
-        let choices = Some(*choices).filter(|_| built.view == *view);
-        let start = built.start(&choices.unwrap_or_default());
-        navigation::lift(start, built.ground.as_deref())
     }
 
     /// The error to show over the picture.
@@ -374,11 +342,12 @@ impl EditorState {
 
 impl Drop for EditorState {
     fn drop(&mut self) {
+        self.keep_camera();
         if !self.exports.is_empty() {
             output::cancel_writes();
         }
         for export in &self.exports {
-            say!("cancelled the export of {}", export.name);
+            say!("cancelled the export of {}", export.what);
         }
     }
 }

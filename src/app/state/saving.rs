@@ -1,33 +1,48 @@
 //! Moving the user's choices into the manifest, and keeping those that are not there yet.
 
-use std::path::{self, Path};
+use std::path::Path;
 
 use anyhow::{Context, Result};
 
 use super::EditorState;
 use super::unsaved::{self, UnsavedFile};
-use crate::scene::{self, Choices, SaveAs, Source, StandIn};
+use crate::scene::{self, CameraChoices, Choices, SaveAs, Source};
 
 impl EditorState {
     /// Writes the choices to the scene's manifest. With a `folder`, the scene moves there first.
     pub(super) fn save(&mut self, target: SaveAs, folder: Option<&Path>) -> Result<String> {
         let shown = self.shown.as_ref();
-        let scene = &shown.context("there is no scene to save yet")?.built.scene;
+        let built = shown
+            .context("there is no scene to save yet")?
+            .built
+            .clone();
+        let scene = &built.scene;
         let mut source = match folder {
             Some(folder) => scene.move_to_folder(folder)?,
             None => self.source.clone(),
         };
-        scene::save(&source, scene, &self.choices, &target)?;
+        let moves = CameraChoices::between(&built.start(&CameraChoices::default()), &self.camera);
+        scene::save(&source, scene, &self.choices, &moves, &target)?;
         if let SaveAs::Values = target {
             source.model = None;
+            source.environment = None;
+            self.opening_camera.1 = CameraChoices::default();
+            for look in self.history.others_mut() {
+                scene.pin(&mut look.choices, &self.choices);
+            }
         }
         self.unsaved.edit(|unsaved| {
             unsaved.choices.forget(&self.choices);
             unsaved.model.take_if(|_| source.model.is_none());
+            unsaved
+                .environment
+                .take_if(|_| source.environment.is_none());
         });
         if source != self.source {
-            self.open(source.clone());
-            self.follow_source(source);
+            self.without_a_step(|state| {
+                state.open(source.clone());
+                state.follow_source(source);
+            });
         }
         self.restored = None;
         self.saved = Some((self.choices.clone(), target));
@@ -53,6 +68,7 @@ impl EditorState {
             self.unsaved
                 .edit(|unsaved| unsaved.choices.follow(&self.kept, &self.choices));
             self.kept = self.choices.clone();
+            self.keep_camera();
         }
     }
 
@@ -64,21 +80,19 @@ impl EditorState {
         if self.unsaved.is_kept() && unsaved::file_name(&source) != unsaved::file_name(&self.source)
         {
             self.keep_choices();
+            self.keep_camera();
             self.unsaved = UnsavedFile::open(&source);
             let unsaved = self.unsaved.contents.under(&Choices::default(), &source);
             let mut with_model = source.clone();
             self.restored = unsaved.restore(&mut self.choices, &mut with_model);
+            self.restored_camera = self.restored.as_ref().and_then(|it| it.camera.clone());
             self.kept = self.choices.clone();
             if with_model != source {
                 self.open(with_model);
             }
-        }
-        if let Some(model) = &source.model {
-            let model = path::absolute(&model.path).map(|path| StandIn {
-                path,
-                ..model.clone()
-            });
-            self.unsaved.edit(|unsaved| unsaved.model = model.ok());
+        } else {
+            self.unsaved
+                .edit(|unsaved| unsaved.follow(&self.source, &source));
         }
         self.source = source;
     }
@@ -89,10 +103,14 @@ impl EditorState {
             return;
         };
         self.choices.forget(&restored.choices);
-        if self.source.model == restored.model {
-            self.unsaved.edit(|unsaved| unsaved.model = None);
-            self.source.model = None;
-        }
+        let mut source = self.source.clone();
+        source
+            .model
+            .take_if(|it| Some(&*it) == restored.model.as_ref());
+        (source.environment).take_if(|it| Some(&*it) == restored.environment.as_ref());
+        source.studio &= self.choices.view.is_some();
+        self.follow_source(source);
+        self.reset_view();
         // With these choices the scene may never have built.
         self.open(self.source.clone());
     }

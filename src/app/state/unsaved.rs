@@ -2,20 +2,23 @@
 //!
 //! Each change is written at once, so it does not matter how the program ends.
 
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 use std::{env, fs, io};
 
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
 use crate::output;
-use crate::scene::{Choices, Source, StandIn};
+use crate::scene::{CameraChoices, Choices, Form, STUDIO_VIEW, Source, StandIn};
 
 /// The file's contents.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Unsaved {
     pub choices: Choices,
     pub model: Option<StandIn>,
+    pub environment: Option<PathBuf>,
+    /// A view's name, and how its camera was moved.
+    pub camera: Option<(Option<String>, CameraChoices)>,
 }
 
 /// One scene's file in the user's state folder.
@@ -41,7 +44,8 @@ impl UnsavedFile {
         let mut contents: Unsaved = bytes
             .and_then(|bytes| serde_json::from_slice(&bytes).ok())
             .unwrap_or_default();
-        contents.model.take_if(|model| !model.path.exists());
+        (contents.model).take_if(|model| model.form.path().is_some_and(|path| !path.exists()));
+        contents.environment.take_if(|path| !path.exists());
         Self { path, contents }
     }
 
@@ -80,7 +84,7 @@ impl UnsavedFile {
 }
 
 impl Unsaved {
-    /// A view alone is only where the user was looking.
+    /// A view or a camera alone is only where the user was looking.
     pub fn is_empty(&self) -> bool {
         self.names().is_empty()
     }
@@ -95,12 +99,28 @@ impl Unsaved {
         } = &self.choices;
         let mut names: Vec<String> = values.keys().chain(volumes.keys()).cloned().collect();
         names.extend(preset.iter().map(|name| format!("the preset {name}")));
+        names.extend(self.model.iter().map(|model| model.form.to_string()));
         names.extend(
-            self.model
+            self.environment
                 .iter()
-                .map(|model| model.path.display().to_string()),
+                .map(|path| path.display().to_string()),
         );
         names
+    }
+
+    /// Takes up the model and the environment, where `new` differs from `old`.
+    pub fn follow(&mut self, old: &Source, new: &Source) {
+        // The next launch may be from another folder.
+        let absolute = |path: &PathBuf| path::absolute(path).unwrap_or_else(|_| path.clone());
+        if new.model != old.model {
+            self.model = new.model.clone();
+            if let Some(Form::Model { path, .. }) = self.model.as_mut().map(|it| &mut it.form) {
+                *path = absolute(path);
+            }
+        }
+        if new.environment != old.environment {
+            self.environment = new.environment.as_ref().map(absolute);
+        }
     }
 
     /// Puts it over `choices` and `source`, and says so. Gives it back unless it is empty.
@@ -110,6 +130,8 @@ impl Unsaved {
         }
         choices.follow(&Choices::default(), &self.choices);
         source.model = self.model.clone().or(source.model.take());
+        source.environment = self.environment.clone().or(source.environment.take());
+        source.studio |= self.choices.view.as_deref() == Some(STUDIO_VIEW);
         say!(
             "restored what was not saved last time: {}. Ctrl+S saves it, and the overlay can discard it",
             self.names().join(", ")
@@ -128,6 +150,7 @@ impl Unsaved {
         values.retain(|name, _| !choices.values.contains_key(name));
         rest.choices.view.take_if(|_| choices.view.is_some());
         rest.model.take_if(|_| source.model.is_some());
+        rest.environment.take_if(|_| source.environment.is_some());
         rest
     }
 }

@@ -52,6 +52,7 @@ pub fn environment(path: &Path, place: Place, reading: &mut Reading) -> Loaded<I
             filter: Filter::Mipmap,
         },
         recipe: Recipe::File(picture),
+        is_flipped: false,
         repeat: Repeat::ONCE,
         takes_msaa: false,
         draft: None,
@@ -86,7 +87,11 @@ fn load_one(name: &str, spanned: &Spanned<ImageEntry>, reading: &mut Reading) ->
     // Shadertoy's channels have the site's defaults.
     let is_channel = matches!(name.strip_prefix("iChannel"), Some("0" | "1" | "2" | "3"));
     let linear = entry.linear.or(is_channel.then_some(true));
-    let flip = entry.flip.as_ref().map_or(is_channel, |it| *it.get_ref());
+    let is_read = entry.file.is_some() || entry.video.is_some();
+    let flip = entry
+        .flip
+        .as_ref()
+        .map_or(is_channel && is_read, |it| *it.get_ref());
     let keys = VideoKeys {
         is_linear: linear == Some(true),
         is_flipped: flip,
@@ -157,6 +162,7 @@ fn load_one(name: &str, spanned: &Spanned<ImageEntry>, reading: &mut Reading) ->
             filter: filter(entry, desc, document)?,
         },
         recipe,
+        is_flipped: flip && desc.shape == Shape::D2,
         repeat: runs::repeat(&entry.steps, &entry.iterations, document)?,
         takes_msaa: entry.msaa.as_ref().is_none_or(|msaa| *msaa.get_ref()),
         draft: entry.draft.as_ref().map(|draft| *draft.get_ref()),
@@ -189,8 +195,8 @@ fn check_keys(entry: &ImageEntry, document: &Document) -> Loaded<()> {
         ),
         (
             place(&entry.flip, document),
-            entry.file.is_some() || entry.video.is_some(),
-            "`flip` is for a file or a video",
+            entry.file.is_some() || entry.video.is_some() || entry.fragment.is_some(),
+            "`flip` is for a file, a video or an image with a `fragment` shader",
         ),
         (
             place(&entry.format, document),

@@ -15,7 +15,7 @@ use crate::scene::dialect::{self, Home};
 use crate::scene::errors::{Loaded, refuse};
 use crate::scene::files::{BeforeRead, SceneFiles};
 use crate::scene::manifest::{Document, ImageEntry, Manifest};
-use crate::scene::{MeshRecipe, Recipe, Scene, Source, builtin, unknown};
+use crate::scene::{Form, MeshRecipe, Scene, Source, builtin, unknown};
 
 const DEFAULT_BACKGROUND: [f32; 3] = [0.16, 0.17, 0.19];
 
@@ -138,7 +138,12 @@ fn read_scene(manifest: &Manifest, reading: &mut Reading) -> Loaded<Scene> {
                 scene
                     .files
                     .extend(own.map(|own| reading.source.base().join(own.get_ref())));
-                MeshRecipe::File(reading.model(&model.path).map_err(Diagnostic::unplaced)?)
+                match &model.form {
+                    Form::Stock { shape } => MeshRecipe::Primitive(shape.primitive()),
+                    Form::Model { path, up } => {
+                        MeshRecipe::File(reading.model(path, *up).map_err(Diagnostic::unplaced)?)
+                    }
+                }
             }
             None => meshes::load(entry, &scene.images, reading)?,
         };
@@ -158,7 +163,7 @@ fn read_scene(manifest: &Manifest, reading: &mut Reading) -> Loaded<Scene> {
         (scene.warnings).push(Diagnostic::warning(&document.start(), message));
     }
     draws::add_all(manifest, &mut scene, reading)?;
-    studio::add(&mut scene, reading)?;
+    studio::add(manifest, &mut scene, reading)?;
     stores::check(&scene)?;
     add_parameters(manifest, &mut scene, reading)?;
     scene.groups = wiring::groups(&scene, &document.start())?;
@@ -166,24 +171,13 @@ fn read_scene(manifest: &Manifest, reading: &mut Reading) -> Loaded<Scene> {
 }
 
 fn add_parameters(manifest: &Manifest, scene: &mut Scene, reading: &Reading) -> Loaded<()> {
-    let shaders = || {
-        let images = scene
-            .images
-            .values()
-            .filter_map(|image| match &image.recipe {
-                Recipe::Compute(dispatch) => Some(dispatch),
-                _ => None,
-            });
-        let buffers = scene.buffers.values().map(|buffer| &buffer.dispatch);
-        let draws = scene.draws.iter().flat_map(|draw| &draw.shaders);
-        draws.chain(images.chain(buffers).map(|dispatch| &dispatch.shader))
-    };
-    for warning in shaders().flat_map(|shader| &shader.warnings) {
-        if !scene.warnings.contains(warning) {
-            scene.warnings.push(warning.clone());
+    let warnings = scene.shaders().flat_map(|shader| shader.warnings.clone());
+    for warning in Vec::from_iter(warnings) {
+        if !scene.warnings.contains(&warning) {
+            scene.warnings.push(warning);
         }
     }
-    scene.parameters = parameters::gather(shaders())?;
+    scene.parameters = parameters::gather(scene.shaders())?;
 
     // A bare shader borrows the default scene's manifest, and owes its values nothing.
     let is_borrowed = reading.source.fragment.is_some();

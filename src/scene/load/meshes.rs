@@ -2,13 +2,13 @@
 
 use indexmap::IndexMap;
 use toml::Spanned;
-use vkmarble_glsl::Diagnostic;
+use vkmarble_glsl::{Diagnostic, Place};
 
 use super::reading::Reading;
 use crate::mesh::{Primitive, contour};
 use crate::scene::errors::{Loaded, refuse};
 use crate::scene::manifest::{ContourEntry, Document, InstancesEntry, MeshEntry, Numbers};
-use crate::scene::{Image, Instances, MeshRecipe, Scene};
+use crate::scene::{Image, Instances, MeshRecipe, Scene, Up};
 use crate::texels::Shape;
 
 pub fn load(
@@ -24,47 +24,31 @@ pub fn load(
         screen,
         file,
         contour,
+        up,
     } = entry.get_ref();
     let document = reading.document;
-    let kinds = [
-        torus.is_some(),
-        sphere.is_some(),
-        cube.is_some(),
-        grid.is_some(),
-        screen.is_some(),
-        file.is_some(),
-        contour.is_some(),
+    if let (Some(up), None) = (up, file) {
+        return refuse(&document.place(up), "`up` is for a mesh with a `file`");
+    }
+    let screen = screen
+        .as_ref()
+        .map(|it| check_screen(it, document))
+        .transpose()?;
+    let primitives = [
+        (torus.as_ref()).map(|it| (Primitive::Torus(*it.get_ref()), document.place(it))),
+        (sphere.as_ref()).map(|it| (Primitive::Sphere(*it.get_ref()), document.place(it))),
+        (cube.as_ref()).map(|it| (Primitive::Cube(*it.get_ref()), document.place(it))),
+        (grid.as_ref()).map(|it| (Primitive::Grid(*it.get_ref()), document.place(it))),
+        screen.map(|place| (Primitive::Screen, place)),
     ];
-    let is_one = kinds.into_iter().filter(|&is_given| is_given).count() == 1;
-    let (primitive, place) = match (torus, sphere, cube, grid, screen, file, contour) {
-        (Some(torus), ..) if is_one => (Primitive::Torus(*torus.get_ref()), document.place(torus)),
-        (_, Some(sphere), ..) if is_one => {
-            (Primitive::Sphere(*sphere.get_ref()), document.place(sphere))
+    let mut primitives = primitives.into_iter().flatten();
+    let (primitive, place) = match (primitives.next(), primitives.next(), file, contour) {
+        (Some(only), None, None, None) => only,
+        (None, _, Some(file), None) => {
+            let up = up.as_ref().map_or(Up::Y, |up| *up.get_ref());
+            return reading.named_model(file, up).map(MeshRecipe::File);
         }
-        (_, _, Some(cube), ..) if is_one => {
-            (Primitive::Cube(*cube.get_ref()), document.place(cube))
-        }
-        (_, _, _, Some(grid), ..) if is_one => {
-            (Primitive::Grid(*grid.get_ref()), document.place(grid))
-        }
-        (.., Some(screen), _, _) if is_one => match screen.get_ref() {
-            toml::Value::Boolean(true) => (Primitive::Screen, document.place(screen)),
-            toml::Value::Table(keys) if keys.is_empty() => {
-                (Primitive::Screen, document.place(screen))
-            }
-            _ => {
-                return refuse(
-                    &document.place(screen),
-                    "a screen has no settings: write `screen = {}`",
-                );
-            }
-        },
-        (.., Some(file), _) if is_one => {
-            return reading.named_model(file).map(MeshRecipe::File);
-        }
-        (.., Some(contour)) if is_one => {
-            return load_contour(contour, images, document);
-        }
+        (None, _, None, Some(contour)) => return load_contour(contour, images, document),
         _ => {
             let message = "a mesh needs exactly one of `torus`, `sphere`, `cube`, `grid`, `screen`, `file` and `contour`";
             return refuse(&document.place(entry), message);
@@ -74,6 +58,16 @@ pub fn load(
         .check()
         .map_err(|error| Diagnostic::error(&place, error.to_string()))?;
     Ok(MeshRecipe::Primitive(primitive))
+}
+
+/// Gives its place.
+fn check_screen(screen: &Spanned<toml::Value>, document: &Document) -> Loaded<Place> {
+    let place = document.place(screen);
+    match screen.get_ref() {
+        toml::Value::Boolean(true) => Ok(place),
+        toml::Value::Table(keys) if keys.is_empty() => Ok(place),
+        _ => refuse(&place, "a screen has no settings: write `screen = {}`"),
+    }
 }
 
 fn load_contour(

@@ -15,7 +15,7 @@ use crate::scene::errors::{Loaded, refuse};
 use crate::scene::files::SceneFiles;
 use crate::scene::manifest::Document;
 use crate::scene::picture::{self, Declared};
-use crate::scene::{Source, builtin, frame};
+use crate::scene::{Source, Up, builtin, frame};
 use crate::texels::Texels;
 
 /// What one load leaves for the next.
@@ -23,7 +23,7 @@ pub struct Caches {
     pub compiler: Compiler,
     pub media: Media,
     pictures: Assets<(PathBuf, Declared), Texels>,
-    models: Assets<PathBuf, Model>,
+    models: Assets<(PathBuf, Up), Model>,
 }
 
 /// One load, under way.
@@ -133,18 +133,21 @@ impl Reading<'_> {
     }
 
     /// Imports a model that the manifest names.
-    pub fn named_model(&mut self, written: &Spanned<PathBuf>) -> Loaded<Arc<Asset<Model>>> {
-        self.model(&self.source.base().join(written.get_ref()))
+    pub fn named_model(&mut self, written: &Spanned<PathBuf>, up: Up) -> Loaded<Arc<Asset<Model>>> {
+        self.model(&self.source.base().join(written.get_ref()), up)
             .or_else(|message| refuse(&self.document.place(written), message))
     }
 
-    pub fn model(&mut self, path: &Path) -> Result<Arc<Asset<Model>>, String> {
+    pub fn model(&mut self, path: &Path, up: Up) -> Result<Arc<Asset<Model>>, String> {
         let name = path.display().to_string();
-        let model = self.caches.models.get(path.to_owned(), self.files, |read| {
-            Cost::of(self.costs, CostKind::Mesh, &name, || {
-                mesh::import(path, read)
-            })
-        });
+        let model = self
+            .caches
+            .models
+            .get((path.to_owned(), up), self.files, |read| {
+                Cost::of(self.costs, CostKind::Mesh, &name, || {
+                    mesh::import(path, read).map(|model| up.raise(model))
+                })
+            });
         model.map_err(|error| format!("cannot load {name}: {error:#}"))
     }
 }

@@ -9,6 +9,8 @@ use super::reading::Reading;
 use super::{draws, images, meshes, views};
 use crate::scene::errors::{Loaded, refuse};
 use crate::scene::manifest::{Document, Manifest};
+use crate::scene::preset::IMAGES;
+use crate::scene::views::OWN_VIEW;
 use crate::scene::{Blend, Draw, STUDIO_VIEW, Scene, Source, View};
 
 /// In the library.
@@ -17,18 +19,21 @@ const MANIFEST: &str = "studio/studio.toml";
 /// The image that [`Source::environment`] replaces.
 const ENVIRONMENT: &str = "studio_environment";
 
-/// The first view of a scene that has none, once it has the studio's too.
-const OWN_VIEW: &str = "main";
-
-pub fn add(scene: &mut Scene, reading: &mut Reading) -> Loaded<()> {
+pub fn add(own: &Manifest, scene: &mut Scene, reading: &mut Reading) -> Loaded<()> {
     let first_view = scene.views.keys().next();
     let is_guest = |draw: &&Draw| {
         draw.material() == MaterialFunction::BesideMain
             && first_view.is_none_or(|view| draw.is_in(view))
     };
     let guests = Vec::from_iter(scene.draws.iter().filter(is_guest).cloned());
-    scene.offers_studio = !guests.is_empty() && !scene.views.contains_key(STUDIO_VIEW);
-    let has_guests = scene.offers_studio && reading.source.studio;
+    scene.offers_studio = !guests.is_empty() && !own.has_draw_for(STUDIO_VIEW);
+    if scene.offers_studio {
+        // Its table only moves the studio's camera.
+        scene.views.shift_remove(STUDIO_VIEW);
+    }
+    let is_borrowed = reading.source.fragment.is_some();
+    let has_guests = scene.offers_studio
+        && (reading.source.studio || (!is_borrowed && sets_other_parameters(own, scene)));
     if !has_guests && !scene.draws.iter().any(|draw| draw.is_in_studio) {
         if reading.source.environment.is_some() {
             let message = "--environment does nothing, since the studio lights no draw here";
@@ -41,7 +46,12 @@ pub fn add(scene: &mut Scene, reading: &mut Reading) -> Loaded<()> {
         manifest: reading.files.library(MANIFEST),
         ..Source::folder(Path::new(""))
     };
-    let environment = reading.source.environment.as_deref();
+    let named = own
+        .environment
+        .as_ref()
+        .map(|it| reading.source.base().join(it));
+    let environment = reading.source.environment.as_deref().or(named.as_deref());
+    let own_document = reading.document;
     let document = Document::read(&source.manifest, reading.files)?;
     let mut manifest = document.parse()?;
     let reading = &mut Reading {
@@ -72,20 +82,37 @@ pub fn add(scene: &mut Scene, reading: &mut Reading) -> Loaded<()> {
         )?;
     }
 
-    let view = match manifest.view.get(STUDIO_VIEW) {
+    let mut view = match manifest.view.get(STUDIO_VIEW) {
         Some(entry) => views::load(entry, &scene.images, &document)?,
         None => View::default(),
     };
+    if let Some(entry) = own.view.get(STUDIO_VIEW) {
+        view = views::load_over(view, entry, &scene.images, own_document)?;
+    }
     if has_guests {
         add_view_for_guests(scene, view);
         for guest in &guests {
             let draw = draws::in_studio(guest, scene, reading)?;
             scene.draws.push(draw);
         }
-    } else if scene.views.is_empty() {
+    } else if scene.views.is_empty() || scene.views.contains_key(STUDIO_VIEW) {
         scene.views.insert(STUDIO_VIEW.into(), view);
     }
     add_draws(&manifest, scene, reading)
+}
+
+/// Whether the file has a value that is not for the scene's own shaders, and so may be the studio's.
+fn sets_other_parameters(own: &Manifest, scene: &Scene) -> bool {
+    let is_own = |name: &String| {
+        let mut members = scene.shaders().flat_map(|it| it.interface.parameters());
+        members.any(|member| member.name == *name)
+    };
+    let mut names = own
+        .preset
+        .values()
+        .chain([&own.values])
+        .flat_map(IndexMap::keys);
+    names.any(|name| name != IMAGES && !is_own(name))
 }
 
 fn insert_new<T>(

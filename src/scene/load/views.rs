@@ -23,10 +23,20 @@ pub fn load(
     images: &IndexMap<String, Image>,
     document: &Document,
 ) -> Loaded<View> {
+    load_over(View::default(), spanned, images, document)
+}
+
+/// `base`, changed wherever the table says anything.
+pub fn load_over(
+    base: View,
+    spanned: &Spanned<ViewEntry>,
+    images: &IndexMap<String, Image>,
+    document: &Document,
+) -> Loaded<View> {
     let entry = spanned.get_ref();
     let ground = match &entry.ground {
         Some(ground) => Some(load_ground(ground, entry, images, document)?),
-        None => None,
+        None => base.ground,
     };
     if entry.metres.is_some_and(|metres| !METRES.contains(&metres)) {
         let message = format!(
@@ -36,21 +46,18 @@ pub fn load(
         );
         return refuse(&document.place(spanned), message);
     }
-    match camera(entry, ground.as_ref()) {
+    match camera(base.camera, entry, ground.as_ref()) {
         Ok(camera) => Ok(View {
             camera,
             ground,
-            metres: entry.metres,
+            metres: entry.metres.or(base.metres),
         }),
         Err(error) => refuse(&document.place(spanned), error.to_string()),
     }
 }
 
-fn camera(entry: &ViewEntry, ground: Option<&Ground>) -> Result<Camera> {
-    let turned = |turning| Camera {
-        turning,
-        ..Camera::default()
-    };
+fn camera(base: Camera, entry: &ViewEntry, ground: Option<&Ground>) -> Result<Camera> {
+    let turned = |turning| Camera { turning, ..base };
     let start = match (entry.turn, ground) {
         (Some(Turning::Walk), Some(ground)) => walker(entry, ground)?,
         (Some(Turning::Walk), None) => bail!("`turn = \"walk\"` needs a `ground` to walk on"),
@@ -59,7 +66,7 @@ fn camera(entry: &ViewEntry, ground: Option<&Ground>) -> Result<Camera> {
         }
         (Some(turning), _) => turned(turning),
         (None, Some(_)) => turned(Turning::Turntable),
-        (None, None) => turned(Turning::Trackball),
+        (None, None) => base,
     };
     let marks_start = entry.ground.as_ref().is_some_and(|it| it.marks_start);
     ensure!(
@@ -72,6 +79,7 @@ fn camera(entry: &ViewEntry, ground: Option<&Ground>) -> Result<Camera> {
         distance: entry.distance,
         fov: entry.fov,
         spin: entry.spin,
+        turn: None,
     };
     choices.check()?;
     let camera = choices.over(start);
@@ -86,8 +94,8 @@ fn camera(entry: &ViewEntry, ground: Option<&Ground>) -> Result<Camera> {
         Camera::REACH
     );
     Ok(Camera {
-        min_distance: entry.min_distance,
-        speed: entry.speed,
+        min_distance: entry.min_distance.or(camera.min_distance),
+        speed: entry.speed.or(camera.speed),
         ..camera
     })
 }

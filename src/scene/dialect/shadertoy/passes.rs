@@ -107,6 +107,7 @@ impl Writer<'_> {
             let faces = format!("{output}_faces");
             self.add_drawn(&faces, &shader, "rgba16f");
             self.translation.image(&faces)["size"] = media::size(&[CUBE_SIDE, 6 * CUBE_SIDE]);
+            self.translation.image(&faces).remove("flip");
             self.add_copy(index, &output);
         } else if self.mentions(tab, "discard") {
             // A pixel that is discarded keeps what it had.
@@ -142,6 +143,7 @@ impl Writer<'_> {
         image["fragment"] = value(shader);
         image["format"] = value(format);
         image["msaa"] = value(false);
+        image["flip"] = value(true);
     }
 
     /// Adds the image `name`, with what this tab has drawn.
