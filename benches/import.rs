@@ -1,13 +1,15 @@
-//! Times the import of models against assimp, and at growing sizes: `cargo bench --bench import`.
+//! Times the import of models against assimp, and import and unwrapping at growing sizes:
+//! `cargo bench --bench import`.
 //!
 //! Each import runs in a child process, as assimp's does, so that both start with untouched memory.
 
 use std::fs::{self, File};
+use std::hint::black_box;
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Instant;
-use std::{env, io};
+use std::{env, io, mem};
 
 use anyhow::{Context, Result, bail, ensure};
 use vkmarble::export::{self, FileKind, Outputs};
@@ -23,7 +25,8 @@ fn main() -> Result<()> {
     }
     let folder = tempfile::tempdir()?;
     against_assimp(folder.path())?;
-    growth(folder.path())
+    growth(folder.path())?;
+    unwrapping()
 }
 
 fn against_assimp(folder: &Path) -> Result<()> {
@@ -32,13 +35,16 @@ fn against_assimp(folder: &Path) -> Result<()> {
     );
     println!("format   import   assimp   ratio   render");
     let mesh = torus(MILLION)?;
-    for extension in BINARY.into_iter().chain(["obj"]) {
-        let path = write(folder, extension, &mesh)?;
+    let bare = without_uvs(&mesh);
+    let formats = BINARY.into_iter().chain(["obj"]);
+    let with_uvs = ["glb", "obj"].map(|extension| (extension, "+UV", &mesh));
+    for (extension, note, mesh) in formats.map(|it| (it, "", &bare)).chain(with_uvs) {
+        let path = write(folder, extension, mesh)?;
         let ours = least_of(3, || Ok(import_in_child(&path)?.0))?;
         let theirs = least_of(2, || assimp(&path))?;
         let shown = render(&path)?;
         let ratio = theirs / ours;
-        println!("{extension:6} {ours:8.3} {theirs:8.3} {ratio:6.1}x {shown:8.2}");
+        println!("{extension}{note:3} {ours:8.3} {theirs:8.3} {ratio:6.1}x {shown:8.2}");
     }
     Ok(())
 }
@@ -50,7 +56,7 @@ fn growth(folder: &Path) -> Result<()> {
         BINARY.map(|name| format!("{name:>14}")).concat()
     );
     for triangles in [MILLION / 10, MILLION, 10 * MILLION] {
-        let mesh = torus(triangles)?;
+        let mesh = without_uvs(&torus(triangles)?);
         let count = mesh.triangles.len() as f64;
         print!("{triangles:9}");
         for extension in BINARY {
@@ -64,6 +70,42 @@ fn growth(folder: &Path) -> Result<()> {
     Ok(())
 }
 
+fn unwrapping() -> Result<()> {
+    println!("\nFor each triangle of a rough torus: nanoseconds, and how much of the map is used.");
+    println!("triangles   unwrap   uv_fault   tangents   cover");
+    for triangles in [MILLION / 100, MILLION / 10, MILLION] {
+        let mut mesh = torus(triangles)?;
+        for vertex in &mut mesh.vertices {
+            let waves = (vertex.position * 40.0).map(f32::sin).element_product();
+            vertex.position += vertex.normal * 0.04 * waves;
+        }
+        let (count, mut last) = (mesh.triangles.len() as f64, Instant::now());
+        let mut lap = || {
+            1e9 * mem::replace(&mut last, Instant::now())
+                .elapsed()
+                .as_secs_f64()
+                / count
+        };
+        let (split, uvs) = mesh.unwrap(2048)?;
+        let mesh = Mesh {
+            uvs,
+            ..mesh.split(&split)
+        };
+        let unwrap = lap();
+        ensure!(mesh.uv_fault().is_none(), "the new UVs are at fault");
+        let fault = lap();
+        black_box(mesh.tangents());
+        let tangents = lap();
+        let area = |triangle: &[u32; 3]| {
+            let [a, b, c] = triangle.map(|vertex| mesh.uvs[vertex as usize].as_dvec2());
+            (c - a).perp_dot(b - a) / 2.0
+        };
+        let cover = 100.0 * mesh.triangles.iter().map(area).sum::<f64>();
+        println!("{triangles:9} {unwrap:8.0} {fault:10.0} {tangents:10.0} {cover:6.0}%");
+    }
+    Ok(())
+}
+
 fn torus(triangles: u32) -> Result<Mesh> {
     let latitudes = (triangles / 4).isqrt();
     let torus = Torus {
@@ -72,6 +114,13 @@ fn torus(triangles: u32) -> Result<Mesh> {
         ..Torus::default()
     };
     Primitive::Torus(torus).mesh()
+}
+
+fn without_uvs(mesh: &Mesh) -> Mesh {
+    Mesh {
+        uvs: Vec::new(),
+        ..mesh.clone()
+    }
 }
 
 fn write(folder: &Path, extension: &str, mesh: &Mesh) -> Result<PathBuf> {

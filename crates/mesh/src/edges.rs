@@ -30,20 +30,23 @@ impl Edges {
     pub fn of(triangles: &[[u32; 3]], point_count: usize) -> Self {
         // A counting sort by the lower end leaves only the few edges of one point to compare.
         let mut ends = vec![0u32; point_count + 1];
-        for_each_edge(triangles, |_, low, _| ends[low as usize + 1] += 1);
+        for_each_edge(triangles, |_, low| ends[low as usize + 1] += 1);
         for point in 0..point_count {
             ends[point + 1] += ends[point];
         }
-        let mut sorted = vec![(0, 0); ends[point_count] as usize];
-        for_each_edge(triangles, |edge, low, high| {
-            sorted[ends[low as usize] as usize] = (high, edge);
+        let mut sorted = vec![0; ends[point_count] as usize];
+        for_each_edge(triangles, |edge, low| {
+            sorted[ends[low as usize] as usize] = edge;
             ends[low as usize] += 1;
         });
 
         let mut twins = vec![NO_TWIN; 3 * triangles.len()];
-        let mut start = 0;
+        let (starts, mut start, mut of_point) = (triangles.as_flattened(), 0, Vec::new());
+        let high = |edge: usize| starts[edge].max(starts[next(edge)]);
         for end in ends {
-            let of_point = &mut sorted[start..end as usize];
+            let edges = sorted[start..end as usize].iter();
+            of_point.clear();
+            of_point.extend(edges.map(|&edge| (high(edge as usize), edge)));
             of_point.sort_unstable_by_key(|&(high, _)| high);
             for alike in of_point.chunk_by(|a, b| a.0 == b.0) {
                 if let &[(_, a), (_, b)] = alike {
@@ -67,12 +70,13 @@ impl Edges {
     }
 }
 
-fn for_each_edge(triangles: &[[u32; 3]], mut visit: impl FnMut(u32, u32, u32)) {
+/// Visits the number and the lower end of each edge.
+fn for_each_edge(triangles: &[[u32; 3]], mut visit: impl FnMut(u32, u32)) {
     for (first, &[a, b, c]) in (0..).step_by(3).zip(triangles) {
         if !is_collapsed([a, b, c]) {
-            visit(first, a.min(b), a.max(b));
-            visit(first + 1, b.min(c), b.max(c));
-            visit(first + 2, c.min(a), c.max(a));
+            visit(first, a.min(b));
+            visit(first + 1, b.min(c));
+            visit(first + 2, c.min(a));
         }
     }
 }

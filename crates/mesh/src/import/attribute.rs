@@ -1,12 +1,60 @@
 //! Normals, UVs or colours, which a file may give for some corners or all.
 
-use glam::{Vec2, Vec4};
+use glam::{DVec2, DVec3, Vec2, Vec3, Vec4};
 use rayon::prelude::*;
 
 use crate::srgb;
 
 /// In place of an index, where the file gives nothing.
 pub const NONE: u32 = u32::MAX;
+
+/// A long list is filled by all cores, since touching new memory takes most of the time.
+pub trait Many<T>: IndexedParallelIterator<Item = T> {}
+
+impl<T, I: IndexedParallelIterator<Item = T>> Many<T> for I {}
+
+/// What is kept of a number from a file.
+pub trait Value: Copy + Send {
+    type Raw;
+
+    fn clean(raw: Self::Raw) -> Self;
+}
+
+/// Exporters write zero or NaN where they found no normal. That becomes zero, and is computed later.
+impl Value for Vec3 {
+    type Raw = DVec3;
+
+    #[inline]
+    fn clean(normal: DVec3) -> Self {
+        normal.normalize_or_zero().as_vec3()
+    }
+}
+
+/// A UV that is no number counts as none. Adding 0 turns −0 into 0.
+impl Value for Vec2 {
+    type Raw = DVec2;
+
+    #[inline]
+    fn clean(uv: DVec2) -> Self {
+        let uv = uv.as_vec2();
+        if uv.is_finite() { uv + 0.0 } else { Vec2::ZERO }
+    }
+}
+
+/// A channel that is no number counts as full.
+impl Value for Vec4 {
+    type Raw = Vec4;
+
+    #[inline]
+    fn clean(color: Vec4) -> Self {
+        Vec4::select(color.is_nan_mask(), Vec4::INFINITY, color).max(Vec4::ZERO) + 0.0
+    }
+}
+
+/// A UV from a format that has v up.
+pub fn flipped(u: f64, v: f64) -> DVec2 {
+    DVec2::new(u, 1.0 - v)
+}
 
 #[derive(Default)]
 pub struct Attribute<T> {
@@ -15,7 +63,7 @@ pub struct Attribute<T> {
     indices: Vec<[u32; 3]>,
 }
 
-impl<T: Copy> Attribute<T> {
+impl<T: Value> Attribute<T> {
     pub fn count(&self) -> u32 {
         self.values.len() as u32
     }
@@ -27,9 +75,16 @@ impl<T: Copy> Attribute<T> {
 
     /// Returns the value's index.
     #[inline]
-    pub fn push(&mut self, value: T) -> u32 {
-        self.values.push(value);
+    pub fn add(&mut self, raw: T::Raw) -> u32 {
+        self.values.push(T::clean(raw));
         self.count() - 1
+    }
+
+    /// Returns the index of the first.
+    pub fn add_all(&mut self, raw: impl Many<T::Raw>) -> u32 {
+        let first = self.count();
+        self.values.par_extend(raw.map(T::clean));
+        first
     }
 
     /// `index`, if there is such a value.
@@ -47,6 +102,18 @@ impl<T: Copy> Attribute<T> {
         }
     }
 
+    pub fn assign_all(&mut self, first: usize, indices: Option<impl Many<[u32; 3]>>) {
+        if let Some(indices) = indices {
+            self.indices.resize(first, [NONE; 3]);
+            self.indices.par_extend(indices);
+        }
+    }
+
+    /// No later triangle has any.
+    pub fn triangle_count(&self) -> usize {
+        self.indices.len()
+    }
+
     #[inline]
     pub fn of(&self, triangle: usize, absent: T) -> [T; 3] {
         let value = |index: u32| self.values.get(index as usize).copied().unwrap_or(absent);
@@ -60,28 +127,7 @@ impl<T: Copy> Attribute<T> {
     }
 }
 
-impl Attribute<Vec2> {
-    /// A UV that is no number counts as none. Adding 0 turns −0 into 0.
-    #[inline]
-    pub fn add(&mut self, uv: Vec2) -> u32 {
-        self.push(if uv.is_finite() { uv + 0.0 } else { Vec2::ZERO })
-    }
-
-    /// For a format that has v up.
-    #[inline]
-    pub fn add_flipped(&mut self, u: f64, v: f64) -> u32 {
-        self.add(Vec2::new(u as f32, (1.0 - v) as f32))
-    }
-}
-
 impl Attribute<Vec4> {
-    /// A channel that is no number counts as full.
-    #[inline]
-    pub fn add(&mut self, color: Vec4) -> u32 {
-        let color = Vec4::select(color.is_nan_mask(), Vec4::INFINITY, color);
-        self.push(color.max(Vec4::ZERO) + 0.0)
-    }
-
     /// Makes the colours of an OBJ or a PLY linear. Where the file's types do not say which value
     /// is `full`, it is 255 if any is well above 1.
     pub fn decode_srgb(&mut self, full: Option<f32>) {

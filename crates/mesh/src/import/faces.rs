@@ -16,20 +16,8 @@ pub struct Face {
     pub angles: [f32; 3],
 }
 
-pub struct Faces {
-    pub each: Vec<Face>,
-    /// For each point, the unit vector to displace it along.
-    pub directions: Vec<Vec3>,
-}
-
-impl Faces {
-    pub fn of(surface: &Surface) -> Self {
-        let each: Vec<Face> = (0..surface.triangles.len())
-            .map(|triangle| Face::new(surface.corners(triangle)))
-            .collect();
-        let directions = directions(surface, &each);
-        Self { each, directions }
-    }
+pub fn faces(surface: &Surface) -> impl Iterator<Item = Face> {
+    (0..surface.triangles.len()).map(|triangle| Face::new(surface.corners(triangle)))
 }
 
 impl Face {
@@ -63,12 +51,12 @@ fn angles(sines: Vec3A, cosines: Vec3A) -> Vec3A {
     Vec3A::select(cosines.cmplt(Vec3A::ZERO), PI - acute, acute)
 }
 
-/// The mean of the normals around each point, weighed by angle so that it does not depend on how
-/// the faces are cut (Thürmer and Wüthrich, 1998).
-fn directions(surface: &Surface, faces: &[Face]) -> Vec<Vec3> {
+/// For each point, the unit vector to displace it along: the mean of the normals around it, weighed
+/// by angle so that it does not depend on how the faces are cut (Thürmer and Wüthrich, 1998).
+pub fn directions(surface: &Surface) -> Vec<Vec3> {
     let mut sums = vec![Vec4::ZERO; surface.points.len()];
     let mut firsts = vec![Vec3::ZERO; surface.points.len()];
-    for (points, face) in surface.triangles.iter().zip(faces) {
+    for (points, face) in surface.triangles.iter().zip(faces(surface)) {
         for (&point, angle) in points.iter().zip(face.angles) {
             if sums[point as usize].w == 0.0 {
                 firsts[point as usize] = face.normal;

@@ -23,7 +23,7 @@ use glam::{Vec2, Vec4};
 
 use super::edges::Edges;
 use crate::mesh::Mesh;
-use faces::Faces;
+use normals::Shading;
 pub use placement::Placement;
 use soup::{Attributes, Soup, Surface};
 use winding::Winding;
@@ -71,22 +71,22 @@ pub fn import(path: &Path, read: &dyn Fn(&Path) -> io::Result<Vec<u8>>) -> Resul
 fn finish(soup: Soup) -> Result<Model> {
     let mut surface = soup.into_surface()?;
     let edges_of = |surface: &Surface| Edges::of(&surface.triangles, surface.points.len());
-    // Most files are wound correctly, so the faces are measured while that is being checked.
-    let ((mut edges, winding), mut faces) = rayon::join(
+    // Most files are wound correctly, so the vertices are made while that is being checked.
+    let ((mut edges, winding), mut shading) = rayon::join(
         || {
             let edges = edges_of(&surface);
             let winding = Winding::of(&surface, &edges);
             (edges, winding)
         },
-        || Faces::of(&surface),
+        || Shading::begin(&surface),
     );
     if !winding.reversed.is_empty() {
         for &triangle in &winding.reversed {
             surface.turn_over(triangle as usize);
         }
-        (edges, faces) = rayon::join(|| edges_of(&surface), || Faces::of(&surface));
+        (edges, shading) = rayon::join(|| edges_of(&surface), || Shading::begin(&surface));
     }
-    let mut mesh = normals::mesh(&surface, &edges, faces);
+    let mut mesh = shading.finish(&surface, &edges);
     drop(edges);
     let Attributes { uvs, colors, .. } = &surface.attributes;
     if uvs.is_used() {

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use hashbrown::HashMap;
 
-use super::faces::{Face, Faces};
+use super::faces::{Face, directions, faces};
 use super::soup::Surface;
 use crate::edges::{Edges, next, previous};
 use crate::mesh::{Mesh, Vertex};
@@ -15,44 +15,73 @@ const CREASE_COSINE: f32 = 0.7559;
 
 const UNSET: u32 = u32::MAX;
 
-pub fn mesh(surface: &Surface, edges: &Edges, faces: Faces) -> Mesh {
-    let mut vertices = Vertices::new(surface, faces.directions);
-    let (points, faces) = (surface.triangles.as_flattened(), faces.each);
-    let mut triangles = vec![[UNSET; 3]; faces.len()];
-    let indices = triangles.as_flattened_mut();
+/// A mesh whose corners have vertices if the file gave them normals. That needs no edges.
+pub struct Shading {
+    vertices: Vertices,
+    triangles: Vec<[u32; 3]>,
+    /// None if every corner has its vertex.
+    faces: Vec<Face>,
+}
 
-    for (triangle, face) in faces.iter().enumerate() {
-        let given = surface.attributes.normals.of(triangle, Vec3::ZERO);
-        // The winding has been repaired, so it says which side is out.
-        let side = face.normal.dot(given.iter().sum()).signum();
-        for (corner, normal) in (3 * triangle..).zip(given) {
-            if normal != Vec3::ZERO {
-                indices[corner] = vertices.add(points[corner], normal * side);
-            }
+impl Shading {
+    pub fn begin(surface: &Surface) -> Self {
+        let mut vertices = Vertices::new(directions(surface));
+        let mut triangles = Vec::with_capacity(surface.triangles.len());
+        let normals = &surface.attributes.normals;
+        triangles.extend((0..normals.triangle_count()).map(|triangle| {
+            let (given, points) = (
+                normals.of(triangle, Vec3::ZERO),
+                surface.triangles[triangle],
+            );
+            // The winding is taken as repaired, so it says which side is out.
+            let [a, b, c] = surface.corners(triangle);
+            let is_inward = (b - a).cross(c - b).dot(given[0] + given[1] + given[2]) < 0.0;
+            let mut vertex = |corner: usize| match given[corner] {
+                Vec3::ZERO => UNSET,
+                normal if is_inward => vertices.add(surface, points[corner], -normal),
+                normal => vertices.add(surface, points[corner], normal),
+            };
+            [vertex(0), vertex(1), vertex(2)]
+        }));
+        triangles.resize(surface.triangles.len(), [UNSET; 3]);
+        let faces = match triangles.as_flattened().contains(&UNSET) {
+            true => faces(surface).collect(),
+            false => Vec::new(),
+        };
+        Self {
+            vertices,
+            triangles,
+            faces,
         }
     }
 
-    let mut fan = Vec::new();
-    for corner in 0..indices.len() {
-        if indices[corner] == UNSET {
-            smooth_fan(corner, points, &faces, edges, &mut fan);
-            // Weighing by area keeps a large flat face flat beside a narrow bevel.
-            let weighed = fan.iter().map(|&corner| {
-                let face = &faces[corner / 3];
-                face.normal * (face.area * face.angles[corner % 3])
-            });
-            let index = vertices.add(points[corner], weighed.sum::<Vec3>().normalize_or_zero());
-            for &corner in &fan {
-                if indices[corner] == UNSET {
-                    indices[corner] = index;
+    /// Computes the other corners' normals.
+    pub fn finish(mut self, surface: &Surface, edges: &Edges) -> Mesh {
+        let (points, faces) = (surface.triangles.as_flattened(), &self.faces);
+        let indices = self.triangles.as_flattened_mut();
+        let mut fan = Vec::new();
+        for corner in 0..3 * faces.len() {
+            if indices[corner] == UNSET {
+                smooth_fan(corner, points, faces, edges, &mut fan);
+                // Weighing by area keeps a large flat face flat beside a narrow bevel.
+                let weighed = fan.iter().map(|&corner| {
+                    let face = &faces[corner / 3];
+                    face.normal * (face.area * face.angles[corner % 3])
+                });
+                let normal = weighed.sum::<Vec3>().normalize_or_zero();
+                let index = self.vertices.add(surface, points[corner], normal);
+                for &corner in &fan {
+                    if indices[corner] == UNSET {
+                        indices[corner] = index;
+                    }
                 }
             }
         }
-    }
-    Mesh {
-        vertices: vertices.list,
-        triangles,
-        ..Mesh::default()
+        Mesh {
+            vertices: self.vertices.list,
+            triangles: self.triangles,
+            ..Mesh::default()
+        }
     }
 }
 
@@ -82,8 +111,7 @@ fn smooth_fan(start: usize, points: &[u32], faces: &[Face], edges: &Edges, fan: 
 }
 
 /// Vertices without repeats.
-struct Vertices<'a> {
-    points: &'a [Vec3],
+struct Vertices {
     directions: Vec<Vec3>,
     list: Vec<Vertex>,
     /// Most points have one vertex, which is found without hashing.
@@ -91,10 +119,9 @@ struct Vertices<'a> {
     others: HashMap<(u32, [u32; 3]), u32>,
 }
 
-impl<'a> Vertices<'a> {
-    fn new(surface: &'a Surface, directions: Vec<Vec3>) -> Self {
+impl Vertices {
+    fn new(directions: Vec<Vec3>) -> Self {
         Self {
-            points: &surface.points,
             list: Vec::with_capacity(directions.len()),
             firsts: vec![UNSET; directions.len()],
             others: HashMap::default(),
@@ -104,7 +131,15 @@ impl<'a> Vertices<'a> {
 
     /// The point's direction stands in for a normal of zero.
     #[inline]
-    fn add(&mut self, point: u32, normal: Vec3) -> u32 {
+    fn add(&mut self, surface: &Surface, point: u32, normal: Vec3) -> u32 {
+        let first = self.firsts[point as usize];
+        match self.list.get(first as usize) {
+            Some(vertex) if vertex.normal == normal => first,
+            _ => self.find_or_add(surface, point, normal),
+        }
+    }
+
+    fn find_or_add(&mut self, surface: &Surface, point: u32, normal: Vec3) -> u32 {
         let direction = self.directions[point as usize];
         let normal = if normal == Vec3::ZERO {
             direction
@@ -124,7 +159,7 @@ impl<'a> Vertices<'a> {
         if *index == UNSET {
             *index = self.list.len() as u32;
             self.list.push(Vertex {
-                position: self.points[point as usize],
+                position: surface.points[point as usize],
                 normal,
                 direction,
                 material: 0.0,

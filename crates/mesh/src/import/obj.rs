@@ -9,7 +9,7 @@ use std::str::SplitAsciiWhitespace;
 use anyhow::{Result, bail};
 use glam::Vec4;
 
-use super::attribute::NONE;
+use super::attribute::{NONE, flipped};
 use super::parts::{self, Label};
 use super::soup::{Corner, Soup};
 use super::text::{self, at_line, quoted};
@@ -37,13 +37,13 @@ pub fn read(bytes: &[u8]) -> Result<Soup> {
                 "v" | "V" => read_vertex(words, &mut soup)?,
                 "vt" | "VT" => {
                     let [u, v] = [(); 2].map(|()| next_number(&mut words).unwrap_or(0.0));
-                    soup.attributes.uvs.add_flipped(u, v);
+                    soup.attributes.uvs.add(flipped(u, v));
                 }
                 keyword @ ("o" | "O" | "g" | "G" | "usemtl" | "USEMTL") => {
                     names.set(keyword, &words.collect::<Vec<_>>().join(" "));
                     soup.begin_part(&names.label);
                 }
-                "vn" | "VN" => soup.add_normal(text::vector(&mut words)?),
+                "vn" | "VN" => _ = soup.attributes.normals.add(text::vector(&mut words)?),
                 "f" | "F" => {
                     let face = Face {
                         line,

@@ -2,8 +2,9 @@
 
 use anyhow::{Result, ensure};
 use glam::{DVec3, Vec2, Vec3, Vec4};
+use rayon::prelude::*;
 
-use super::attribute::{Attribute, NONE};
+use super::attribute::{Attribute, Many, NONE};
 use super::parts::{Label, Parts};
 use super::placement::{Fit, Placement};
 use super::polygon::Triangulator;
@@ -47,7 +48,6 @@ pub struct Soup {
 
 #[derive(Default)]
 pub struct Attributes {
-    /// Unit vectors, or zero for those that were useless.
     pub normals: Attribute<Vec3>,
     pub uvs: Attribute<Vec2>,
     pub colors: Attribute<Vec4>,
@@ -88,23 +88,45 @@ impl Soup {
     /// Returns the position's index.
     #[inline]
     pub fn add_position(&mut self, position: DVec3) -> Result<u32> {
-        ensure!(
-            position.is_finite(),
-            "a vertex has a coordinate that is NaN or infinite"
-        );
-        ensure!(
-            self.positions.len() < MAX_VERTICES,
-            "it has more than the limit of {MAX_VERTICES} vertices"
-        );
         self.positions.push(position);
+        self.check_positions(self.positions.len() - 1)?;
         Ok(self.position_count() - 1)
     }
 
-    /// Exporters write zero or NaN where they found no normal, so such a one is computed later.
+    pub fn add_positions(&mut self, positions: impl Many<DVec3>) -> Result<()> {
+        let first = self.positions.len();
+        self.positions.par_extend(positions);
+        self.check_positions(first)
+    }
+
     #[inline]
-    pub fn add_normal(&mut self, normal: DVec3) {
-        let unit = normal.normalize_or_zero();
-        self.attributes.normals.push(unit.as_vec3());
+    fn check_positions(&self, first: usize) -> Result<()> {
+        ensure!(
+            self.positions[first..].iter().all(|it| it.is_finite()),
+            "a vertex has a coordinate that is NaN or infinite"
+        );
+        ensure!(
+            self.positions.len() <= MAX_VERTICES,
+            "it has more than the limit of {MAX_VERTICES} vertices"
+        );
+        Ok(())
+    }
+
+    /// Triangles of vertices that have all their attributes in one order, from those of `first` on.
+    pub fn add_triangles(
+        &mut self,
+        first: Corner,
+        triangles: impl Many<[u32; 3]> + Clone,
+    ) -> Result<()> {
+        let (start, given) = (self.triangles.len(), &mut self.attributes);
+        check_triangle_count((start + triangles.len()) as u64)?;
+        let from = |first: u32| (triangles.clone()).map(move |each| each.map(|it| first + it));
+        let if_given = |first: u32| (first != NONE).then(|| from(first));
+        given.normals.assign_all(start, if_given(first.normal));
+        given.uvs.assign_all(start, if_given(first.uv));
+        given.colors.assign_all(start, if_given(first.color));
+        self.triangles.par_extend(from(first.position));
+        Ok(())
     }
 
     /// The caller has checked the indices, and has given its own error for a wrong one.

@@ -40,13 +40,12 @@ impl Winding {
             let is_inside_out = shell.volume.is_some() && outward < 0.0;
             member.is_opposed ^ (shell.majority < 0) ^ is_inside_out
         };
-        let numbered = (0..).zip(members);
+        let is_reversed = |&triangle: &u32| {
+            !is_collapsed(surface.triangles[triangle as usize])
+                && must_turn(members[triangle as usize])
+        };
         Self {
-            reversed: numbered
-                .filter_map(|(triangle, member)| {
-                    member.filter(|&member| must_turn(member)).map(|_| triangle)
-                })
-                .collect(),
+            reversed: (0..members.len() as u32).filter(is_reversed).collect(),
             is_closed: !shells.is_empty()
                 && solids().all(|solid| solid.is_some_and(|volume| volume * outward > 0.0)),
         }
@@ -61,30 +60,25 @@ impl Shell {
     }
 }
 
-/// The shells, and for each triangle that has one, a link to its place among them.
-fn shells(surface: &Surface, edges: &Edges) -> (Vec<Shell>, Vec<Option<Link>>) {
-    let (links, is_flawed) = link(surface.triangles.as_flattened(), edges);
+/// The shells, and for each triangle that is not collapsed, a link to its place among them.
+fn shells(surface: &Surface, edges: &Edges) -> (Vec<Shell>, Vec<Link>) {
+    // Each link is replaced in turn by that to its shell.
+    let (mut members, is_flawed) = link(surface.triangles.as_flattened(), edges);
     let mut shells = Vec::new();
     let mut origins = Vec::new();
-    let mut members: Vec<Option<Link>> = Vec::with_capacity(links.len());
-    for (triangle, link) in links.into_iter().enumerate() {
-        if is_collapsed(surface.triangles[triangle]) {
-            members.push(None);
-            continue;
-        }
-        let [a, b, c] = surface.corners(triangle);
-        let member = match members.get(link.to as usize) {
-            Some(&Some(earlier)) => link.then(earlier),
-            _ => {
-                shells.push(Shell {
-                    majority: 0,
-                    volume: Some(0.0),
-                });
-                origins.push(a);
-                Link::own(shells.len() - 1)
-            }
+    for triangle in (0..members.len()).filter(|&each| !is_collapsed(surface.triangles[each])) {
+        let ([a, b, c], link) = (surface.corners(triangle), members[triangle]);
+        let member = if (link.to as usize) < triangle {
+            link.then(members[link.to as usize])
+        } else {
+            shells.push(Shell {
+                majority: 0,
+                volume: Some(0.0),
+            });
+            origins.push(a);
+            Link::own(shells.len() - 1)
         };
-        members.push(Some(member));
+        members[triangle] = member;
 
         let (shell, origin) = (&mut shells[member.to as usize], origins[member.to as usize]);
         let sign = if member.is_opposed { -1 } else { 1 };

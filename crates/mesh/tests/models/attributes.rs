@@ -95,6 +95,11 @@ fn each_format_gives_the_same_uvs_and_colours() {
 }
 
 #[test]
+fn draco_keeps_them() {
+    assert_painted(&load("a.glb", include_bytes!("../data/painted-draco.glb")).mesh);
+}
+
+#[test]
 fn text_gives_the_same_however_it_was_saved() {
     for (name, bytes) in &painted_files()[..2] {
         let text = String::from_utf8(bytes.clone()).unwrap();

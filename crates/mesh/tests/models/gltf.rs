@@ -39,6 +39,20 @@ fn compressed_and_quantized_geometry_loads() {
 }
 
 #[test]
+fn an_accessor_may_be_interleaved_but_not_reach_past_its_view() {
+    let (brick, mut gltf) = (Shape::brick(), Shape::brick().gltf());
+    let spaced = brick.points.iter().flat_map(|&point| [point * 9.0, point]);
+    let view = gltf.add_view(&floats(&spaced.collect::<Vec<_>>()));
+    gltf.json["bufferViews"][view]["byteStride"] = 24.into();
+    gltf.json["accessors"][0]["bufferView"] = view.into();
+    gltf.json["accessors"][0]["byteOffset"] = 12.into();
+    gltf.add_view(&[0; 64]);
+    assert_eq!(gltf.model(), brick.gltf().model());
+    gltf.json["accessors"][0]["byteOffset"] = 16.into();
+    assert_refused("a.glb", gltf.glb(), "accessor");
+}
+
+#[test]
 fn a_glb_may_lack_padding_or_have_bytes_after_its_end() {
     let mut gltf = Shape::brick().gltf();
     assert_brick(&load("a.glb", [gltf.glb(), vec![0; 5]].concat()));

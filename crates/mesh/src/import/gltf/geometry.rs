@@ -5,21 +5,25 @@ use std::rc::Rc;
 use anyhow::{Result, ensure};
 use draco_gltf::PrimitiveMode;
 use glam::{DAffine2, DAffine3, DMat3, DVec3, DVec4};
+use rayon::prelude::*;
 
 use super::nodes::Place;
 use super::numbers::Numbers;
 use super::pose::Blend;
-use crate::import::attribute::NONE;
+use crate::import::attribute::{Many, NONE};
 use crate::import::parts::Label;
 use crate::import::polygon::strip;
 use crate::import::soup::{Corner, Soup};
 
-pub struct Geometry {
-    pub positions: Rc<Numbers>,
-    pub normals: Option<Rc<Numbers>>,
-    pub uvs: Option<Rc<Numbers>>,
+/// Fewer items are not worth handing to another core.
+const BATCH: usize = 1 << 14;
+
+pub struct Geometry<'a> {
+    pub positions: Rc<Numbers<'a>>,
+    pub normals: Option<Rc<Numbers<'a>>>,
+    pub uvs: Option<Rc<Numbers<'a>>>,
     pub uv_transform: DAffine2,
-    pub colors: Option<Rc<Numbers>>,
+    pub colors: Option<Rc<Numbers<'a>>>,
     pub triangles: Vec<[u32; 3]>,
 }
 
@@ -30,17 +34,17 @@ pub fn triangles(
 ) -> Result<Vec<[u32; 3]>> {
     let count = indices.as_ref().map_or(vertex_count, Numbers::count);
     let vertices = |corners: [usize; 3]| match &indices {
-        Some(indices) => corners.map(|corner| indices.get::<1>(corner)[0] as u32),
+        Some(indices) => corners.map(|corner| indices.index(corner)),
         None => corners.map(|corner| corner as u32),
     };
     let triangles: Vec<[u32; 3]> = match mode {
         PrimitiveMode::TriangleStrip => strip(count).map(vertices).collect(),
         PrimitiveMode::TriangleFan => (2..count).map(|c| vertices([0, c - 1, c])).collect(),
-        _ => (0..count / 3)
+        _ => ((0..count / 3).into_par_iter().with_min_len(BATCH))
             .map(|t| vertices([3 * t, 3 * t + 1, 3 * t + 2]))
             .collect(),
     };
-    if let Some(&highest) = triangles.as_flattened().iter().max() {
+    if let Some(highest) = triangles.as_flattened().iter().copied().max() {
         ensure!(
             (highest as usize) < vertex_count,
             "vertex index {highest} is out of range: it has {vertex_count}, numbered from 0"
@@ -49,7 +53,7 @@ pub fn triangles(
     Ok(triangles)
 }
 
-impl Geometry {
+impl Geometry<'_> {
     /// Moves each vertex into the world by its own transform.
     pub fn skin(&mut self, blend: &Blend) {
         let transformed = |vectors: &Numbers, by: fn(DAffine3, DVec3) -> DVec3| {
@@ -98,23 +102,18 @@ impl Geometry {
     /// Adds the UVs and the colours, which all copies share. Returns the indices of the first.
     fn add_paint(&self, vertices: &[u32], soup: &mut Soup) -> Corner {
         let (mut first, given) = (Corner::bare(NONE), &mut soup.attributes);
-        let vertices = || vertices.iter().map(|&vertex| vertex as usize);
-        if let Some(uvs) = &self.uvs {
-            first.uv = given.uvs.count();
-            for vertex in vertices() {
-                let uv = self.uv_transform.transform_point2(uvs.get(vertex).into());
-                given.uvs.add(uv.as_vec2());
-            }
+        if let Some(uvs) = self.uvs.as_deref() {
+            let transform = self.uv_transform;
+            let uv = |vertex| transform.transform_point2(uvs.get(vertex).into());
+            first.uv = given.uvs.add_all(each(vertices).map(uv));
         }
-        if let Some(colors) = &self.colors {
-            first.color = given.colors.count();
-            for vertex in vertices() {
-                let color = match colors.width() {
-                    3 => DVec3::from(colors.get(vertex)).extend(1.0),
-                    _ => DVec4::from(colors.get(vertex)),
-                };
-                given.colors.add(color.min(DVec4::ONE).as_vec4());
-            }
+        if let Some(colors) = self.colors.as_deref() {
+            let color = |vertex| match colors.width() {
+                3 => DVec3::from(colors.get(vertex)).extend(1.0),
+                _ => DVec4::from(colors.get(vertex)),
+            };
+            let colors = each(vertices).map(|vertex| color(vertex).as_vec4());
+            first.color = (given.colors).add_all(colors.map(|it| it.map(|part| part.min(1.0))));
         }
         first
     }
@@ -126,29 +125,23 @@ impl Geometry {
         transform: &DAffine3,
         soup: &mut Soup,
     ) -> Result<()> {
+        let (positions, for_normals) = (&*self.positions, for_normals(transform.matrix3));
+        let position = |vertex| transform.transform_point3(positions.get(vertex).into());
         first.position = soup.position_count();
-        first.normal = self.normals.as_ref().map_or(NONE, |_| soup.normal_count());
+        soup.add_positions(each(vertices).map(position))?;
+        if let Some(normals) = self.normals.as_deref() {
+            let normal = |vertex| for_normals * DVec3::from(normals.get(vertex));
+            first.normal = soup.attributes.normals.add_all(each(vertices).map(normal));
+        }
         let is_mirrored = transform.matrix3.determinant() < 0.0;
-        let for_normals = for_normals(transform.matrix3);
-        for &vertex in vertices {
-            let position = self.positions.get(vertex as usize).into();
-            soup.add_position(transform.transform_point3(position))?;
-            if let Some(normals) = &self.normals {
-                soup.add_normal(for_normals * DVec3::from(normals.get(vertex as usize)));
-            }
-        }
-        for &[a, b, c] in &self.triangles {
-            let wound = if is_mirrored { [a, c, b] } else { [a, b, c] };
-            // `NONE` is the highest number, so it stays.
-            soup.add_triangle(wound.map(|vertex| Corner {
-                position: first.position + vertex,
-                normal: first.normal.saturating_add(vertex),
-                uv: first.uv.saturating_add(vertex),
-                color: first.color.saturating_add(vertex),
-            }))?;
-        }
-        Ok(())
+        let wound = |&[a, b, c]: &[u32; 3]| if is_mirrored { [a, c, b] } else { [a, b, c] };
+        let triangles = self.triangles.par_iter().with_min_len(BATCH);
+        soup.add_triangles(first, triangles.map(wound))
     }
+}
+
+fn each(vertices: &[u32]) -> impl Many<usize> {
+    (vertices.par_iter().with_min_len(BATCH)).map(|&vertex| vertex as usize)
 }
 
 /// The inverse transpose times the determinant's size, which exists even for a scale of zero.

@@ -1,6 +1,5 @@
-//! Forgiving the slips that exporters make in a GLB's container, which the parser does not.
-
-use std::borrow::Cow;
+//! A GLB's container. The library's reader would copy its data, and forgive none of the slips that
+//! exporters make: bytes after the end, and chunks without padding.
 
 use anyhow::{Context, Result, ensure};
 
@@ -14,49 +13,38 @@ pub const OLD_VERSION: &str = "it is glTF 1.0, which is not read: convert it to 
 
 const CUT_SHORT: &str = "the file is cut short";
 
-/// The file without bytes after its end, and with each chunk padded to a multiple of four bytes.
-pub fn tidy(bytes: &[u8]) -> Result<Cow<'_, [u8]>> {
-    let (version, length) = (word(bytes, 4)?, word(bytes, 8)?);
+/// The JSON, and the binary chunk if there is one.
+pub fn split(mut bytes: Vec<u8>) -> Result<(Vec<u8>, Option<Vec<u8>>)> {
+    let (version, length) = (word(&bytes, 4)?, word(&bytes, 8)?);
     ensure!(version != 1, OLD_VERSION);
     ensure!(
         version == 2,
         "it is a GLB of version {version}, and only 2 is read"
     );
-    let bytes = bytes.get(..length.max(HEADER_BYTES)).with_context(|| {
-        format!(
-            "{CUT_SHORT}: its header counts {length} bytes, and it holds {}",
-            bytes.len()
-        )
-    })?;
-
-    let (mut rest, mut chunks) = (&bytes[HEADER_BYTES..], Vec::new());
-    while !rest.is_empty() {
-        let end = word(rest, 0)?.saturating_add(CHUNK_HEADER_BYTES);
-        let (chunk, after) = rest
-            .split_at_checked(end)
-            .context("a chunk is longer than the file")?;
-        chunks.push(chunk);
-        rest = after;
+    ensure!(
+        length <= bytes.len(),
+        "{CUT_SHORT}: its header counts {length} bytes, and it holds {}",
+        bytes.len()
+    );
+    let (mut start, mut json, mut binary) = (HEADER_BYTES, None, None);
+    while start < length {
+        let first = start + CHUNK_HEADER_BYTES;
+        let end = first.saturating_add(word(&bytes, start)?);
+        ensure!(end <= length, "a chunk is longer than the file");
+        match &bytes[start + 4..first] {
+            b"JSON" => _ = json.get_or_insert(first..end),
+            b"BIN\0" => _ = binary.get_or_insert(first..end),
+            _ => {}
+        }
+        start = end;
     }
-    if chunks.iter().all(|chunk| chunk.len() % 4 == 0) {
-        return Ok(bytes.into());
-    }
-
-    let mut padded = bytes[..HEADER_BYTES].to_vec();
-    for chunk in chunks {
-        let length = (chunk.len() - CHUNK_HEADER_BYTES).next_multiple_of(4);
-        padded.extend(u32::try_from(length)?.to_le_bytes());
-        padded.extend(&chunk[4..]);
-        let filler = if chunk[4..].starts_with(b"JSON") {
-            b' '
-        } else {
-            0
-        };
-        padded.resize(padded.len().next_multiple_of(4), filler);
-    }
-    let length = u32::try_from(padded.len())?;
-    padded[8..HEADER_BYTES].copy_from_slice(&length.to_le_bytes());
-    Ok(padded.into())
+    let json = bytes[json.context("it has no JSON chunk")?].to_vec();
+    let binary = binary.map(|range| {
+        bytes.truncate(range.end);
+        bytes.drain(..range.start);
+        bytes
+    });
+    Ok((json, binary))
 }
 
 fn word(bytes: &[u8], start: usize) -> Result<usize> {

@@ -8,6 +8,8 @@ mod numbers;
 mod pose;
 mod primitive;
 
+use std::borrow::Cow;
+use std::cell::Cell;
 use std::io;
 use std::path::Path;
 
@@ -24,6 +26,9 @@ use primitive::Primitives;
 
 /// Bounds what compressed and sparse data may expand to.
 const MAX_BUFFER_BYTES: usize = 1 << 30;
+
+/// The name that a GLB's own buffer is given.
+const BINARY_CHUNK: &str = "binary-chunk";
 
 /// The starts of the names of extensions that are read, or that have no bearing on geometry.
 const KNOWN_EXTENSIONS: [&str; 15] = [
@@ -49,10 +54,9 @@ type ReadBeside<'a> = &'a dyn Fn(&Path) -> io::Result<Vec<u8>>;
 
 pub fn read(bytes: Vec<u8>, read_beside: ReadBeside) -> Result<Soup> {
     let file = match bytes.starts_with(b"glTF") {
-        true => open(&glb::tidy(&bytes)?, read_beside)?,
-        false => open(encoding_rs::UTF_8.decode(&bytes).0.as_bytes(), read_beside)?,
+        true => glb::split(bytes).and_then(|(json, binary)| open(json, binary, read_beside))?,
+        false => open(bytes, None, read_beside)?,
     };
-    drop(bytes);
     let document = file.document();
     let placements = nodes::placements(&file)?;
 
@@ -88,13 +92,27 @@ pub fn read(bytes: Vec<u8>, read_beside: ReadBeside) -> Result<Soup> {
     Ok(soup)
 }
 
-fn open(bytes: &[u8], read_beside: ReadBeside) -> Result<Import> {
+fn open(json: Vec<u8>, binary: Option<Vec<u8>>, read_beside: ReadBeside) -> Result<Import> {
+    let text = encoding_rs::UTF_8.decode(&json).0;
+    let mut document = Document::from_json_bytes(text.as_bytes()).map_err(explain)?;
     // An old version or an unknown extension explains any other failure, so it is looked for first.
-    let container =
-        draco_gltf::parse_gltf_container(bytes).map_err(|error| explain(error.into()))?;
-    check_support(&Document::from_json_bytes(container.json).map_err(explain)?)?;
+    check_support(&document)?;
+    // A buffer that has a name is handed over without a copy.
+    let first = document.as_json().at("buffers").at(0);
+    let mut text = Cow::Borrowed(text.as_bytes());
+    if binary.is_some() && first.is_object() && first.get("uri").is_none() {
+        document.as_value_mut()["buffers"][0]["uri"] = BINARY_CHUNK.into();
+        text = document.to_minified_json_bytes().into();
+    }
+    drop(document);
 
+    let binary = Cell::new(binary);
     let resolver = |uri: &str| {
+        if uri == BINARY_CHUNK
+            && let Some(bytes) = binary.take()
+        {
+            return Ok(bytes);
+        }
         let name = percent_decode_str(uri)
             .decode_utf8_lossy()
             .replace('\\', "/");
@@ -116,7 +134,7 @@ fn open(bytes: &[u8], read_beside: ReadBeside) -> Result<Import> {
         },
         ..ImportOptions::default()
     };
-    draco_gltf::import_slice_with_options(bytes, &options).map_err(explain)
+    draco_gltf::import_slice_with_options(&text, &options).map_err(explain)
 }
 
 fn check_support(document: &Document) -> Result<()> {

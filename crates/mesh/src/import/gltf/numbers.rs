@@ -1,15 +1,19 @@
 //! The contents of an accessor, in whichever type the file stores them.
 
+use std::borrow::Cow;
+
 use anyhow::{Context, Result, ensure};
 use draco_gltf::ComponentType::{self, F32, F64, I8, I16, U8, U16, U32};
-use draco_gltf::{Import, PackedAttribute, PackedIndices};
+use draco_gltf::{Import, JsonRef, PackedAttribute, PackedIndices};
 use glam::DVec3;
 
 use super::json::explain;
 
-/// Items of equal width, without gaps.
-pub struct Numbers {
-    bytes: Vec<u8>,
+/// Items of equal width.
+pub struct Numbers<'a> {
+    bytes: Cow<'a, [u8]>,
+    /// Bytes from one item to the next.
+    stride: usize,
     kind: ComponentType,
     /// Numbers in an item.
     width: usize,
@@ -18,8 +22,11 @@ pub struct Numbers {
     is_normalized: bool,
 }
 
-impl Numbers {
-    pub fn read(file: &Import, accessor: usize, width: usize) -> Result<Self> {
+impl<'a> Numbers<'a> {
+    pub fn read(file: &'a Import, accessor: usize, width: usize) -> Result<Self> {
+        if let Some(numbers) = Self::in_place(file, accessor, width) {
+            return Ok(numbers);
+        }
         let read = || {
             let data = file
                 .accessor_source()
@@ -29,6 +36,41 @@ impl Numbers {
             Self::new(data.bytes, kind, width, data.count, data.normalized)
         };
         read().with_context(|| format!("accessor {accessor}"))
+    }
+
+    /// A plain accessor that is in order needs no copy. The library unpacks or refuses any other.
+    fn in_place(file: &'a Import, accessor: usize, width: usize) -> Option<Self> {
+        let number = |item: JsonRef, key: &str| usize::try_from(item.at(key).as_u64()?).ok();
+        let root = file.document().as_json();
+        let accessor = root.at("accessors").at(accessor);
+        let shape = *["SCALAR", "VEC2", "VEC3", "VEC4"].get(width - 1)?;
+        if accessor.get("sparse").is_some() || accessor.at("type").as_str() != Some(shape) {
+            return None;
+        }
+        let kind = ComponentType::from_gltf(accessor.at("componentType").as_u64()?);
+        let (kind, count) = (kind.filter(is_known)?, number(accessor, "count")?);
+        let view = root.at("bufferViews").at(number(accessor, "bufferView")?);
+        let size = width * kind.byte_width();
+        let stride = Some(number(view, "byteStride").unwrap_or(size)).filter(|&it| it >= size)?;
+        let length = count
+            .checked_sub(1)?
+            .checked_mul(stride)?
+            .checked_add(size)?;
+        let within = |bytes: &'a [u8], item: JsonRef, length: usize| {
+            bytes
+                .get(number(item, "byteOffset").unwrap_or(0)..)?
+                .get(..length)
+        };
+        let buffer = file.resources.buffers.get(number(view, "buffer")?)?;
+        let bytes = within(buffer, view, number(view, "byteLength")?)?;
+        Some(Self {
+            bytes: within(bytes, accessor, length)?.into(),
+            stride,
+            kind,
+            width,
+            count,
+            is_normalized: accessor.at("normalized").as_bool() == Some(true),
+        })
     }
 
     pub fn of_attribute(packed: &PackedAttribute, width: usize) -> Result<Self> {
@@ -46,6 +88,7 @@ impl Numbers {
         let numbers = vectors.flat_map(|vector| vector.to_array());
         Self {
             bytes: numbers.flat_map(f64::to_le_bytes).collect(),
+            stride: size_of::<DVec3>(),
             kind: F64,
             width: 3,
             count,
@@ -60,14 +103,15 @@ impl Numbers {
         count: usize,
         is_normalized: bool,
     ) -> Result<Self> {
-        let kind = kind.filter(|kind| matches!(kind, I8 | U8 | I16 | U16 | U32 | F32 | F64));
+        let kind = kind.filter(is_known);
         let kind = kind.context("its componentType is not one of glTF 2.0")?;
         ensure!(
             Some(bytes.len()) == count.checked_mul(width * kind.byte_width()),
             "its type is wrong: each item must have {width} numbers"
         );
         Ok(Self {
-            bytes,
+            bytes: bytes.into(),
+            stride: width * kind.byte_width(),
             kind,
             width,
             count,
@@ -93,27 +137,43 @@ impl Numbers {
 
     #[inline]
     pub fn get<const WIDTH: usize>(&self, item: usize) -> [f64; WIDTH] {
-        std::array::from_fn(|part| self.number(item * self.width + part))
-    }
-
-    #[inline]
-    fn number(&self, index: usize) -> f64 {
-        let (value, largest): (f64, f64) = match self.kind {
-            F32 => return f32::from_le_bytes(self.bytes(index)).into(),
-            F64 => return f64::from_le_bytes(self.bytes(index)),
-            U32 => return u32::from_le_bytes(self.bytes(index)).into(),
-            I8 => (i8::from_le_bytes(self.bytes(index)).into(), 127.0),
-            U8 => (u8::from_le_bytes(self.bytes(index)).into(), 255.0),
-            I16 => (i16::from_le_bytes(self.bytes(index)).into(), 32_767.0),
-            _ => (u16::from_le_bytes(self.bytes(index)).into(), 65_535.0),
+        let fractions = |values: [f64; WIDTH], largest: f64| match self.is_normalized {
+            true => values.map(|value| (value / largest).max(-1.0)),
+            false => values,
         };
-        match self.is_normalized {
-            true => (value / largest).max(-1.0),
-            false => value,
+        match self.kind {
+            F32 => self.item(item, f32::from_le_bytes),
+            F64 => self.item(item, f64::from_le_bytes),
+            U32 => self.item(item, u32::from_le_bytes),
+            I8 => fractions(self.item(item, i8::from_le_bytes), 127.0),
+            U8 => fractions(self.item(item, u8::from_le_bytes), 255.0),
+            I16 => fractions(self.item(item, i16::from_le_bytes), 32_767.0),
+            _ => fractions(self.item(item, u16::from_le_bytes), 65_535.0),
         }
     }
 
-    fn bytes<const SIZE: usize>(&self, index: usize) -> [u8; SIZE] {
-        self.bytes.as_chunks().0[index]
+    /// For items of one number.
+    #[inline]
+    pub fn index(&self, item: usize) -> u32 {
+        let bytes = &self.bytes[item * self.stride..];
+        match self.kind {
+            U32 => u32::from_le_bytes(bytes.as_chunks().0[0]),
+            U16 => u16::from_le_bytes(bytes.as_chunks().0[0]).into(),
+            _ => self.get::<1>(item)[0] as u32,
+        }
     }
+
+    #[inline]
+    fn item<const WIDTH: usize, const SIZE: usize, T: Into<f64>>(
+        &self,
+        item: usize,
+        decode: impl Fn([u8; SIZE]) -> T,
+    ) -> [f64; WIDTH] {
+        let (numbers, _) = self.bytes[item * self.stride..][..WIDTH * SIZE].as_chunks();
+        std::array::from_fn(|part| decode(numbers[part]).into())
+    }
+}
+
+fn is_known(kind: &ComponentType) -> bool {
+    matches!(kind, I8 | U8 | I16 | U16 | U32 | F32 | F64)
 }

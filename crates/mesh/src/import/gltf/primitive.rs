@@ -28,7 +28,7 @@ const MAX_POSE_VALUES: usize = 200_000_000;
 pub struct Primitives<'a> {
     file: &'a Import,
     /// The positions, normals, UVs and colours that were read last. Thousands of primitives may share them.
-    recent: [Option<(AccessorIndex, Rc<Numbers>)>; 4],
+    recent: [Option<(AccessorIndex, Rc<Numbers<'a>>)>; 4],
     /// How many offsets, and fours of joints and of weights, have been read.
     pose_values: usize,
 }
@@ -62,7 +62,12 @@ impl<'a> Primitives<'a> {
         }
     }
 
-    pub fn add(&mut self, primitive: PrimitiveRef, copies: &Copies, soup: &mut Soup) -> Result<()> {
+    pub fn add(
+        &mut self,
+        primitive: PrimitiveRef<'a>,
+        copies: &Copies,
+        soup: &mut Soup,
+    ) -> Result<()> {
         let index = PrimitiveIndex::new(primitive.mesh_index(), primitive.primitive_index());
         let draco = primitive.extension(KHR_DRACO_MESH_COMPRESSION);
         let packed = draco
@@ -107,7 +112,7 @@ impl<'a> Primitives<'a> {
         }
     }
 
-    fn read(&mut self, source: &Source) -> Result<Geometry> {
+    fn read(&mut self, source: &Source<'a>) -> Result<Geometry<'a>> {
         let document = self.file.document();
         let mut vectors = |slot: usize, name: &str, width: usize| {
             let accessor = attribute(source.primitive, name).context("it has no such attribute")?;
@@ -250,8 +255,8 @@ struct Source<'a> {
     packed: Option<PackedGeometry>,
 }
 
-impl Source<'_> {
-    fn attribute(&self, name: &str, width: usize) -> Result<Numbers> {
+impl<'a> Source<'a> {
+    fn attribute(&self, name: &str, width: usize) -> Result<Numbers<'a>> {
         let mut unpacked = self.packed.iter().flat_map(PackedGeometry::attributes);
         if let Some(found) = unpacked.find(|each| each.semantic() == name) {
             return Numbers::of_attribute(found, width);
@@ -261,7 +266,7 @@ impl Source<'_> {
         Numbers::read(self.file, accessor.0, width)
     }
 
-    fn indices(&self) -> Result<Option<Numbers>> {
+    fn indices(&self) -> Result<Option<Numbers<'a>>> {
         let read = |accessor: AccessorIndex| Numbers::read(self.file, accessor.0, 1);
         match &self.packed {
             Some(packed) => packed.indices().map(Numbers::of_indices).transpose(),

@@ -158,7 +158,12 @@ impl Property {
             [kind, name, ..] => (None, kind, name),
             _ => return None,
         };
-        let role = match (length, SLOTS.iter().position(|names| names.contains(&name))) {
+        let role = match (
+            length,
+            SLOTS
+                .iter()
+                .position(|names| names.iter().any(|known| known.eq_ignore_ascii_case(name))),
+        ) {
             (None, Some(slot)) => Role::Single(slot),
             (Some(_), _) if name == "texcoord" => Role::CornerUvs,
             (Some(_), _) if matches!(name, "vertex_indices" | "vertex_index") => Role::Corners,

@@ -9,7 +9,7 @@ mod values;
 use anyhow::{Context, Result, ensure};
 use glam::{DVec3, DVec4, Vec4};
 
-use super::attribute::NONE;
+use super::attribute::{NONE, flipped};
 use super::polygon::strip;
 use super::soup::{Attributes, Corner, Soup};
 use super::text;
@@ -88,11 +88,13 @@ fn read_vertices(element: &Element, values: &mut impl Values, soup: &mut Soup) -
     read_rows(element, values, |row| {
         soup.add_position(DVec3::from_slice(&row.singles[POSITION]))?;
         if has_normals {
-            soup.add_normal(DVec3::from_slice(&row.singles[NORMAL]));
+            soup.attributes
+                .normals
+                .add(DVec3::from_slice(&row.singles[NORMAL]));
         }
         if has_uvs {
             let uv = &row.singles[UV];
-            soup.attributes.uvs.add_flipped(uv[0], uv[1]);
+            soup.attributes.uvs.add(flipped(uv[0], uv[1]));
         }
         if has_colors {
             soup.attributes.colors.add(row.color());
@@ -118,7 +120,7 @@ fn read_faces(element: &Element, values: &mut impl Values, soup: &mut Soup) -> R
         if has_uvs {
             let mut uvs = row.uvs.as_chunks().0.iter();
             for corner in corners.iter_mut() {
-                let add = |&[u, v]: &[f64; 2]| soup.attributes.uvs.add_flipped(u, v);
+                let add = |&[u, v]: &[f64; 2]| soup.attributes.uvs.add(flipped(u, v));
                 corner.uv = uvs.next().map_or(NONE, add);
             }
         }
