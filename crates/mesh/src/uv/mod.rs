@@ -9,4 +9,4 @@ mod tangents;
 mod unwrap;
 
 pub use fault::UvFault;
-pub(crate) use tangents::squared;
+pub(crate) use tangents::orthonormal;

@@ -37,14 +37,14 @@ impl Mesh {
         let (split, mut tangents) =
             Split::by_corner(self.triangles.clone(), self.vertices.len(), of_triangle);
         for (tangent, &source) in tangents.iter_mut().zip(&split.sources) {
-            *tangent = squared(*tangent, self.vertices[source as usize].normal);
+            *tangent = orthonormal(*tangent, self.vertices[source as usize].normal);
         }
         (split, tangents)
     }
 }
 
 /// The nearest tangent that glTF allows beside `normal`.
-pub fn squared(tangent: Vec4, normal: Vec3) -> Vec4 {
+pub fn orthonormal(tangent: Vec4, normal: Vec3) -> Vec4 {
     let normal = normal.normalize_or(Vec3::Y);
     let across = tangent.truncate().reject_from_normalized(normal);
     let across = match across.length_squared() {

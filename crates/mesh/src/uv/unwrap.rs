@@ -1,13 +1,16 @@
 //! New UVs for a mesh: it is cut into flat islands, which are then packed into a square.
 
+use std::borrow::Cow;
+
 use anyhow::{Context, Result, ensure};
 use glam::{Affine2, Mat2, Vec2};
+use hashbrown::HashSet;
 use rayon::prelude::*;
 
 use super::islands::Islands;
 use super::pack::pack;
 use super::sheets::{self, Sheet};
-use crate::edges::Edges;
+use crate::edges::{Edges, is_collapsed};
 use crate::mesh::Mesh;
 use crate::split::{Picker, Split};
 
@@ -27,10 +30,31 @@ const NO_AREA: &str = "its triangles have no area";
 impl Mesh {
     /// UVs that do not overlap, for each vertex of the split, to suit maps of `size` texels a side.
     pub fn unwrap(&self, size: u32) -> Result<(Split, Vec<Vec2>)> {
-        let uvs = corner_uvs(self, GAP / size as f32).context("cannot unwrap it")?;
+        let uvs = corner_uvs(&layers_apart(self), GAP / size as f32).context("cannot unwrap it")?;
         let (triangles, count) = (self.triangles.clone(), self.vertices.len());
         Ok(Split::by_corner(triangles, count, |triangle| uvs[triangle]))
     }
+}
+
+/// Where a sheet is modelled once for each side, four triangles meet at every edge, and each would
+/// be an island. So the second of two triangles at one place is moved beside the model.
+fn layers_apart(mesh: &Mesh) -> Cow<'_, Mesh> {
+    let (point_of, mut seen) = (mesh.point_numbers(), HashSet::<[u32; 3]>::default());
+    let is_repeat = |triangle: &[u32; 3]| {
+        let mut points = triangle.map(|vertex| point_of[vertex as usize]);
+        points.sort_unstable();
+        !is_collapsed(points) && !seen.insert(points)
+    };
+    let repeats: Vec<bool> = mesh.triangles.iter().map(is_repeat).collect();
+    if !repeats.contains(&true) {
+        return Cow::Borrowed(mesh);
+    }
+    let (mut apart, size) = (mesh.clone(), mesh.size());
+    let shifts = apart.cut_seams(|triangle| [if repeats[triangle] { 2.0 * size } else { 0.0 }; 3]);
+    for (vertex, shift) in apart.vertices.iter_mut().zip(shifts) {
+        vertex.position.x += shift;
+    }
+    Cow::Owned(apart)
 }
 
 fn corner_uvs(mesh: &Mesh, gap: f32) -> Result<Vec<[Vec2; 3]>> {

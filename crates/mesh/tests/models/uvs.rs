@@ -126,6 +126,14 @@ fn rough_ground_and_a_long_ribbon_unwrap() {
 }
 
 #[test]
+fn each_side_of_a_doubled_sheet_is_one_island() {
+    for cells in [8, 40] {
+        let sheet = surface(cells, cells, |u, v| dvec3(u, 0.2 * u * v, v)).two_sided();
+        assert_eq!(unwrapped(&sheet, 2048).vertices.len(), sheet.vertices.len());
+    }
+}
+
+#[test]
 fn a_tangle_unwraps() {
     let mut random = fastrand::Rng::with_seed(8);
     for _ in 0..8 {

@@ -11,7 +11,7 @@ use super::binary::Binary;
 use super::material::fraction;
 use crate::mesh::{Mesh, bounds};
 use crate::split::{Picker, Split};
-use crate::uv::squared;
+use crate::uv::orthonormal;
 use crate::write::groups::Group;
 
 #[derive(Clone, Debug)]
@@ -87,7 +87,7 @@ impl Shape<'_> {
             "NORMAL": binary.add_attribute(each().map(normal).map(|it| it.to_array()), None),
         });
         if let Some(tangents) = self.tangents.as_ref().filter(|list| !list.is_empty()) {
-            let items = each().map(move |at| squared(tangents[at], normal(at)).to_array());
+            let items = each().map(move |at| orthonormal(tangents[at], normal(at)).to_array());
             attributes["TANGENT"] = binary.add_attribute(items, None).into();
         }
         if !mesh.uvs.is_empty() {
