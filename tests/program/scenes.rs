@@ -99,6 +99,23 @@ fn one_name_with_two_types_names_both_places() {
 }
 
 #[test]
+fn a_cube_has_the_size_that_it_is_given() {
+    let sandbox = Sandbox::new();
+    sandbox.write("s/red.frag", flat([200, 0, 0]));
+    sandbox.write(
+        "s/scene.toml",
+        "background = '#000000'
+        mesh.block.cube = { size = 1, bevel = 0, divisions = 1 }
+        view.front = { rotate = [0, 0, 0], distance = 2.5 }
+        draw = [{ mesh = 'block', fragment = 'red.frag' }]",
+    );
+    let picture = sandbox.render("s --size 200x200 --msaa 1");
+    let side = 0.5 / 2.0 / (PI / 8.0).tan() * 200.0;
+    let area = picture.count(|[red, ..]| red > 0) as f32;
+    assert!((area.sqrt() - side).abs() < 1.0);
+}
+
+#[test]
 fn views_choose_the_draws_and_the_camera_and_depth_sorts_them() {
     let sandbox = Sandbox::new();
     sandbox.write("s/red.frag", flat([200, 0, 0]));
