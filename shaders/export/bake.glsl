@@ -34,6 +34,8 @@ void main() {
     Point centre = surface_point();
     centre.footprint *= 0.5;
     mat2x3 position_steps = mat2x3(dFdx(centre.position), dFdy(centre.position));
+    // Along the smooth surface and not the triangle, or the facets would show in the normal map.
+    position_steps -= outerProduct(centre.normal, centre.normal * position_steps);
     mat2 uv_steps = mat2(dFdx(centre.uv), dFdy(centre.uv));
 
     Material mean = Material(vec3(0.0), 0.0, 0.0, 0.0, vec3(0.0), 0.0, 0.0, 0.0, 0.0);

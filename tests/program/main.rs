@@ -15,6 +15,7 @@ mod inspection;
 mod keeping;
 mod library;
 mod marble;
+mod materials;
 mod models;
 mod opengl;
 mod other_tools;

@@ -11,7 +11,7 @@ use super::sheet::{Maps, Texel};
 const MAX_OVERLAP: u32 = 512;
 
 /// The two sides are mixed over this many texels, which hides the steps of the path.
-const FEATHER: f32 = 3.0;
+const FEATHER: usize = 3;
 
 /// Base colour, alpha, occlusion, roughness, metallic, height, and last the normal.
 type Channels = [f32; 11];
@@ -69,7 +69,7 @@ impl Maps {
             for offset in 0..cut + seam.margin() {
                 let index = seam.index(step, offset);
                 let distance = offset as f32 - cut as f32 + 0.5;
-                let own_share = (distance / FEATHER.min(reach) + 0.5).clamp(0.0, 1.0);
+                let own_share = (distance / seam.feather() as f32 + 0.5).clamp(0.0, 1.0);
                 // A difference of tone that the path could not avoid fades out to both sides.
                 let fade = (1.0 - distance.abs() / reach).max(0.0).powi(2);
                 let [own, rival] = [index, index + seam.period].map(|it| channels(self.texels[it]));
@@ -116,8 +116,12 @@ impl Maps {
                 .map(|part| part * part)
                 .sum::<f32>()
         };
+        // All that is mixed counts, or the path would graze shapes and leave a trace of their rims.
+        let reach = seam.feather().div_ceil(2);
         let row = |step| {
-            Vec::from_iter((margin..seam.overlap - margin).map(|at| cost(seam.index(step, at))))
+            let across = margin - reach..seam.overlap - margin + reach;
+            let each = Vec::from_iter(across.map(|offset| cost(seam.index(step, offset))));
+            Vec::from_iter(each.windows(2 * reach + 1).map(|near| near.iter().sum()))
         };
         let costs = Vec::from_iter((0..seam.length).map(row));
         let mut path = cheapest_path(&costs, None);
@@ -136,6 +140,10 @@ impl Seam {
     /// The path keeps this far from the strip's sides.
     fn margin(&self) -> usize {
         (self.overlap / 6).max(1)
+    }
+
+    fn feather(&self) -> usize {
+        FEATHER.min(self.margin())
     }
 
     /// The mean of `gaps` around `step`.

@@ -2,12 +2,14 @@
 
 mod desktop;
 mod dropping;
+mod glb;
 mod picture;
 mod process;
 mod sandbox;
 mod stand_in;
 
 pub use desktop::{Desktop, Window};
+pub use glb::{Corner, Glb, sample};
 pub use picture::Picture;
 pub use process::{Outcome, Running, until};
 pub use sandbox::Sandbox;
