@@ -25,15 +25,11 @@ fn main() {
     if allocations::run_as_program() {
         return;
     }
-    let benchmarks: [(&str, fn()); 3] = [
+    filter::run(&[
         ("host", host_work),
         ("iterations", iterations),
         ("scenes", built_in_scenes),
-    ];
-    benchmarks
-        .iter()
-        .filter(|(name, _)| filter::wants(name))
-        .for_each(|(_, run)| run());
+    ]);
 }
 
 /// The scene `s`: a chain of small images, of compute and fragment shaders in turn, and the picture.

@@ -26,16 +26,12 @@ fn main() {
     if allocations::run_as_program() {
         return;
     }
-    let benchmarks: [(&str, fn()); 4] = [
+    filter::run(&[
         ("allocations", allocations),
         ("cpu", cpu),
         ("overhead", overhead),
         ("against", against),
-    ];
-    benchmarks
-        .iter()
-        .filter(|(name, _)| filter::wants(name))
-        .for_each(|(_, run)| run());
+    ]);
 }
 
 fn allocations() {

@@ -19,17 +19,13 @@ const RELOADS: usize = 1000;
 const REPEATS: usize = 7;
 
 fn main() {
-    let benchmarks: [(&str, fn()); 5] = [
+    filter::run(&[
         ("save", save_to_pixels),
         ("idle", idle),
         ("memory", memory_over_reloads),
         ("planet", click_to_level),
         ("snow", save_to_terrain),
-    ];
-    benchmarks
-        .iter()
-        .filter(|(name, _)| filter::wants(name))
-        .for_each(|(_, run)| run());
+    ]);
 }
 
 fn save_to_pixels() {

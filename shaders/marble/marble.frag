@@ -43,8 +43,9 @@ vec3 marble(vec3 position) {
 }
 
 void main() {
+    vec3 albedo = marble(model_position);
     Finish polish = Finish(ambient, diffuse, specular, shininess);
-    color = vec4(blinn_phong(marble(model_position), polish, eye_position, eye_normal, light_position), 1.0);
+    color = vec4(blinn_phong(albedo, polish, eye_position, eye_normal, light_position), 1.0);
 }
 
 // The same stone for `--view studio` and for `export`.
