@@ -43,7 +43,7 @@ impl fmt::Display for Displacement<'_> {
         let first = self.draws[0].shaders[0].path.display();
         write!(
             f,
-            "Its shape on screen comes from the vertex shader {first}"
+            "Its shape on screen comes from the vertex shader {first}, which an export with no NAME runs"
         )?;
         let samplers = shaders().flat_map(|shader| &shader.interface.samplers);
         let names = samplers.filter_map(|it| self.scene.resolve(&it.name).filter(|_| it.used));
