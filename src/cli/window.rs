@@ -1,6 +1,8 @@
 //! `vkmarble [SCENE]`.
 
+use std::env;
 use std::io::{self, Write};
+use std::process::Command;
 
 use anyhow::Result;
 use clap::{Args, value_parser};
@@ -8,7 +10,7 @@ use clap::{Args, value_parser};
 use super::options::{DeviceOptions, PictureOptions, SceneArgument, ValueOptions};
 use crate::app::{Display, Opening, WindowChoices};
 use crate::export;
-use crate::gpu::PresentMode;
+use crate::gpu::{NoNewDevice, PresentMode};
 use crate::render::{
     BuildRequest, Builder, DEFAULT_SIZE, FrameTimer, GpuChoices, Player, Renderer,
 };
@@ -38,13 +40,20 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self) -> Result<()> {
         let source = self.values.source(&self.scene.path)?;
-        self.device.validating(|gpu| match Display::connect() {
+        let outcome = self.device.validating(|gpu| match Display::connect() {
             Ok(display) => self.open(display, source, gpu),
             Err(reason) => {
                 say!("{reason}, so the picture goes to a file");
                 self.render_instead(&source, &gpu)
             }
-        })
+        });
+        match outcome {
+            Err(error) if error.is::<NoNewDevice>() => {
+                say!("{error:#}. Starting again, with your choices");
+                start_again()
+            }
+            outcome => outcome,
+        }
     }
 
     fn open(&self, display: Display, source: Source, gpu: GpuChoices) -> Result<()> {
@@ -97,4 +106,14 @@ impl Arguments {
             export::new_picture(&source.name(), picture)?.display()
         )?)
     }
+}
+
+/// The new process restores what was not saved, as any launch does.
+fn start_again() -> Result<()> {
+    let mut command = Command::new(env::current_exe()?);
+    command.args(env::args_os().skip(1));
+    #[cfg(unix)]
+    return Err(std::os::unix::process::CommandExt::exec(&mut command).into());
+    #[cfg(not(unix))]
+    std::process::exit(command.status()?.code().unwrap_or(1))
 }

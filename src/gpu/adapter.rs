@@ -45,6 +45,7 @@ pub enum DeviceChoice {
 
 pub(super) struct QueueFamily {
     pub index: u32,
+    pub queue_count: u32,
     pub timestamp_bits: u32,
 }
 
@@ -212,6 +213,7 @@ impl Adapter {
             })
             .map(|(index, family)| QueueFamily {
                 index,
+                queue_count: family.queue_count,
                 timestamp_bits: family.timestamp_valid_bits,
             })
             .ok_or_else(|| anyhow!("it has no queue that can draw, compute and present here"))

@@ -83,7 +83,10 @@ impl Buffer {
         })?;
         // SAFETY: a query on the new buffer.
         let requirements = unsafe { device.raw.get_buffer_memory_requirements(handle.raw) };
-        let memory = Memory::new(device, name, requirements, location, Tiling::Linear)?;
+        let memory = match purpose {
+            BufferUse::Download => Memory::for_reading(device, name, requirements)?,
+            _ => Memory::new(device, name, requirements, location, Tiling::Linear)?,
+        };
         let allocation = &memory.allocation;
         // SAFETY: the memory meets the buffer's requirements, and is dropped after it.
         unsafe {
@@ -114,15 +117,12 @@ impl Buffer {
     }
 
     /// The contents of a buffer that the host can see, or nothing for one that it cannot.
-    /// The allocator maps only coherent memory, so no flush or invalidation is needed.
     pub fn bytes(&self) -> &[u8] {
-        self.memory
-            .allocation
-            .mapped_slice()
-            .map_or(&[], |bytes| &bytes[..self.size])
+        self.memory.bytes().map_or(&[], |bytes| &bytes[..self.size])
     }
 
-    /// The same for writing. `&mut` proves that no `Commands` hold the buffer.
+    /// The same for writing. `&mut` proves that no `Commands` hold the buffer. What the host writes is
+    /// in coherent memory, and needs no flush.
     pub fn bytes_mut(&mut self) -> &mut [u8] {
         self.memory
             .allocation

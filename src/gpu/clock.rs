@@ -20,8 +20,18 @@ impl Clock {
         })
     }
 
+    /// The start and the length of the time between two readings. A driver that missed one gives
+    /// zero for it, or leaves the two out of order.
+    pub fn interval(&mut self, readings @ [from, to]: [u64; 2]) -> Option<(f64, f64)> {
+        if readings.contains(&0) {
+            return None;
+        }
+        let (start, end) = (self.milliseconds(from), self.milliseconds(to));
+        (end >= start).then_some((start, end - start))
+    }
+
     /// Milliseconds from the first reading to this one, which may be a little older than the last.
-    pub fn milliseconds(&mut self, reading: u64) -> f64 {
+    fn milliseconds(&mut self, reading: u64) -> f64 {
         let step = reading.wrapping_sub(self.last_reading.replace(reading).unwrap_or(reading));
         // Shifting up drops the invalid bits, and shifting back extends the sign.
         let invalid_bits = 64 - self.valid_bits;
@@ -56,6 +66,16 @@ mod tests {
                 elapsed += random.i64(-1000..1 << 33);
             }
         }
+    }
+
+    #[test]
+    fn a_zero_or_unordered_reading_gives_no_interval_and_leaves_the_clock_right() {
+        let mut clock = Clock::new(36, 1000.0).unwrap();
+        assert_eq!(clock.interval([1000, 3000]), Some((0.0, 2.0)));
+        for readings in [[0, 4000], [4000, 0], [5000, 4000]] {
+            assert_eq!(clock.interval(readings), None);
+        }
+        assert_eq!(clock.interval([6000, 6000]), Some((5.0, 0.0)));
     }
 
     #[test]

@@ -10,7 +10,6 @@ use ash::vk;
 
 use super::access::Access;
 use super::barrier::Tracker;
-use super::device::RawPool;
 use super::journal::Journal;
 use super::owned::Owned;
 use super::pool::Pool;
@@ -25,9 +24,15 @@ const WAIT_SLICE: Duration = Duration::from_millis(250);
 /// A wait of up to this long is a poll, whose caller counts the time itself.
 const LONGEST_POLL: Duration = Duration::from_millis(50);
 
+/// Windows resets a GPU that spends about 2 s on one submission. At the default time limit of 5 s
+/// for a million pixels or invocations, that is the time of this many.
+const TEXELS_A_SUBMISSION: usize = 400_000;
+
 /// A command buffer with its pool and its fence.
 pub struct Commands {
     pool: Arc<Pool>,
+    /// Those of this recording that [`Recording::split`] has ended.
+    earlier_pools: Vec<Arc<Pool>>,
     fence: Arc<Owned<vk::Fence>>,
     queries: Option<Queries>,
     /// Everything that the recorded commands refer to.
@@ -47,6 +52,7 @@ impl Commands {
         let held = Vec::with_capacity(64);
         Ok(Self {
             pool: pool.into(),
+            earlier_pools: Vec::new(),
             fence: fence.into(),
             queries: None,
             held,
@@ -81,17 +87,11 @@ impl Commands {
         self.finish(limit)?;
         // The last recording may have been given up.
         self.tracker.clear();
+        self.earlier_pools.clear();
         self.tracker.journal = self.pool.device.journal.lock().clone();
-        let (device, RawPool { pool, buffer }) = (&self.pool.device.raw, self.pool.raw);
-        let info = vk::CommandBufferBeginInfo::default()
-            .flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
-        // SAFETY: the GPU is done with the buffer, and `&mut self` excludes other threads.
-        unsafe {
-            device.reset_command_pool(pool, vk::CommandPoolResetFlags::empty())?;
-            device.begin_command_buffer(buffer, &info)?;
-        }
+        self.pool.begin()?;
         if let Some(queries) = &mut self.queries {
-            queries.begin(buffer);
+            queries.begin(self.pool.raw.buffer);
         }
         Ok(Recording(self))
     }
@@ -188,6 +188,7 @@ impl Drop for Commands {
         if self.is_stuck() {
             let in_use = Box::new((
                 self.pool.clone(),
+                mem::take(&mut self.earlier_pools),
                 self.fence.clone(),
                 self.queries.take(),
                 mem::take(&mut self.held),
@@ -219,9 +220,11 @@ impl Device {
         if probe.unwrap_or(false) {
             return false;
         }
-        let queue = self.queue.lock();
-        // SAFETY: the queue is locked. It fails only on a lost device, which runs nothing.
-        let _ = unsafe { self.raw.queue_wait_idle(*queue) };
+        for queue in [&self.queue].into_iter().chain(&self.present_queue) {
+            let queue = queue.lock();
+            // SAFETY: the queue is locked. It fails only on a lost device, which runs nothing.
+            let _ = unsafe { self.raw.queue_wait_idle(*queue) };
+        }
         true
     }
 }
@@ -245,9 +248,20 @@ impl Recording<'_> {
 
     /// Like `labelled`, and times it if these commands are measured.
     pub fn timed<T>(&mut self, label: &Label, record: impl FnOnce(&mut Self) -> T) -> T {
+        self.span(label, false, record)
+    }
+
+    pub(super) fn span<T>(
+        &mut self,
+        label: &Label,
+        is_in_pass: bool,
+        record: impl FnOnce(&mut Self) -> T,
+    ) -> T {
         self.labelled(label, |recording| {
             let mut span = None;
-            recording.measure(|queries, commands| span = queries.begin_span(commands, label));
+            recording.measure(|queries, commands| {
+                span = queries.begin_span(commands, label, is_in_pass)
+            });
             let result = record(recording);
             if let Some(span) = span {
                 recording.measure(|queries, commands| queries.end_span(commands, span));
@@ -270,6 +284,32 @@ impl Recording<'_> {
         let result = self.labelled(label, record);
         self.measure(Queries::end_counting);
         result
+    }
+
+    /// How many of `parts` equal parts of some work on `texels` texels one submission should have.
+    /// Work that is being timed stays whole.
+    pub fn parts_a_submission(&self, parts: u32, texels: usize) -> u32 {
+        match self.0.pool.device.driver.resets_hangs && self.0.queries.is_none() {
+            true => parts.div_ceil(
+                texels
+                    .div_ceil(TEXELS_A_SUBMISSION)
+                    .clamp(1, parts as usize) as u32,
+            ),
+            false => parts,
+        }
+    }
+
+    /// What follows goes to the GPU as a submission of its own. Call it outside a pass.
+    pub fn split(&mut self) {
+        // With no memory for another buffer, the work stays in one piece.
+        let next = Pool::new(&self.0.pool.device, "next piece");
+        if let Some(next) = next.ok().filter(|next| next.begin().is_ok()) {
+            self.note("vkQueueSubmit2", || {
+                "the work so far, so that the system sees it end".into()
+            });
+            let ended = mem::replace(&mut self.0.pool, next.into());
+            self.0.earlier_pools.push(ended);
+        }
     }
 
     pub fn submit(self) -> Result<()> {
@@ -310,15 +350,31 @@ impl Recording<'_> {
             .command_buffer_infos(&buffers)
             .signal_semaphore_infos(signals);
         let device = &self.0.pool.device;
-        // SAFETY: the buffer is recording, the fence is unsignalled, and the queue is locked.
+        for pool in self.0.earlier_pools.iter().chain([&self.0.pool]) {
+            // SAFETY: the buffer is recording.
+            unsafe { device.raw.end_command_buffer(pool.raw.buffer) }?;
+        }
+        // It stays locked throughout, since only the last submission leaves everything at rest.
+        let queue = device.queue.lock();
+        for pool in &self.0.earlier_pools {
+            let buffers = [vk::CommandBufferSubmitInfo::default().command_buffer(pool.raw.buffer)];
+            let earlier = vk::SubmitInfo2::default().command_buffer_infos(&buffers);
+            // SAFETY: the buffer has ended, and the queue is locked.
+            unsafe {
+                device
+                    .raw
+                    .queue_submit2(*queue, &[earlier], vk::Fence::null())
+            }
+            .context("submitting to the GPU")?;
+        }
+        // SAFETY: the same, and the fence is unsignalled. It waits for the earlier ones too.
         unsafe {
-            device.raw.end_command_buffer(self.raw())?;
-            let queue = device.queue.lock();
             device
                 .raw
                 .queue_submit2(*queue, &[submission], self.0.fence.raw)
-                .context("submitting to the GPU")?;
         }
+        .context("submitting to the GPU")?;
+        drop(queue);
         self.note("vkQueueSubmit2", String::new);
         self.0.is_pending = true;
         Ok(())

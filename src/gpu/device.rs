@@ -1,4 +1,4 @@
-//! The logical device, with its one queue and its memory allocator.
+//! The logical device, with its queue and its memory allocator.
 
 use std::any::Any;
 use std::mem::ManuallyDrop;
@@ -46,6 +46,8 @@ pub struct Device {
     pub(super) family: QueueFamily,
     /// Vulkan lets one thread at a time use a queue.
     pub(super) queue: Mutex<vk::Queue>,
+    /// A present may wait for the display, and on the same queue would hold up a bake meanwhile.
+    pub(super) present_queue: Option<Mutex<vk::Queue>>,
     pub(super) spare_pools: Mutex<Vec<RawPool>>,
     /// Dropped by hand, because it must go before the device does.
     pub(super) allocator: ManuallyDrop<Mutex<Allocator>>,
@@ -77,9 +79,11 @@ impl Device {
         let driver = DriverTraits::of(&adapter);
         let has_workarounds = driver.workarounds != Workarounds::default();
         let family = adapter.queue_family(surface)?;
+        let has_present_queue = surface.is_some() && family.queue_count > 1;
+        let priorities = vec![1.0; 1 + usize::from(has_present_queue)];
         let queues = [vk::DeviceQueueCreateInfo::default()
             .queue_family_index(family.index)
-            .queue_priorities(&[1.0])];
+            .queue_priorities(&priorities)];
 
         let mut extensions = Vec::new();
         if surface.is_some() {
@@ -173,8 +177,9 @@ impl Device {
         // SAFETY: the adapter has all that `info` asks for, and `info` lives through the call.
         let raw = unsafe { instance.raw.create_device(adapter.raw, &info, None) }
             .with_context(|| format!("opening {}", adapter.name))?;
-        // SAFETY: the device was just made with this queue.
-        let queue = unsafe { raw.get_device_queue(family.index, 0) };
+        // SAFETY: the device was just made with these queues.
+        let queue_at = |index| unsafe { raw.get_device_queue(family.index, index) };
+        let (queue, present_queue) = (queue_at(0), has_present_queue.then(|| queue_at(1)));
 
         const BLOCK: u64 = 32 << 20;
         let allocator = Allocator::new(&AllocatorCreateDesc {
@@ -200,6 +205,7 @@ impl Device {
             clock: Clock::new(family.timestamp_bits, adapter.limits.timestamp_period)
                 .map(Mutex::new),
             queue: Mutex::new(queue),
+            present_queue: present_queue.map(Mutex::new),
             spare_pools: Mutex::default(),
             stranded: Mutex::default(),
             is_abandoned: false.into(),

@@ -22,6 +22,10 @@ pub struct DriverTraits {
     pub shades_on_cpu: bool,
     /// A timestamp is taken tile by tile with the draws after it, unless another timestamp follows.
     pub stamps_late: bool,
+    /// Timestamps inside a render pass are all taken at its end, and a copy on the GPU may miss any.
+    pub defers_stamps: bool,
+    /// Its clocks speed up only after it has been busy for a while.
+    pub ramps_clocks: bool,
     /// What its shaders need added to them.
     pub workarounds: Workarounds,
     /// The layer's checks inside vertex shaders take good buffer addresses for bad ones.
@@ -39,6 +43,8 @@ impl DriverTraits {
             compiles_at_first_draw: is_software,
             resets_hangs: !is_software,
             stamps_late: is_software,
+            defers_stamps: adapter.driver.starts_with("MoltenVK"),
+            ramps_clocks: !is_software,
             shades_on_cpu: is_software,
             workarounds,
             // Seen on lavapipe 22 with layer 1.3.239.

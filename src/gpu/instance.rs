@@ -8,7 +8,7 @@ use ash::{ext, khr, vk};
 use raw_window_handle::RawDisplayHandle;
 
 use super::validation::{self, Validation};
-use super::{MessageLog, messages};
+use super::{MessageLog, loader, messages};
 
 pub(super) const INSTALL_DRIVER: &str = "Install your GPU's Vulkan driver, or Mesa's software one: \
     on Debian and Ubuntu, the packages libvulkan1 and mesa-vulkan-drivers.";
@@ -40,8 +40,7 @@ impl Instance {
         log: Option<Arc<MessageLog>>,
         display: Option<RawDisplayHandle>,
     ) -> Result<Arc<Self>> {
-        // SAFETY: the library is the system's Vulkan loader, and `entry` outlives all its uses.
-        let entry = unsafe { ash::Entry::load() }
+        let entry = loader::load()
             .map_err(|error| anyhow!("cannot load Vulkan ({error}). {INSTALL_DRIVER}"))?;
         let validation = log.as_ref().map(|log| log.validation);
 

@@ -49,6 +49,52 @@ impl Memory {
             device: device.clone(),
         })
     }
+
+    /// For the host to read. The allocator insists on coherent memory, which on recent Intel GPUs
+    /// is uncached and far slower to read, so any cached kind goes first.
+    pub fn for_reading(
+        device: &Arc<Device>,
+        name: &str,
+        mut requirements: vk::MemoryRequirements,
+    ) -> Result<Self> {
+        type Flags = vk::MemoryPropertyFlags;
+        let adapter = &device.adapter;
+        // SAFETY: a query on a device of this instance.
+        let offered =
+            unsafe { (adapter.instance.raw).get_physical_device_memory_properties(adapter.raw) };
+        let types_with = |flags| {
+            let types = (0..).zip(offered.memory_types_as_slice());
+            let fitting = types.filter(|(_, it)| it.property_flags.contains(flags));
+            requirements.memory_type_bits & fitting.fold(0, |bits, (index, _)| bits | 1u32 << index)
+        };
+        let cached = types_with(Flags::HOST_VISIBLE | Flags::HOST_CACHED);
+        let mut location = MemoryLocation::GpuToCpu;
+        if cached != 0 && cached & types_with(Flags::HOST_COHERENT) == 0 {
+            // An invalidation covers whole atoms, which must be this buffer's own.
+            let atom = adapter.limits.non_coherent_atom_size;
+            requirements.size = requirements.size.next_multiple_of(atom);
+            requirements.alignment = requirements.alignment.max(atom);
+            (requirements.memory_type_bits, location) = (cached, MemoryLocation::Unknown);
+        }
+        Self::new(device, name, requirements, location, Tiling::Linear)
+    }
+
+    /// What the GPU has written, or nothing if the host cannot see it.
+    pub fn bytes(&self) -> Option<&[u8]> {
+        let (allocation, bytes) = (&self.allocation, self.allocation.mapped_slice()?);
+        if !(allocation.memory_properties()).contains(vk::MemoryPropertyFlags::HOST_COHERENT) {
+            // SAFETY: the memory is mapped, and `for_reading` has aligned the range. The call fails
+            // only for want of memory, and then the bytes are stale but still there.
+            let _ = unsafe {
+                let range = vk::MappedMemoryRange::default()
+                    .memory(allocation.memory())
+                    .offset(allocation.offset())
+                    .size(allocation.size());
+                self.device.raw.invalidate_mapped_memory_ranges(&[range])
+            };
+        }
+        Some(bytes)
+    }
 }
 
 impl Drop for Memory {

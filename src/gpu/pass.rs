@@ -88,6 +88,17 @@ impl Recording<'_> {
         uses: impl IntoIterator<Item = (&'b Arc<Pipeline>, &'b Arc<Bindings>)>,
         record: impl FnOnce(&mut RenderPass),
     ) {
+        self.render_rows(attachments, 0..attachments[0].image.size()[1], uses, record);
+    }
+
+    /// The same for some rows. The rows above must have been drawn just before.
+    pub fn render_rows<'b>(
+        &mut self,
+        attachments: &[Attachment],
+        rows: Range<u32>,
+        uses: impl IntoIterator<Item = (&'b Arc<Pipeline>, &'b Arc<Bindings>)>,
+        record: impl FnOnce(&mut RenderPass),
+    ) {
         // No barrier can stand inside a pass, so all that its draws read is declared now.
         let mut has_first_use = false;
         for (pipeline, bindings) in uses {
@@ -97,15 +108,19 @@ impl Recording<'_> {
         let mut colors = ArrayVec::<_, MAX_COLORS>::new();
         let mut depth = None;
         for attachment in attachments {
-            let info = self.attach(attachment);
+            let info = self.attach(attachment, rows.start == 0);
             match attachment.image.desc.format {
                 Format::Depth => depth = Some(info),
                 _ => colors.push(info),
             }
         }
         let size = attachments[0].image.size();
+        let area = Rect {
+            min: [0, rows.start],
+            max: [size[0], rows.end],
+        };
         let mut info = vk::RenderingInfo::default()
-            .render_area(Rect::of_size(size).raw())
+            .render_area(area.raw())
             .layer_count(1)
             .color_attachments(&colors);
         if let Some(depth) = &depth {
@@ -119,11 +134,16 @@ impl Recording<'_> {
         unsafe { device.cmd_begin_rendering(raw, &info) };
         self.journal().open("vkCmdBeginRendering", || {
             let each = Vec::from_iter(attachments.iter().map(Attachment::in_words));
-            format!("{}x{} pixels, into {}", size[0], size[1], each.join("; "))
+            format!(
+                "{}x{} pixels, into {}",
+                size[0],
+                rows.len(),
+                each.join("; ")
+            )
         });
         let mut pass = RenderPass(self);
         pass.set_viewport(size, [0.0; 2]);
-        pass.set_scissor(Rect::of_size(size));
+        pass.set_scissor(area);
         record(&mut pass);
         // SAFETY: this ends the pass begun above.
         unsafe { self.device().cmd_end_rendering(self.raw()) };
@@ -152,7 +172,11 @@ impl Recording<'_> {
         });
     }
 
-    fn attach(&mut self, attachment: &Attachment) -> vk::RenderingAttachmentInfo<'static> {
+    fn attach(
+        &mut self,
+        attachment: &Attachment,
+        is_first: bool,
+    ) -> vk::RenderingAttachmentInfo<'static> {
         let Attachment {
             image,
             multisampled,
@@ -175,7 +199,11 @@ impl Recording<'_> {
                     }
                     false => info.clear_value.color = vk::ClearColorValue { float32 },
                 }
-                Contents::Discard
+                if is_first {
+                    Contents::Discard
+                } else {
+                    Contents::Keep
+                }
             }
             None => Contents::Keep,
         };
@@ -203,7 +231,7 @@ impl RenderPass<'_, '_> {
     /// Marks what `record` adds with `label`, and times it if the commands are measured.
     pub fn timed(&mut self, label: &Label, record: impl FnOnce(&mut RenderPass)) {
         self.0
-            .timed(label, |recording| record(&mut RenderPass(recording)));
+            .span(label, true, |recording| record(&mut RenderPass(recording)));
     }
 
     /// Chooses the shaders, and all that they read, for the draws that follow.

@@ -31,6 +31,18 @@ impl Pool {
             device: device.clone(),
         })
     }
+
+    /// Starts its buffer afresh. The GPU must be done with that, and no other thread may use it.
+    pub fn begin(&self) -> VkResult<()> {
+        let (device, RawPool { pool, buffer }) = (&self.device.raw, self.raw);
+        let info = vk::CommandBufferBeginInfo::default()
+            .flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
+        // SAFETY: a pool is lent to one `Commands`, which waits for the GPU before it begins.
+        unsafe {
+            device.reset_command_pool(pool, vk::CommandPoolResetFlags::empty())?;
+            device.begin_command_buffer(buffer, &info)
+        }
+    }
 }
 
 impl Drop for Pool {

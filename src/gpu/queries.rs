@@ -17,10 +17,18 @@ const MAX_TIMESTAMPS: usize = 2 + 3 * MAX_SPANS;
 const COUNTS: usize = 2;
 
 /// A stretch of GPU time, in milliseconds on the device's own clock.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Interval {
     pub start: f64,
+    /// NaN if it was not measured.
     pub duration: f64,
+}
+
+impl Interval {
+    const MISSING: Self = Self {
+        start: 0.0,
+        duration: f64::NAN,
+    };
 }
 
 /// The results of one submission.
@@ -41,6 +49,8 @@ pub(super) struct Queries {
     pub readings: Arc<Buffer>,
     stamps_a_span: usize,
     reserved_spans: usize,
+    /// Those whose timestamps this driver does not take where they stand.
+    deferred_spans: Vec<usize>,
     was_counted: bool,
     results: Measurements,
 }
@@ -82,10 +92,11 @@ impl Queries {
             .into(),
             stamps_a_span: 2 + usize::from(device.driver.stamps_late),
             reserved_spans: 0,
+            deferred_spans: Vec::new(),
             was_counted: false,
             results: Measurements {
                 submitted: Instant::now(),
-                whole: Interval::default(),
+                whole: Interval::MISSING,
                 spans: Vec::new(),
                 invocations: None,
             },
@@ -95,6 +106,7 @@ impl Queries {
     pub fn begin(&mut self, commands: vk::CommandBuffer) {
         (self.reserved_spans, self.was_counted) = (0, false);
         self.results.spans.clear();
+        self.deferred_spans.clear();
         self.reset(commands, 0, 2);
         self.stamp(commands, 0);
     }
@@ -107,9 +119,17 @@ impl Queries {
     }
 
     /// Gives the span's number, unless there is no room for it.
-    pub fn begin_span(&mut self, commands: vk::CommandBuffer, label: &Label) -> Option<usize> {
+    pub fn begin_span(
+        &mut self,
+        commands: vk::CommandBuffer,
+        label: &Label,
+        is_in_pass: bool,
+    ) -> Option<usize> {
         let span = Some(self.results.spans.len()).filter(|&span| span < self.reserved_spans)?;
-        (self.results.spans).push((label.clone(), Interval::default()));
+        (self.results.spans).push((label.clone(), Interval::MISSING));
+        if is_in_pass && self.timestamps.device.driver.defers_stamps {
+            self.deferred_spans.push(span);
+        }
         let first = 2 + self.stamps_a_span * span;
         self.stamp(commands, first);
         if self.stamps_a_span == 3 {
@@ -125,12 +145,26 @@ impl Queries {
 
     pub fn end(&mut self, commands: vk::CommandBuffer) {
         self.stamp(commands, 1);
-        let written = (2 + self.stamps_a_span * self.results.spans.len()) as u32;
-        self.copy(commands, &self.timestamps, written, COUNTS);
+        if !self.timestamps.device.driver.defers_stamps {
+            self.copy(commands, &self.timestamps, self.written() as u32, COUNTS);
+        }
         if let Some(pool) = self.statistics.as_ref().filter(|_| self.was_counted) {
             self.copy(commands, pool, 1, 0);
         }
         self.results.submitted = Instant::now();
+    }
+
+    fn written(&self) -> usize {
+        2 + self.stamps_a_span * self.results.spans.len()
+    }
+
+    /// The timestamps, from the driver and not from the GPU's copy. Any that it lacks is zero.
+    fn ask_driver(&self) -> Vec<u64> {
+        let mut stamps = vec![0; self.written()];
+        let (pool, flags) = (self.timestamps.raw, vk::QueryResultFlags::TYPE_64);
+        // SAFETY: a submission that has finished wrote these queries.
+        let _ = unsafe { (self.device()).get_query_pool_results(pool, 0, &mut stamps, flags) };
+        stamps
     }
 
     fn reset(&self, commands: vk::CommandBuffer, first: u32, count: usize) {
@@ -167,21 +201,30 @@ impl Queries {
     pub fn collect(&mut self) -> &Measurements {
         let (words, _) = self.readings.bytes().as_chunks();
         let word = |index: usize| u64::from_ne_bytes(words[index]);
-        if let Some(clock) = &self.timestamps.device.clock {
+        let device = &self.timestamps.device;
+        let asked = device.driver.defers_stamps.then(|| self.ask_driver());
+        let stamp = |index: usize| {
+            asked
+                .as_ref()
+                .map_or_else(|| word(COUNTS + index), |it| it[index])
+        };
+        if let Some(clock) = &device.clock {
             let mut clock = clock.lock();
             let mut interval = |first: usize| {
-                let start = clock.milliseconds(word(COUNTS + first));
-                Interval {
+                let found = clock.interval([stamp(first), stamp(first + 1)]);
+                found.map_or(Interval::MISSING, |(start, duration)| Interval {
                     start,
-                    duration: (clock.milliseconds(word(COUNTS + first + 1)) - start).max(0.0),
-                }
+                    duration,
+                })
             };
             self.results.whole = interval(0);
             for (index, (_, span)) in self.results.spans.iter_mut().enumerate() {
                 *span = interval(2 + self.stamps_a_span * index);
             }
+            for &index in &self.deferred_spans {
+                self.results.spans[index].1 = Interval::MISSING;
+            }
         }
-
         self.results.invocations = self.was_counted.then_some([word(0), word(1)]);
         &self.results
     }

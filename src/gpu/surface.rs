@@ -23,15 +23,8 @@ pub struct Surface {
 
 impl Surface {
     pub fn new(instance: &Arc<Instance>, window: Arc<dyn WindowHandles>) -> Result<Arc<Self>> {
-        let (display, handle) = (
-            window.display_handle()?.as_raw(),
-            window.window_handle()?.as_raw(),
-        );
         // SAFETY: the surface holds the window and the instance, so both outlive it.
-        let raw = unsafe {
-            ash_window::create_surface(&instance.entry, &instance.raw, display, handle, None)
-        }
-        .context("creating the window's surface")?;
+        let raw = unsafe { create(instance, &*window) }.context("creating the window's surface")?;
         let calls = khr::surface::Instance::new(&instance.entry, &instance.raw);
         Ok(Arc::new(Self {
             raw,
@@ -49,6 +42,30 @@ impl Surface {
         }
         .unwrap_or(false)
     }
+}
+
+/// # Safety
+/// The window and the instance must outlive the surface.
+unsafe fn create(instance: &Instance, window: &dyn WindowHandles) -> Result<vk::SurfaceKHR> {
+    let (display, handle) = (
+        window.display_handle()?.as_raw(),
+        window.window_handle()?.as_raw(),
+    );
+    // The layer that ash-window makes keeps the scale of the display that the window opened on.
+    #[cfg(target_os = "macos")]
+    if let raw_window_handle::RawWindowHandle::AppKit(handle) = handle {
+        let calls = ash::ext::metal_surface::Instance::new(&instance.entry, &instance.raw);
+        // SAFETY: the view is live, and holds its layer.
+        return unsafe {
+            let layer = raw_window_metal::Layer::from_ns_view(handle.ns_view);
+            let info = vk::MetalSurfaceCreateInfoEXT::default().layer(layer.as_ptr().as_ptr());
+            Ok(calls.create_metal_surface(&info, None)?)
+        };
+    }
+    // SAFETY: the caller's promise.
+    Ok(unsafe {
+        ash_window::create_surface(&instance.entry, &instance.raw, display, handle, None)
+    }?)
 }
 
 impl Drop for Surface {

@@ -240,7 +240,12 @@ impl Swapchain {
             .wait_semaphores(&waits)
             .swapchains(&swapchains)
             .image_indices(&indices);
-        let queue = self.handle.device.queue.lock();
+        let device = &self.handle.device;
+        let queue = device
+            .present_queue
+            .as_ref()
+            .unwrap_or(&device.queue)
+            .lock();
         // SAFETY: the slot came from `acquire`, its drawing is submitted, and the queue is locked.
         match unsafe { self.handle.calls.queue_present(*queue, &info) } {
             Ok(is_suboptimal) => self.is_stale |= is_suboptimal,

@@ -23,6 +23,11 @@ pub struct SlowCompile {
     pub(super) holds_queue: bool,
 }
 
+/// Some drivers give no new device to a process that has lost one.
+#[derive(Debug, thiserror::Error)]
+#[error("the GPU was lost, and its driver opens no new device")]
+pub struct NoNewDevice;
+
 /// Whether the driver gave up on the device, as it does when a shader runs for too long.
 pub fn is_device_lost(error: &anyhow::Error) -> bool {
     error.root_cause().downcast_ref() == Some(&vk::Result::ERROR_DEVICE_LOST)

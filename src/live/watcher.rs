@@ -227,17 +227,32 @@ impl Trail {
                     self.follow(&reached.join(target))
                 }
                 _ => {
-                    // Where letter case does not matter, events spell a name as the disk does.
                     let real = fs::canonicalize(&next).ok();
-                    let spelled = real
-                        .as_deref()
-                        .and_then(Path::file_name)
-                        .map(|name| next.with_file_name(name));
+                    let spelled = real.and_then(|real| spelled_like(&next, &real));
                     self.steps.extend(spelled.clone());
                     spelled.unwrap_or(next)
                 }
             };
         }
         reached
+    }
+}
+
+/// Where letter case does not matter, events spell a name as the disk does. The root of a `subst`
+/// or mapped drive has no name, though its `real` path ends in one.
+fn spelled_like(path: &Path, real: &Path) -> Option<PathBuf> {
+    let name = path.file_name().and(real.file_name())?;
+    Some(path.with_file_name(name))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_takes_the_disks_spelling_and_a_root_gains_none() {
+        let spelled = |path: &str, real: &str| spelled_like(path.as_ref(), real.as_ref());
+        assert_eq!(spelled("/a/stone", "/b/Stone"), Some("/a/Stone".into()));
+        assert_eq!(spelled("/", "/projects/stone"), None);
     }
 }

@@ -24,7 +24,7 @@ pub struct Span<'a> {
     pub name: &'a str,
     /// In ms on the GPU's clock.
     pub start: f64,
-    /// In ms.
+    /// In ms. NaN means that the device could not measure it.
     pub duration: f64,
 }
 
@@ -39,18 +39,27 @@ pub(super) struct Slice<T> {
 /// The total of any number of slices, and the first `KEPT` of them for the trace.
 #[derive(Clone, Debug)]
 pub(super) struct Slices<T, const KEPT: usize> {
-    /// `None` until something is measured.
+    /// `None` until something is measured, and for good once any slice is missing.
     pub total: Option<f64>,
+    pub has_missing: bool,
     pub kept: ArrayVec<Slice<T>, KEPT>,
 }
 
 impl<T, const KEPT: usize> Slices<T, KEPT> {
     pub const EMPTY: Self = Self {
         total: None,
+        has_missing: false,
         kept: ArrayVec::new_const(),
     };
 
     pub fn add(&mut self, tag: T, start: f64, duration: f64) {
+        if self.has_missing || duration.is_nan() {
+            *self = Self {
+                has_missing: true,
+                ..Self::EMPTY
+            };
+            return;
+        }
         *self.total.get_or_insert(0.0) += duration;
         if !self.kept.is_full() {
             self.kept.push(Slice {

@@ -159,14 +159,17 @@ impl Recorder {
             series(SeriesName::Wait, &Frame::wait),
             series(SeriesName::Gpu, &Frame::gpu),
         ];
-        let spans = self.spans.iter().map(|(name, column)| {
+        // A span that none of the frames has belongs to a scene that is gone, or to the other side.
+        let drawn = self.spans.iter().filter(|(_, column)| {
+            let mut slices = frames.clone().map(|it| &column[it.id.0 % self.capacity]);
+            slices.any(|it| it.total.is_some() || it.has_missing)
+        });
+        let spans = drawn.map(|(name, column)| {
             series(SeriesName::Span(name.clone()), &|frame| {
                 column[frame.id.0 % self.capacity].total
             })
         });
-        // A span without values belongs to a scene that is gone, or to the other side.
-        let drawn = spans.filter(|series| series.measured().next().is_some());
-        whole_frame.into_iter().chain(drawn).collect()
+        whole_frame.into_iter().chain(spans).collect()
     }
 
     pub(super) fn frames(&self) -> impl Iterator<Item = &Frame> + Clone {

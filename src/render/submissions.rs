@@ -84,7 +84,7 @@ impl Submissions {
         }
         let is_done = timer.waiting(Wait::Fence, || commands.wait(limit))?;
         if is_done && let Some(measured) = commands.retire()? {
-            self.last_gpu_time = Some(measured.whole.duration);
+            self.last_gpu_time = Some(measured.whole.duration).filter(|it| !it.is_nan());
             self.last_invocations = measured
                 .invocations
                 .map(|[vertex, fragment]| Invocations { vertex, fragment });

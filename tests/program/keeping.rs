@@ -66,6 +66,20 @@ fn choices_outlive_a_lost_device_even_if_there_is_no_new_one() {
 }
 
 #[test]
+fn the_program_starts_again_with_its_choices_where_only_a_new_process_gets_a_device() {
+    let sandbox = Sandbox::painting(&paint(BLOCK, COLOR));
+    sandbox.write("one-device-a-process", "");
+    let mut window = Desktop::new().open(&mut troubled(&sandbox, "s --size 480x360"));
+    window.turns([50, 0, 0]);
+    window.settled();
+    choose(&window, TICK_BOX);
+    sandbox.write("lose-the-device", "");
+    window.press("Left");
+    window.program.hear("Starting again");
+    assert!(window.program.hear("restored").contains("green"));
+}
+
+#[test]
 fn what_is_saved_is_no_longer_kept_and_a_damaged_record_is_ignored() {
     let sandbox = Sandbox::painting(&paint(BLOCK, COLOR));
     let window = overlay::open(&sandbox);

@@ -10,6 +10,7 @@ mod editing;
 mod endings;
 mod gates;
 mod geometry;
+mod hardware;
 mod inputs;
 mod inspection;
 mod keeping;

@@ -3,12 +3,12 @@
 use std::thread;
 use std::time::Duration;
 
-use anyhow::{Error, Result};
+use anyhow::{Context, Error, Result};
 
 use super::Editor;
 use crate::app::recovery::{Action, Event};
 use crate::app::window_renderer::WindowRenderer;
-use crate::gpu::is_device_lost;
+use crate::gpu::{NoNewDevice, is_device_lost};
 use crate::live::Configuration;
 
 /// A driver may refuse a new device while its reset is going on.
@@ -102,7 +102,7 @@ impl Editor {
                 renderer = open();
             }
         }
-        let renderer = self.renderer.insert(renderer?);
+        let renderer = self.renderer.insert(renderer.context(NoNewDevice)?);
         self.state.start_worker(&renderer.gpu, renderer.picture)
     }
 }

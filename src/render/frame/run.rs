@@ -13,6 +13,9 @@ use crate::scene::Timeline;
 /// Frames that are drawn and not counted. They pay for first draws and cold caches.
 const WARM_UP_FRAMES: usize = 2 * ROUND_FRAMES;
 
+/// How long a GPU is kept busy before those, for its clocks to rise.
+const RAMP: Duration = Duration::from_millis(500);
+
 /// How long a run goes on after its warm-up.
 #[derive(Clone, Copy)]
 pub enum Length {
@@ -42,6 +45,7 @@ pub struct ProfileRun {
     /// The clock steps evenly, whatever the real rate, so that each run draws the same frames.
     timeline: Timeline,
     drawn: usize,
+    is_ramping: bool,
     since: Instant,
 }
 
@@ -49,6 +53,7 @@ impl ProfileRun {
     /// A run whose clock starts at `start_time` seconds.
     pub fn new(subject: Player, other: Option<Player>, length: Length, start_time: f64) -> Self {
         Self {
+            is_ramping: subject.builder.gpu.device.driver.ramps_clocks,
             subject,
             other,
             first_frame: None,
@@ -72,13 +77,28 @@ impl ProfileRun {
         size: [u32; 2],
         timer: &mut FrameTimer,
     ) -> Result<bool> {
-        if self.drawn == WARM_UP_FRAMES {
+        if self.is_ramping
+            && self
+                .first_frame
+                .is_some_and(|first| self.since.elapsed() > first + RAMP)
+        {
+            // The count of those frames varies, so they must leave no trace in the state.
+            self.other
+                .iter_mut()
+                .chain([&mut self.subject])
+                .for_each(Player::rewind);
+            (self.is_ramping, self.drawn) = (false, 0);
+        }
+        let counted = self
+            .drawn
+            .checked_sub(WARM_UP_FRAMES)
+            .filter(|_| !self.is_ramping);
+        if counted == Some(0) {
             timer.recorder.clear();
         }
-        if self.drawn == 0 || self.drawn == WARM_UP_FRAMES {
+        if self.drawn == 0 || counted == Some(0) {
             self.since = Instant::now();
         }
-        let counted = self.drawn.checked_sub(WARM_UP_FRAMES);
         if counted.is_some_and(|counted| self.is_enough(counted)) {
             timer.rest();
             renderer

@@ -214,16 +214,24 @@ impl BoundPass {
                     .filter(|_| inputs.quality == Quality::Preview);
                 let is_preview = preview.is_some();
                 let attachments = preview.unwrap_or(&self.attachments);
-                let pipelines = draws.iter().map(|draw| draw.pipelines.get(is_preview));
-                recording.render(attachments, pipelines.zip(&self.bindings), |pass| {
-                    if let Some(pixel) = inputs.pixel {
-                        pass.set_viewport(inputs.size, pixel.map(|at| at as f32));
-                    } else if jitter != Vec2::ZERO {
-                        pass.set_viewport(target, jitter.into());
-                    }
-                    for (draw, bindings) in draws.iter().zip(&self.bindings) {
-                        record_draw(pass, draw, bindings, inputs, is_preview);
-                    }
+                let all_rows = 0..attachments[0].image.size()[1];
+                self.in_submissions(recording, all_rows.end, all_rows, |recording, rows| {
+                    let pipelines = draws.iter().map(|draw| draw.pipelines.get(is_preview));
+                    recording.render_rows(
+                        attachments,
+                        rows,
+                        pipelines.zip(&self.bindings),
+                        |pass| {
+                            if let Some(pixel) = inputs.pixel {
+                                pass.set_viewport(inputs.size, pixel.map(|at| at as f32));
+                            } else if jitter != Vec2::ZERO {
+                                pass.set_viewport(target, jitter.into());
+                            }
+                            for (draw, bindings) in draws.iter().zip(&self.bindings) {
+                                record_draw(pass, draw, bindings, inputs, is_preview);
+                            }
+                        },
+                    );
                 });
             }
         }
@@ -240,16 +248,40 @@ impl BoundPass {
         inputs: &PassInputs,
         dispatch: &Dispatch,
         pipeline: &Arc<Pipeline>,
-        mut parts: Range<u32>,
+        parts: Range<u32>,
     ) {
         if dispatch.clears && parts.start == 0 {
             self.clear(recording);
         }
         let shaders = [&dispatch.shader];
         let constants = (inputs.scene).push_constants(shaders, inputs.values, &inputs.moment);
-        while !parts.is_empty() {
-            let (first, count) = self.take_box(&mut parts);
-            recording.dispatch(pipeline, &self.bindings[0], &constants, first, count);
+        self.in_submissions(
+            recording,
+            self.parts().end,
+            parts,
+            |recording, mut parts| {
+                while !parts.is_empty() {
+                    let (first, count) = self.take_box(&mut parts);
+                    recording.dispatch(pipeline, &self.bindings[0], &constants, first, count);
+                }
+            },
+        );
+    }
+
+    /// Cuts some of a run's `total` parts into pieces that the system will not take for a hang.
+    fn in_submissions(
+        &self,
+        recording: &mut Recording,
+        total: u32,
+        parts: Range<u32>,
+        record: impl Fn(&mut Recording, Range<u32>),
+    ) {
+        let step = recording.parts_a_submission(total, self.texel_count);
+        for start in parts.clone().step_by(step as usize) {
+            if step < total {
+                recording.split();
+            }
+            record(recording, start..parts.end.min(start + step));
         }
     }
 
