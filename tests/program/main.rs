@@ -37,6 +37,7 @@ mod snow;
 mod sparks;
 mod stored_scenes;
 mod stores;
+mod studio;
 mod supersampling;
 mod support;
 mod terminal;

@@ -19,11 +19,11 @@ void main() {
 
     // The floor fades with distance, and as the camera sinks through it.
     float is_floor = smoothstep(0.0, 0.1, eye.y - floor_height()) * smoothstep(0.0, 0.02, -ray.y);
-    vec3 shade = mix(vec3(1.0), textureLod(studio_floor_light, floor_place(hit), 0.0).rgb, 0.94 * is_floor);
-    float pool = is_floor / (1.0 + 0.09 * dot(hit, hit));
+    vec3 shade = mix(vec3(1.0), textureLod(studio_floor_light, floor_place(hit), 0.0).rgb, 0.91 * is_floor);
+    float pool = is_floor / (1.0 + 0.13 * dot(hit, hit));
     vec3 aside = cross(eye, ray);
     float glow = 1.0 / (1.0 + 0.3 * dot(aside, aside));
-    vec3 paper = studio_backdrop * (0.2 + 0.65 * pool + 0.4 * glow) * shade * exp2(studio_exposure);
+    vec3 paper = studio_backdrop * (0.18 + 0.85 * pool + 0.4 * glow) * shade * exp2(studio_exposure);
 
     // Half a level of grain keeps so slow a gradient from showing bands.
     paper += (unit_float(hash(ivec2(gl_FragCoord.xy))) - 0.5) * 0.008 * sqrt(paper);

@@ -29,9 +29,9 @@ void main() {
     vec3 paper = studio_backdrop * (0.9 - 1.0 * direction.y);
     vec3 light = mix(paper, walls, smoothstep(-0.12, 0.05, direction.y));
 
-    light += softbox(direction, -62.0, 42.0, vec2(34.0, 27.0)) * 14.5 * vec3(1.0, 0.99, 0.97);
-    light += softbox(direction, 52.0, 16.0, vec2(26.0, 36.0)) * 2.6 * vec3(0.92, 0.96, 1.0);
-    light += softbox(direction, 128.0, 44.0, vec2(44.0, 6.0)) * 11.0;
-    light += softbox(direction, 20.0, 78.0, vec2(76.0, 56.0)) * 0.9;
+    light += softbox(direction, -62.0, 42.0, vec2(30.0, 21.0)) * 22.0 * vec3(1.0, 0.988, 0.975);
+    light += softbox(direction, 58.0, 22.0, vec2(9.0, 44.0)) * 5.5 * vec3(0.92, 0.95, 1.0);
+    light += softbox(direction, 128.0, 44.0, vec2(44.0, 6.0)) * 12.0;
+    light += softbox(direction, 20.0, 78.0, vec2(76.0, 56.0)) * 0.75;
     imageStore(studio_environment, texel, vec4(light, 1.0));
 }

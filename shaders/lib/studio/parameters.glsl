@@ -1,5 +1,5 @@
 uniform float studio_exposure;     // In stops. @range(-3, 3) @default(0)
 uniform float studio_turn;         // Turns the lights about the model, in degrees. @range(-180, 180) @default(0)
 uniform bool studio_floor;         // Without it, the model floats before the scene's background. @default(true)
-uniform vec3 studio_backdrop;      // The paper under and behind the model. @color @default(0.36, 0.37, 0.39)
+uniform vec3 studio_backdrop;      // The paper under and behind the model. @color @default(0.34, 0.345, 0.36)
 uniform bool studio_tone_mapping;  // Without it, the picture holds the light as it is. @default(true)

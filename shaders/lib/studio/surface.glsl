@@ -41,20 +41,21 @@ Lighting gather(vec3 point, vec3 smooth_normal, vec3 normal, vec3 mirror) {
         for (int index = first; index < first + 4; ++index) {
             Light light = light_at(index);
             float facing = dot(normal, light.direction), wrapped = 0.5 + 0.5 * facing;
-            // A wide light sets slowly.
+            // A wide light sets slowly, and the ground is half of the sphere.
             float width = 0.85 * light.radius, risen = clamp(facing + width, 0.0, 2.0 * width);
             float share = index == GROUND ? wrapped : max(facing, risen * risen / (4.0 * width));
-            // That has counted the surface's own horizon, which the shadow map must not count again.
+            float soaking = index == GROUND ? 0.125 + 0.75 * wrapped : 0.79 * wrapped * wrapped;
+            // Those have counted the surface's own horizon, which the shadow map must not count again.
             float clear = smoothstep(-0.1, 0.1 + width, dot(smooth_normal, light.direction));
             float lit = mix(1.0, visible.x, index == GROUND ? float(studio_floor) : clear);
 
             sum.direct += light.color * share * lit;
             sum.blocked += light.color * share * (1.0 - lit);
-            sum.soaked += light.color * wrapped * (index == GROUND ? 1.0 : 0.75 * wrapped) * (0.3 + 0.7 * lit);
-            float near = max(dot(mirror, light.direction), 0.0);
-            near *= near;
-            near *= near;
-            mirrored += vec2(lit, 1.0) * (index == GROUND ? 0.0 : near * near * luminance(light.color));
+            sum.soaked += light.color * soaking * (0.3 + 0.7 * lit);
+            // A light's weight in the reflection is the eighth power of its cosine.
+            float near = index == GROUND ? 0.0 : max(dot(mirror, light.direction), 0.0);
+            near *= near * near * near;
+            mirrored += vec2(lit, 1.0) * near * near * luminance(light.color);
             visible = visible.yzwx;
         }
     }
@@ -84,20 +85,41 @@ float pixel_alpha(float roughness, vec3 normal) {
     return sqrt(roughness * roughness * roughness * roughness + turning + 1e-8);
 }
 
+// A bump, or a pixel on the outline, may face away from the eye. This turns it back.
+vec3 visible_normal(vec3 normal, vec3 view) {
+    return normalize(normal + view * max(0.04 - dot(normal, view), 0.0));
+}
+
+// The tone curve takes off the gloss that even light gives. Between softboxes there is less, and
+// without the rest of it colours would come out darker and stronger than they are.
+vec3 developed(vec3 light, vec3 gloss, vec3 matte) {
+    float exposure = exp2(studio_exposure);
+    float missing = max(DIELECTRIC * min(exposure * luminance(matte), 1.0) - exposure * luminance(gloss), 0.0);
+    light = exposure * (light + gloss);
+    // No `if`: lavapipe 22 may compile a shader that branches on a uniform again for every frame.
+    return mix(light, pbr_neutral(light + 0.8 * missing), bvec3(studio_tone_mapping));
+}
+
 void main() {
     Point point = surface_point();
     Material surface = material(point);
     vec3 albedo = clamp(surface.base_color, 0.0, 1.0);
     float roughness = clamp(surface.roughness, 0.0, 1.0), metallic = clamp(surface.metallic, 0.0, 1.0);
 
+    vec3 here = on_stage(shown_position);
+    vec3 view = normalize(frame.eye * mat3(frame.model) - shown_position);
     vec2 rise = vec2(dFdx(surface.height), dFdy(surface.height));
     float outward = gl_FrontFacing ? 1.0 : -1.0;
-    vec3 smooth_normal = outward * point.normal;
-    vec3 normal = outward * bumped(point.normal, dFdx(shown_position), dFdy(shown_position), rise);
-    vec3 view = normalize(frame.eye * mat3(frame.model) - shown_position);
+    vec3 smooth_normal = visible_normal(outward * point.normal, view);
+    vec3 normal = visible_normal(outward * bumped(point.normal, dFdx(shown_position), dFdy(shown_position), rise), view);
+
+    // In these, x is for the material's own lobe and y for the clear coat's. A pixel on the outline
+    // is not all seen edge on.
+    vec2 alphas = vec2(pixel_alpha(roughness, normal), pixel_alpha(COAT_ROUGHNESS, smooth_normal));
+    vec2 cosines = min(max(vec2(dot(normal, view), dot(smooth_normal, view)), min(12.0 * alphas.y, 0.3)), 1.0);
+
     // A rough lobe leans toward the normal.
     vec3 mirror = normalize(mix(reflect(-view, normal), normal, roughness * roughness * roughness));
-    vec3 here = on_stage(shown_position);
     Lighting lighting = gather(here, smooth_normal, normal, mirror);
 
     // What blocks the light is most likely the same material, which passes some of it on.
@@ -106,35 +128,26 @@ void main() {
     vec3 diffuse = albedo * (1.0 - metallic) * mix(matte, soaked, 0.7 * clamp(surface.translucency, 0.0, 1.0));
 
     // Light that bounces among the facets is not lost (Carmelo Fdez-Aguera, 2019).
-    vec3 head_on = mix(vec3(DIELECTRIC), albedo, metallic);
-    vec2 place = vec2(abs(dot(normal, view)), roughness);
-    vec2 split = textureLod(studio_reflectance, place, 0.0).rg;
-    vec3 once = head_on * split.x + split.y, mean = mix(head_on, vec3(1.0), 1.0 / 21.0);
+    vec3 head_on = mix(vec3(DIELECTRIC), albedo, metallic), mean = mix(head_on, vec3(1.0), 1.0 / 21.0);
+    vec2 split = textureLod(studio_reflectance, vec2(cosines.x, roughness), 0.0).rg;
     float lost = 1.0 - split.x - split.y;
+    vec3 once = head_on * split.x + split.y;
     vec3 again = once * mean * lost / (1.0 - mean * lost);
-    vec3 light = again * matte + (1.0 - once - again) * diffuse;
 
-    // The material's own lobe, and then the clear coat's over all of that.
-    float coat = clamp(surface.clear_coat, 0.0, 1.0) * mix(DIELECTRIC, 1.0, pow(1.0 - min(abs(dot(smooth_normal, view)), 1.0), 5.0));
-    vec2 alphas = vec2(pixel_alpha(roughness, normal), pixel_alpha(COAT_ROUGHNESS, smooth_normal));
-    light = (1.0 - coat) * (light * surface.occlusion + surface.emission);
-    vec3 share = (1.0 - coat) * once * surface.occlusion;
-    vec3 gloss = vec3(0.0);
+    float coat = clamp(surface.clear_coat, 0.0, 1.0) * mix(DIELECTRIC, 1.0, pow(1.0 - cosines.y, 5.0));
+    float occlusion = clamp(surface.occlusion, 0.0, 1.0);
+    vec3 light = (1.0 - coat) * (occlusion * (again * matte + (1.0 - once - again) * diffuse) + surface.emission);
+
+    vec3 gloss = vec3(0.0), share = (1.0 - coat) * occlusion * once;
     for (int lobe = 0; lobe < (coat > 0.0 ? 2 : 1); ++lobe) {
         vec3 floor_light = textureLod(studio_floor_light, floor_place(floor_hit(here, mirror)), 0.0).rgb;
         float is_floor = float(studio_floor) * smoothstep(0.0, 0.1 + alphas.x, -mirror.y) * (1.0 - 0.6 * alphas.x);
         vec3 seen = reflection(mirror, alphas.x) * mix(vec3(1.0), floor_light, is_floor);
         gloss += share * mix(0.6 * albedo * matte, seen, lighting.mirror_lit);
+        // On to the coat.
         share = vec3(coat);
         mirror = reflect(-view, smooth_normal);
         alphas = alphas.yx;
     }
-
-    // The curve takes off the gloss of even light. Between softboxes there is less, and without
-    // the rest of it colours would come out darker and stronger than they are.
-    float missing = max(DIELECTRIC * luminance(matte) - luminance(gloss), 0.0);
-    light = (light + gloss) * exp2(studio_exposure);
-    vec3 shown = pbr_neutral(light + 0.8 * missing * exp2(studio_exposure));
-    // No `if`: lavapipe 22 may compile a shader that branches on a uniform again for every frame.
-    color = vec4(mix(light, shown, bvec3(studio_tone_mapping)), surface.alpha);
+    color = vec4(developed(light, gloss, matte), surface.alpha);
 }
