@@ -52,6 +52,6 @@ void main() {
 Material material(Point point) {
     Material stone = default_material();
     stone.base_color = marble(point.position);
-    stone.roughness = pow(2.0 / (shininess + 2.0), 0.25);  // As wide a highlight, in GGX.
+    stone.roughness = inversesqrt(shininess);
     return stone;
 }

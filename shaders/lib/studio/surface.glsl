@@ -125,20 +125,22 @@ void main() {
     // What blocks the light is most likely the same material, which passes some of it on.
     vec3 matte = lighting.direct + 0.45 * albedo * lighting.blocked;
     vec3 soaked = lighting.soaked * albedo / max(max(albedo.r, albedo.g), max(albedo.b, 1e-4));
-    vec3 diffuse = albedo * (1.0 - metallic) * mix(matte, soaked, 0.7 * clamp(surface.translucency, 0.0, 1.0));
+    vec3 diffuse = albedo * mix(matte, soaked, 0.7 * clamp(surface.translucency, 0.0, 1.0));
 
-    // Light that bounces among the facets is not lost (Carmelo Fdez-Aguera, 2019).
-    vec3 head_on = mix(vec3(DIELECTRIC), albedo, metallic), mean = mix(head_on, vec3(1.0), 1.0 / 21.0);
+    // As a metal in rgb, and as a dielectric in a. Light that bounces among the facets is not lost
+    // (Carmelo Fdez-Aguera, 2019).
+    vec4 head_on = vec4(albedo, DIELECTRIC), mean = mix(head_on, vec4(1.0), 1.0 / 21.0);
     vec2 split = textureLod(studio_reflectance, vec2(cosines.x, roughness), 0.0).rg;
     float lost = 1.0 - split.x - split.y;
-    vec3 once = head_on * split.x + split.y;
-    vec3 again = once * mean * lost / (1.0 - mean * lost);
+    vec4 once = head_on * split.x + split.y;
+    vec4 again = once * mean * lost / (1.0 - mean * lost);
+    vec3 scattered = mix(again.a * matte + (1.0 - once.a - again.a) * diffuse, again.rgb * matte, metallic);
 
     float coat = clamp(surface.clear_coat, 0.0, 1.0) * mix(DIELECTRIC, 1.0, pow(1.0 - cosines.y, 5.0));
     float occlusion = clamp(surface.occlusion, 0.0, 1.0);
-    vec3 light = (1.0 - coat) * (occlusion * (again * matte + (1.0 - once - again) * diffuse) + surface.emission);
+    vec3 light = (1.0 - coat) * (occlusion * scattered + surface.emission);
 
-    vec3 gloss = vec3(0.0), share = (1.0 - coat) * occlusion * once;
+    vec3 gloss = vec3(0.0), share = (1.0 - coat) * occlusion * mix(once.aaa, once.rgb, metallic);
     for (int lobe = 0; lobe < (coat > 0.0 ? 2 : 1); ++lobe) {
         vec3 floor_light = textureLod(studio_floor_light, floor_place(floor_hit(here, mirror)), 0.0).rgb;
         float is_floor = float(studio_floor) * smoothstep(0.0, 0.1 + alphas.x, -mirror.y) * (1.0 - 0.6 * alphas.x);
