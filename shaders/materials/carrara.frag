@@ -10,10 +10,10 @@ uniform float scale;       // Higher makes a finer pattern. @range(0.3, 4) @defa
 uniform float veins;       // How strong they are. @range(0, 3) @default(1)
 uniform float clouds;      // The grey beside them. @range(0, 3) @default(1)
 uniform float polish;      // @range(0, 1) @default(0.95)
-uniform int seed;          // Another block from the quarry. @range(0, 50) @default(9)
+uniform int seed;          // Another block from the quarry. @range(0, 50) @default(2)
 
 // The rock was squeezed along this, so its cracks tend to lie across it.
-const vec3 SQUEEZE = vec3(0.8, 0.36, -0.48);
+const vec3 SQUEEZE = vec3(0.46, 0.36, -0.81);
 
 Material material(Point point) {
     uint family = hash(uint(seed));
