@@ -255,7 +255,7 @@ impl ImageDesc {
 }
 
 /// What a sampler finds outside an image.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Wrap {
     Repeat,
@@ -264,7 +264,7 @@ pub enum Wrap {
 }
 
 /// How a sampler reads between texels.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Filter {
     Nearest,

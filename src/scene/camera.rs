@@ -13,7 +13,7 @@ const DISTANCE_OVER_NEAR: f32 = 100.0;
 const WIDEST_ASPECT: f32 = 4.0;
 
 /// What a drag does.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Turning {
     /// It turns the model any way at all.

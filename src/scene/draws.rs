@@ -39,7 +39,7 @@ pub struct Draw {
 }
 
 /// The faces that a draw leaves out.
-#[derive(Clone, Copy, Debug, PartialEq, Hash, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Cull {
     None,
@@ -48,7 +48,7 @@ pub enum Cull {
 }
 
 /// How a draw joins what was drawn before it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Hash, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Hash, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Blend {
     #[default]

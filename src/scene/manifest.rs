@@ -1,15 +1,19 @@
 //! `scene.toml` as it is written, with the place of everything that may turn out wrong.
+//!
+//! These types are also its JSON schema, so an editor shows their comments to users.
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use toml::Spanned;
 use vkmarble_glsl::{Diagnostic, Diagnostics, Files, Place};
 
 use super::errors::{Loaded, refuse};
+use super::spanned::Spanned;
 use super::{Blend, Cull, STUDIO_VIEW, Turning, Up, unknown};
 use crate::mesh::{Cube, Grid, Sphere, Torus};
 use crate::texels::{Filter, Wrap};
@@ -24,34 +28,60 @@ const MAX_BYTES: usize = 1 << 20;
 /// Tables by name, in the file's order.
 pub type Named<T> = IndexMap<String, Spanned<T>>;
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Manifest {
+    /// The version of this format: 1.
     #[serde(rename = "format")]
     _format: Option<i64>,
+    /// sRGB, as `[r, g, b]` from 0 to 1 or as "#rrggbb".
+    #[schemars(with = "Option<Setting>")]
     pub background: Option<Spanned<toml::Value>>,
     /// A picture of all directions, for the studio.
     pub environment: Option<PathBuf>,
+    /// Images, which shaders sample by name.
     #[serde(default)]
     pub image: Named<ImageEntry>,
+    /// Storage buffers, each filled by a compute shader.
     #[serde(default)]
     pub buffer: Named<BufferEntry>,
+    /// Meshes, which draws name.
     #[serde(default)]
     pub mesh: Named<MeshEntry>,
+    /// Lists of places for meshes, read from an image.
     #[serde(default)]
     pub instances: Named<InstancesEntry>,
+    /// Draws, in their order.
     #[serde(default)]
     pub draw: Vec<Spanned<DrawEntry>>,
+    /// Named cameras. The first is the default.
     #[serde(default)]
     pub view: Named<ViewEntry>,
+    /// Values of the shaders' parameters.
+    #[schemars(with = "Named<Setting>")]
     #[serde(default)]
     pub values: Named<toml::Value>,
+    /// Named sets of values.
+    #[schemars(with = "IndexMap<String, Named<serde_json::Value>>")]
     #[serde(default)]
     pub preset: IndexMap<String, Named<toml::Value>>,
 }
 
+/// What the schema allows for a parameter. Only its shader can tell more.
+struct Setting;
+
+impl JsonSchema for Setting {
+    fn schema_name() -> Cow<'static, str> {
+        "Setting".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({"type": ["number", "boolean", "string", "array"]})
+    }
+}
+
 /// An image of 1024 amplitudes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Spectrum {
     Plain,
@@ -59,17 +89,25 @@ pub enum Spectrum {
     Integrated,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ImageEntry {
+    /// `N`, `[width, height]` or `[x, y, z]`.
     pub size: Option<Spanned<Numbers<u32>>>,
+    /// Perlin noise, baked on the CPU.
     pub perlin: Option<Spanned<PerlinEntry>>,
+    /// The compute shader that fills it.
     pub compute: Option<Spanned<PathBuf>>,
+    /// The image file that it holds.
     pub file: Option<Spanned<PathBuf>>,
+    /// The full-screen shader that fills it.
     pub fragment: Option<Spanned<PathBuf>>,
+    /// A sound's spectrum and waveform.
     pub audio: Option<Spanned<AudioEntry>>,
     pub spectrum: Option<Spanned<Spectrum>>,
+    /// A video's frame at the clock's time.
     pub video: Option<Spanned<PathBuf>>,
+    /// The keys that are down, pressed and toggled.
     pub keyboard: Option<Spanned<bool>>,
     /// The bottom row comes first.
     pub flip: Option<Spanned<bool>>,
@@ -77,10 +115,15 @@ pub struct ImageEntry {
     pub scale: Option<Spanned<f32>>,
     pub wrap: Option<Wrap>,
     pub filter: Option<Spanned<Filter>>,
+    /// `false` gives draws into it one sample a pixel.
     pub msaa: Option<Spanned<bool>>,
+    /// Runs a frame, each going on from the last.
     pub steps: Option<Spanned<u32>>,
+    /// Runs from zero.
     pub iterations: Option<Spanned<u32>>,
+    /// In place of one for each texel.
     pub invocations: Option<Spanned<Numbers<u32>>>,
+    /// It is zeroed before each run.
     pub clear: Option<Spanned<bool>>,
     /// What to divide the sides by, for a quick first look.
     pub draft: Option<Spanned<u32>>,
@@ -93,45 +136,55 @@ pub struct ImageEntry {
 }
 
 /// A sound file, or `true` for none.
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "expected the name of a sound file, or `true`")]
 pub enum AudioEntry {
     File(PathBuf),
     Switch(bool),
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct BufferEntry {
+    /// The compute shader that fills it.
     pub compute: Spanned<PathBuf>,
+    /// Elements in its array.
     pub count: Spanned<u32>,
+    /// Runs a frame, each going on from the last.
     pub steps: Option<Spanned<u32>>,
+    /// Runs from zero.
     pub iterations: Option<Spanned<u32>>,
+    /// In place of one for each element.
     pub invocations: Option<Spanned<Numbers<u32>>>,
+    /// It is zeroed before each run.
     pub clear: Option<Spanned<bool>>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct PerlinEntry {
     pub scale: Option<Numbers<f64>>,
     pub octaves: Option<u32>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct MeshEntry {
     pub torus: Option<Spanned<Torus>>,
     pub sphere: Option<Spanned<Sphere>>,
     pub cube: Option<Spanned<Cube>>,
     pub grid: Option<Spanned<Grid>>,
+    /// `{}`: one triangle that covers the picture.
+    #[schemars(with = "Option<serde_json::Value>")]
     pub screen: Option<Spanned<toml::Value>>,
+    /// A model: glTF, GLB, OBJ, STL or PLY.
     pub file: Option<Spanned<PathBuf>>,
+    /// The surface of a density field.
     pub contour: Option<Spanned<ContourEntry>>,
     pub up: Option<Spanned<Up>>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ContourEntry {
     pub image: Spanned<String>,
@@ -139,24 +192,31 @@ pub struct ContourEntry {
     pub keep_floating: Option<bool>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct InstancesEntry {
     pub image: Spanned<String>,
     pub meshes: Vec<Spanned<String>>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct DrawEntry {
+    /// Its label in timings and in RenderDoc.
     pub name: Option<String>,
     pub mesh: Option<Spanned<String>>,
     pub instances: Option<Spanned<String>>,
+    /// Its vertex shader, in place of a stock one.
     pub vertex: Option<Spanned<PathBuf>>,
+    /// Its fragment shader.
     pub fragment: Option<Spanned<PathBuf>>,
+    /// The images to draw into, in place of the picture.
     pub into: Option<Spanned<Names>>,
+    /// Copies of the mesh.
     pub count: Option<Spanned<u32>>,
+    /// The views that show it, in place of all.
     pub views: Option<Vec<Spanned<String>>>,
+    /// Whether to cut a model's large triangles, for displacement.
     pub subdivide: Option<bool>,
     /// `false` leaves it out of an exported view.
     pub export: Option<bool>,
@@ -168,24 +228,33 @@ pub struct DrawEntry {
     pub blend: Blend,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ViewEntry {
+    /// Degrees about the fixed X, then Y, then Z axis.
     pub rotate: Option<[f32; 3]>,
+    /// The point that the camera looks at.
     pub target: Option<[f32; 3]>,
+    /// From the camera to its target.
     pub distance: Option<f32>,
+    /// The vertical field of view, in degrees.
     pub fov: Option<f32>,
+    /// Degrees a second about the model's Y axis.
     pub spin: Option<f32>,
     pub turn: Option<Turning>,
+    /// Where zooming in stops.
     pub min_distance: Option<f32>,
+    /// Over the ground, for a walker.
     pub eye_height: Option<f32>,
+    /// Of W, A, S and D, in model units a second.
     pub speed: Option<f32>,
+    /// Heights that the camera stays above.
     pub ground: Option<GroundEntry>,
     /// In one model unit, for an export.
     pub metres: Option<f64>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct GroundEntry {
     pub image: Spanned<String>,
@@ -197,7 +266,7 @@ pub struct GroundEntry {
 }
 
 /// One number for all axes, or one for each.
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(
     untagged,
     expecting = "expected a number or a list of numbers (whole and not negative, for a size)"
@@ -217,7 +286,7 @@ impl<T> Numbers<T> {
 }
 
 /// One name, or several.
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "expected a name or a list of names")]
 pub enum Names {
     One(String),

@@ -16,6 +16,7 @@ use vkmarble_glsl::Diagnostic;
 use super::builtin::{self, LIBRARY, MATERIAL_MANIFEST, MATERIALS, without_parents};
 use super::dialect::{self, Home, Translation};
 use super::editing::{edit, set, table_in};
+use super::editor_files;
 use super::files::{LIBRARY_COPY, SceneFiles};
 use super::manifest::MANIFEST;
 use super::{DEFAULT_SCENE, Loader, Scene, Source, unknown};
@@ -227,6 +228,13 @@ fn fill(folder: &Path, mut files: Contents) -> Result<Source> {
     for (path, bytes) in built_in_contents(LIBRARY) {
         let path = Path::new(LIBRARY_COPY).join(path);
         files.entry(path).or_insert(bytes);
+    }
+    for (path, text) in editor_files::all() {
+        // Whatever the user has under that name, or in the way of it, stays.
+        let is_free = |error: io::Error| error.kind() == io::ErrorKind::NotFound;
+        if fs::symlink_metadata(folder.join(path)).is_err_and(is_free) {
+            files.entry(path.into()).or_insert(text.into_bytes());
+        }
     }
     let is_inside = |path: &Path| {
         path.components()

@@ -7,6 +7,7 @@ mod commands;
 mod compiler;
 mod coral;
 mod editing;
+mod editor_files;
 mod endings;
 mod gates;
 mod geometry;

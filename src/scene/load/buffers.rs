@@ -1,13 +1,13 @@
 //! Reading the `[buffer.NAME]` tables.
 
 use indexmap::IndexMap;
-use toml::Spanned;
 
 use super::reading::Reading;
 use super::runs;
 use crate::scene::Buffer;
 use crate::scene::errors::{Loaded, refuse};
 use crate::scene::manifest::{BufferEntry, Named};
+use crate::scene::spanned::Spanned;
 
 const MAX_BUFFERS: usize = 64;
 const MAX_BUFFER_BYTES: usize = 2 << 30;

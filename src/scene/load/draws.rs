@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use toml::Spanned;
 use vkmarble_glsl::{Files, MaterialFunction, STUDIO_WRAPPER, Scalar, Shader, Stage, Type};
 
 use super::reading::Reading;
@@ -11,6 +10,7 @@ use super::runs;
 use crate::mesh::{Primitive, Treatment};
 use crate::scene::errors::{Loaded, refuse};
 use crate::scene::manifest::{Document, DrawEntry, Manifest, Names};
+use crate::scene::spanned::Spanned;
 use crate::scene::{Blend, Cull, Draw, MeshRecipe, Recipe, STUDIO_VIEW, Scene, unknown};
 use crate::texels::Format;
 

@@ -4,7 +4,6 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 
 use indexmap::IndexMap;
-use toml::Spanned;
 use vkmarble_glsl::{Diagnostic, Place};
 
 use super::reading::Reading;
@@ -15,6 +14,7 @@ use crate::scene::errors::{Loaded, refuse};
 use crate::scene::inputs::VideoKeys;
 use crate::scene::manifest::{Document, ImageEntry, Named, Numbers, PerlinEntry};
 use crate::scene::picture::{self, Declared};
+use crate::scene::spanned::Spanned;
 use crate::scene::{DEFAULT_SIZE, Extent, Image, Input, Recipe, Repeat, unknown};
 use crate::texels::{
     Content, Filter, Format, ImageDesc, Sampling, Scalar, Shape, TEXEL_FORMATS, TexelFormat, Wrap,

@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use indexmap::IndexMap;
-use toml::Spanned;
 use vkmarble_glsl::{Compiler, Diagnostic, Diagnostics, MaterialFunction, Shader, Stage};
 
 use super::reading::{Caches, Reading};
@@ -15,6 +14,7 @@ use crate::scene::dialect::{self, Home};
 use crate::scene::errors::{Loaded, refuse};
 use crate::scene::files::{BeforeRead, SceneFiles};
 use crate::scene::manifest::{Document, ImageEntry, Manifest};
+use crate::scene::spanned::Spanned;
 use crate::scene::{Form, MeshRecipe, Scene, Source, builtin, unknown};
 
 const DEFAULT_BACKGROUND: [f32; 3] = [0.16, 0.17, 0.19];

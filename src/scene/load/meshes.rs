@@ -1,13 +1,13 @@
 //! Reading the `[mesh.NAME]` and `[instances.NAME]` tables.
 
 use indexmap::IndexMap;
-use toml::Spanned;
 use vkmarble_glsl::{Diagnostic, Place};
 
 use super::reading::Reading;
 use crate::mesh::{Primitive, contour};
 use crate::scene::errors::{Loaded, refuse};
 use crate::scene::manifest::{ContourEntry, Document, InstancesEntry, MeshEntry, Numbers};
+use crate::scene::spanned::Spanned;
 use crate::scene::{Image, Instances, MeshRecipe, Scene, Up};
 use crate::texels::Shape;
 

@@ -2,13 +2,13 @@
 
 use indexmap::IndexMap;
 use serde::Deserialize;
-use toml::Spanned;
 use vkmarble_glsl::{Diagnostic, Place};
 
 use super::parameters;
 use crate::scene::errors::{Loaded, refuse};
 use crate::scene::manifest::{Document, Named, Numbers};
 use crate::scene::preset::IMAGES;
+use crate::scene::spanned::Spanned;
 use crate::scene::{Preset, Recipe, Scene, VolumeChoices};
 
 #[derive(Deserialize)]

@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
-use toml::Spanned;
 use vkmarble_glsl::{Compiler, Files, Place, Shader, Stage};
 
 use super::inputs::Media;
@@ -15,6 +14,7 @@ use crate::scene::errors::{Loaded, refuse};
 use crate::scene::files::SceneFiles;
 use crate::scene::manifest::Document;
 use crate::scene::picture::{self, Declared};
+use crate::scene::spanned::Spanned;
 use crate::scene::{Source, Up, builtin, frame};
 use crate::texels::Texels;
 

@@ -3,12 +3,12 @@
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use toml::Spanned;
 use vkmarble_glsl::{Shader, Stage};
 
 use super::reading::Reading;
 use crate::scene::errors::{Loaded, refuse};
 use crate::scene::manifest::{Document, Numbers};
+use crate::scene::spanned::Spanned;
 use crate::scene::{Dispatch, Repeat};
 
 const STEPS: RangeInclusive<u32> = 1..=1024;

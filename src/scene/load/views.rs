@@ -5,10 +5,10 @@ use std::ops::RangeInclusive;
 use anyhow::{Result, bail, ensure};
 use glam::Quat;
 use indexmap::IndexMap;
-use toml::Spanned;
 
 use crate::scene::errors::{Loaded, refuse};
 use crate::scene::manifest::{Document, GroundEntry, ViewEntry};
+use crate::scene::spanned::Spanned;
 use crate::scene::{Camera, CameraChoices, Ground, Image, Turning, View};
 use crate::texels::Shape;
 

@@ -25,7 +25,7 @@ pub enum Primitive {
 }
 
 /// A ring around the Y axis.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, schemars::JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Torus {
     /// The radius of the hole.
@@ -39,7 +39,7 @@ pub struct Torus {
 }
 
 /// An icosahedron, divided evenly and blown up.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, schemars::JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Sphere {
     pub radius: f32,
@@ -48,7 +48,7 @@ pub struct Sphere {
 }
 
 /// A cube with rounded edges.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, schemars::JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Cube {
     /// The length of a side.
@@ -60,7 +60,7 @@ pub struct Cube {
 }
 
 /// A flat square that faces up.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, schemars::JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Grid {
     /// The length of a side.
