@@ -19,10 +19,18 @@ const LINK_SETS: [&str; 4] = [
     "shaderc_shared SPIRV-Tools",
 ];
 
+/// With it set, the child is only type-checked for another system, whose shaderc is not at hand.
+const TYPE_CHECK: &str = "VKMARBLE_TYPE_CHECK";
+
 fn main() -> ExitCode {
     println!("cargo::rerun-if-changed=child");
     println!("cargo::rerun-if-changed=src/backend/protocol.rs");
+    println!("cargo::rerun-if-env-changed={TYPE_CHECK}");
     let folders = library_folders();
+    if env::var_os(TYPE_CHECK).is_some() && env::var("TARGET") != env::var("HOST") {
+        let checked = rustc("", &[]).arg("--emit=metadata").status();
+        return ExitCode::from(u8::from(!checked.expect("rustc runs").success()));
+    }
     let mut logs = String::new();
     for libraries in LINK_SETS {
         let output = rustc(libraries, &folders).output().expect("rustc runs");
