@@ -2,7 +2,7 @@
 
 use super::frame::{reads_pose, reads_projection, reads_shift};
 use super::views::{OWN_VIEW, STUDIO_VIEW};
-use super::{Choices, Draw, Scene};
+use super::{Choices, Draw, Scene, Work};
 
 impl Scene {
     /// The views that a user can choose. The studio's may take another load.
@@ -37,6 +37,30 @@ impl Scene {
         let is_shown = |draw: &&Draw| view.is_none_or(|(name, _)| draw.is_in(name));
         let mut draws = self.draws.iter().filter(is_shown);
         draws.any(|draw| draw.instances.is_none() && !self.is_screen(draw))
+    }
+
+    /// Whether the ground of the view in `old` may be another with the values of `new`.
+    pub fn moves_ground(&self, old: &Choices, new: &Choices) -> bool {
+        let view = self.view(old).filter(|_| old != new);
+        let Some(ground) = view.and_then(|(_, view)| view.ground.as_ref()) else {
+            return false;
+        };
+        let groups = self.groups_behind(old, false, [ground.image.as_str()]);
+        let passes = groups.iter().flat_map(|group| &group.passes);
+        let mut shaders = passes.flat_map(|pass| {
+            let drawn = self.draws_of(pass, old).flat_map(|draw| &draw.shaders);
+            drawn.chain(match &pass.work {
+                Work::Dispatch(dispatch) => Some(&dispatch.shader),
+                Work::Upload | Work::Draws(_) => None,
+            })
+        });
+        let [old, new] = [old, new].map(|choices| self.values(choices));
+        let values = self.parameters.iter().zip(old.iter().zip(new.iter()));
+        let changed = Vec::from_iter(values.filter(|(_, (old, new))| old != new));
+        shaders.any(|shader| {
+            let mut used = shader.interface.parameters().filter(|member| member.used);
+            used.any(|member| changed.iter().any(|(it, _)| it.name == member.name))
+        })
     }
 
     fn is_screen(&self, draw: &Draw) -> bool {

@@ -203,3 +203,30 @@ fn a_pan_gives_the_picture_of_a_target_and_the_field_of_view_scales_it() {
     window.sees("the pan", |seen| seen.difference(&wanted) < 0.1);
     window.quit();
 }
+
+#[test]
+fn a_value_that_raises_the_ground_never_shows_it_over_the_eye() {
+    const TICK_BOX: [u32; 2] = [138, 126];
+    let sandbox = slope();
+    let block = "layout(push_constant) uniform P { bool is_high; };";
+    let color =
+        "is_high ? (frame.eye.y > 1.0 ? vec3(0, 200, 0) : vec3(200, 0, 0)) : vec3(0, 0, 200)";
+    sandbox.write(
+        "s/paint.frag",
+        paint(&format!("#include <vkmarble/frame.glsl>\n{block}"), color),
+    );
+    sandbox.edit("s/slope.comp", "float lift;", "bool is_high;");
+    sandbox.edit("s/slope.comp", "lift +", "float(is_high) +");
+    sandbox.edit("s/scene.toml", "lift = 0.0", "");
+    // So many rounds that frames are drawn during the bake.
+    sandbox.edit("s/scene.toml", "[20, 20]", "[20, 20]\niterations = 2000");
+    let window = Window::open(&sandbox, "s --size 480x360");
+    window.turns(BLUE);
+    window.settled();
+    window.click(TICK_BOX);
+    window.sees("the high ground", |seen| {
+        assert!(!seen.is([479, 0], RED));
+        seen.is([479, 0], GREEN)
+    });
+    window.quit();
+}

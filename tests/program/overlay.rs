@@ -398,3 +398,28 @@ fn a_shape_is_chosen_at_a_click_kept_with_the_camera_and_saved() {
     window.quit().said("saved");
     assert!(sandbox.render(WIDE) == nearer);
 }
+
+#[test]
+fn the_viewer_shows_a_shadertoy_buffer_upright() {
+    const IMAGES_HEADING: [u32; 2] = [50, 80];
+    let sandbox = Sandbox::new();
+    let tab = |body| format!("void mainImage(out vec4 c, vec2 p) {{ {body} }}");
+    sandbox.write(
+        "toy/buffer_a.glsl",
+        tab("c = p.y > 180.0 ? vec4(0, 1, 0, 1) : vec4(0, 0, 1, 1);"),
+    );
+    let image = tab("c = texelFetch(iChannel0, ivec2(p), 0);");
+    sandbox.write(
+        "toy/image.glsl",
+        format!("#iChannel0 \"file://buffer_a.glsl\"\n{image}"),
+    );
+    let window = Window::open(&sandbox, "toy/image.glsl --size 480x360");
+    window.turns([0, 255, 0]);
+    window.press("space");
+    window.settled();
+    window.click(IMAGES_HEADING);
+    window.sees("the buffer", |seen| {
+        seen.is([100, 160], [0, 255, 0]) && seen.is([100, 250], [0, 0, 255])
+    });
+    window.quit();
+}

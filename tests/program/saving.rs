@@ -245,3 +245,22 @@ fn a_dropped_model_stands_upright_and_stays_so_once_it_is_saved() {
     window.quit().said("saved");
     assert!(sandbox.render("s --size 64x64").difference(&wanted) < 0.2);
 }
+
+#[test]
+fn a_dropped_environment_and_a_value_of_the_studio_are_saved_and_spoil_no_other_view() {
+    let sandbox = Sandbox::new();
+    sandbox.run("new s").succeeded();
+    let own = sandbox.render("s --size 64x64");
+    let sky = image::Rgb32FImage::from_pixel(16, 8, image::Rgb([0.2, 0.9, 0.4]));
+    sky.save(sandbox.path("sky.hdr")).unwrap();
+    let options = "s --size 64x64 --view studio --set studio_exposure=-1";
+    let wanted = sandbox.render(&format!("{options} --environment sky.hdr"));
+    let window = Window::open(&sandbox, &format!("{options} --no-overlay"));
+    window.sees("the studio", |seen| seen.middle() != [0; 3]);
+    window.drop_file(&sandbox.path("sky.hdr"));
+    window.shows(&wanted);
+    window.press("ctrl+s");
+    window.quit().said("saved");
+    assert!(sandbox.render("s --size 64x64 --view studio") == wanted);
+    assert!(sandbox.render("s --size 64x64") == own);
+}

@@ -142,9 +142,10 @@ impl Editor {
         Ok(())
     }
 
-    /// The held version goes on from a copy of the state.
+    /// The held version goes on from a copy of the state. The wipe starts across the model.
     fn toggle_hold(&mut self) {
         self.state.toggle_hold();
+        self.state.wipe = 0.5 + 0.5 * self.shift();
         if let Some(renderer) = &mut self.renderer {
             renderer.held_state = match self.state.held {
                 Some(_) => renderer.scene_state.fork(),

@@ -9,15 +9,20 @@ use crate::app::history::History;
 use crate::app::recovery::Event;
 use crate::live::{Configuration, Explained, Load, Request};
 use crate::render::GpuScene;
+use crate::scene::Choices;
 
 impl EditorState {
     /// Brings the picture's values, the build and the next launch up to date with the choices.
     pub fn commit(&mut self) {
         self.record_step();
         self.keep_choices();
-        if let Some(shown) = self.shown.as_mut().filter(|it| it.choices != self.choices) {
+        if let Some(shown) = &mut self.shown
+            && shown.choices != self.choices
+            && let choices = drawable(&shown.built, &self.choices)
+            && shown.choices != *choices
+        {
             self.revision += 1;
-            *shown = Version::new(shown.built.clone(), &self.choices, self.revision);
+            *shown = Version::new(shown.built.clone(), choices, self.revision);
         }
         let (Some(scene), Some(worker)) = (self.scene.clone(), &self.worker) else {
             return;
@@ -166,19 +171,29 @@ impl EditorState {
         if old.is_some_and(|old| old.built.is_draft || old.built.view != built.view) {
             self.stopwatch.restart();
         }
+        let choices = drawable(&built, &self.choices).clone();
         let same = old.filter(|old| {
             old.built.draws_like(&built)
                 && Arc::ptr_eq(&old.built.scene, &built.scene)
-                && old.values == built.scene.values(&self.choices)
+                && old.values == built.scene.values(&choices)
         });
         let revision = same.map(|old| old.revision).unwrap_or_else(|| {
             self.wants_preview = built.has_new_pipelines;
             self.revision += 1;
             self.revision
         });
-        self.shown = Some(Version::new(built, &self.choices, revision));
+        self.shown = Some(Version::new(built, &choices, revision));
         if self.finished == Some(revision) {
             self.on_frame(revision);
         }
+    }
+}
+
+/// New values show at once with the old build, unless they would raise the drawn ground over a
+/// camera that does not know its new heights yet.
+fn drawable<'a>(built: &'a GpuScene, wanted: &'a Choices) -> &'a Choices {
+    match built.scene.moves_ground(&built.choices, wanted) {
+        true => &built.choices,
+        false => wanted,
     }
 }

@@ -22,7 +22,12 @@ impl EditorState {
             None => self.source.clone(),
         };
         let moves = CameraChoices::between(&built.start(&CameraChoices::default()), &self.camera);
-        scene::save(&source, scene, &self.choices, &moves, &target)?;
+        // Another view may be on its way, and the camera is still this one's.
+        let choices = Choices {
+            view: built.view.clone(),
+            ..self.choices.clone()
+        };
+        scene::save(&source, scene, &choices, &moves, &target)?;
         if let SaveAs::Values = target {
             source.model = None;
             source.environment = None;
