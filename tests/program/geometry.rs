@@ -183,9 +183,9 @@ fn a_dropped_model_is_shown_and_watched_and_a_bad_one_changes_nothing() {
     sandbox.run("new s").succeeded();
     sandbox.write("good.OBJ", TRIANGLE);
     sandbox.write("bad.obj", TRIANGLE.replace("1 2 3", "1 2 9"));
-    let mut window = Window::open(&sandbox, "s --size 160x120 --no-overlay");
-    window.shows(&sandbox.render("s --size 160x120"));
-    let with_model = || sandbox.render("s --size 160x120 --mesh good.OBJ");
+    let mut window = Window::open(&sandbox, "s --size 160x120 --rotate 0,0,0 --no-overlay");
+    window.shows(&sandbox.render("s --size 160x120 --rotate 0,0,0"));
+    let with_model = || sandbox.render("s --size 160x120 --rotate 0,0,0 --mesh good.OBJ");
     window.drop_file(&sandbox.path("good.OBJ"));
     window.shows(&with_model());
 

@@ -119,9 +119,12 @@ fn the_window_follows_a_model_and_keeps_it_through_an_error() {
     sandbox.write("a.gltf", TRIANGLE_GLTF);
     let [first, second] = [0.0, 1.0].map(|top| {
         sandbox.write("corners.bin", corners(top));
-        sandbox.render(&format!("{SMALL} --mesh a.gltf"))
+        sandbox.render(&format!("{SMALL} --mesh a.gltf --rotate 0,0,0"))
     });
-    let mut window = Window::open(&sandbox, &format!("{SMALL} --mesh a.gltf --no-overlay"));
+    let mut window = Window::open(
+        &sandbox,
+        &format!("{SMALL} --mesh a.gltf --rotate 0,0,0 --no-overlay"),
+    );
     window.shows(&second);
 
     sandbox.write("corners.bin", corners(f32::NAN));

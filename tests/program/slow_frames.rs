@@ -101,11 +101,11 @@ fn a_model_goes_into_the_scene_that_was_dropped_just_before_it() {
     let sandbox = Sandbox::painting(&flat(START));
     sandbox.run("new marble").succeeded();
     sandbox.write("a.obj", TRIANGLE);
-    let window = during_a_frame(&sandbox, "--no-overlay", |window| {
+    let window = during_a_frame(&sandbox, "--no-overlay --rotate 0,0,0", |window| {
         window.drop_file(&sandbox.path("marble"));
         window.drop_file(&sandbox.path("a.obj"));
     });
     window.press("r");
-    window.shows(&sandbox.render("marble --size 480x360 --mesh a.obj"));
+    window.shows(&sandbox.render("marble --size 480x360 --mesh a.obj --rotate 0,0,0"));
     window.quit();
 }

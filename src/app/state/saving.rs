@@ -87,6 +87,9 @@ impl EditorState {
             self.keep_choices();
             self.keep_camera();
             self.unsaved = UnsavedFile::open(&source);
+            // A model may have been dropped before its scene was shown.
+            self.unsaved
+                .edit(|unsaved| unsaved.follow(&Source::default(), &source));
             let unsaved = self.unsaved.contents.under(&Choices::default(), &source);
             let mut with_model = source.clone();
             self.restored = unsaved.restore(&mut self.choices, &mut with_model);
