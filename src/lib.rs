@@ -15,6 +15,7 @@ macro_rules! say {
 
 mod app;
 pub mod cli;
+mod debug;
 pub mod export;
 mod ffmpeg;
 mod gpu;

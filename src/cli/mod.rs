@@ -2,14 +2,17 @@
 
 mod bake;
 mod check;
+mod debug;
 mod devices;
 mod export;
 mod golden;
 mod inspection;
+mod lines;
 mod manuals;
 mod new;
 mod options;
 mod pattern;
+mod probing;
 mod profile;
 mod progress;
 mod render;
@@ -69,11 +72,19 @@ Examples:
   vkmarble check stone
   vkmarble check toy.frag waves.vert common.glsl --json")]
     Check(check::Arguments),
+    /// List the values of one pixel, line by line, or find where a NaN arises
+    #[command(after_help = "\
+Examples:
+  vkmarble debug --pixel 400,360
+  vkmarble debug toy.frag --nan --time 3
+  vkmarble debug sparks --image sparks --pixel 12 --frame 30 --json")]
+    Debug(debug::Arguments),
     /// Draw frames, and report where the time went
     #[command(after_help = "\
 Examples:
   vkmarble profile --validate
   vkmarble profile stone --against marble
+  vkmarble profile stone --lines --heat heat.png
   vkmarble profile stone --registers=navi21
   vkmarble profile snow --headless --json --trace trace.json")]
     Profile(profile::Arguments),
@@ -116,6 +127,7 @@ pub fn run() -> ExitCode {
         Some(Command::New(command)) => command.run(),
         Some(Command::Render(command)) => command.run(),
         Some(Command::Check(command)) => command.run(),
+        Some(Command::Debug(command)) => command.run(),
         Some(Command::Profile(command)) => command.run(),
         Some(Command::Bake(command)) => command.run(),
         Some(Command::Export(command)) => command.run(),

@@ -9,7 +9,9 @@ use anyhow::{Context, Result, ensure};
 use clap::{Args, value_parser};
 
 use super::inspection::{self, Inspection, Inspections};
+use super::lines::{Counted, LineOptions};
 use super::options::{DeviceOptions, PictureOptions, SceneArgument, ValueOptions};
+use super::probing::Frames;
 use super::values;
 use crate::app::{Display, Finished, WindowChoices};
 use crate::gpu::{PresentMode, Severity};
@@ -52,6 +54,8 @@ pub struct Arguments {
     /// In place of times, list one frame's Vulkan commands, with the reason for each barrier
     #[arg(long, conflicts_with_all = TIMING_OPTIONS)]
     commands: bool,
+    #[command(flatten)]
+    lines: LineOptions,
     /// Print the report as JSON
     #[arg(long)]
     json: bool,
@@ -112,6 +116,7 @@ impl Arguments {
         };
         let csv = claim(&self.csv, FileKind::Csv)?;
         let trace = claim(&self.trace, FileKind::Json)?;
+        let heat = claim(&self.lines.heat, FileKind::Png)?;
         let prepare = |gpu: &Gpu, picture| {
             let other = other
                 .as_ref()
@@ -133,9 +138,11 @@ impl Arguments {
             let against = self.compare(&mut finished, &timer)?;
             let first = Moment::at(self.values.time()?);
             let invocations = (finished.run.subject).count_invocations(finished.size, first)?;
+            let counted = self.count_lines(&finished, &scene)?;
             let setup = setup(finished, compiles, invocations, &gpu);
             let ratio = against.as_ref().map(|against| against.ratio);
-            self.write(&Report::new(setup, &timer.recorder, against), csv, trace)?;
+            let report = Report::new(setup, &timer.recorder, against);
+            self.write(&report, counted.as_ref(), [csv, trace, heat])?;
             if let Some((Ratio { ratio, low, high }, most)) = ratio.zip(self.fail_above) {
                 ensure!(
                     low <= most,
@@ -266,12 +273,34 @@ impl Arguments {
         }))
     }
 
-    fn write(&self, report: &Report, csv: Option<Output>, trace: Option<Output>) -> Result<()> {
-        // The report comes first, so that a file that cannot be written does not cost the run.
-        let printed = match self.json {
-            true => report.write_json(io::stdout().lock()),
-            false => write!(io::stdout(), "{report}"),
+    fn count_lines(&self, finished: &Finished, scene: &Arc<Scene>) -> Result<Option<Counted>> {
+        let frames = Frames {
+            values: &self.values,
+            picture: &self.picture,
+            size: finished.size,
+            timeline: Timeline::from(self.values.time()?),
+            image: self.lines.image(),
         };
+        self.lines.count(&finished.gpu, scene, &frames)
+    }
+
+    fn write(
+        &self,
+        report: &Report,
+        counted: Option<&Counted>,
+        [csv, trace, heat]: [Option<Output>; 3],
+    ) -> Result<()> {
+        // The report comes first, so that a file that cannot be written does not cost the run.
+        let printed = match (self.json, counted.and_then(Counted::tables)) {
+            (true, _) => {
+                report.write_json_with(counted.and_then(Counted::json), io::stdout().lock())
+            }
+            (false, Some(tables)) => write!(io::stdout(), "{report}{tables}"),
+            (false, None) => write!(io::stdout(), "{report}"),
+        };
+        if let Some((counted, heat)) = counted.zip(heat) {
+            counted.write_heat(&heat)?;
+        }
         if let Some(csv) = csv {
             output::write(&csv, |file| Ok(report.write_csv(file)?))?;
         }

@@ -15,6 +15,7 @@ use indicatif::ProgressBar;
 use super::golden::Golden;
 use super::options::{DeviceOptions, FrameOptions, PictureOptions, SceneArgument, ValueOptions};
 use super::pattern::Pattern;
+use super::probing::{Showing, ShownValue};
 use super::{progress, values};
 use crate::export::{self, Alpha, Container, FileKind, Output, Outputs, Video};
 use crate::gpu::is_device_trouble;
@@ -45,6 +46,9 @@ pub struct Arguments {
     /// The mean difference that --expect allows, out of 255
     #[arg(long, value_name = "LEVELS", default_value_t = 2.0, value_parser = values::levels, requires = "expect")]
     tolerance: f64,
+    /// Draw the value that this line assigns or returns, in place of the picture, and print its range
+    #[arg(long, value_name = "FILE:LINE[:NAME]", conflicts_with = "supersample")]
+    show: Option<ShownValue>,
     /// Leave the background clear
     #[arg(long)]
     transparent: bool,
@@ -68,6 +72,7 @@ pub struct Arguments {
 struct Job {
     player: Player,
     renderer: Renderer,
+    showing: Option<Showing>,
     timeline: Timeline,
     size: [u32; 2],
 }
@@ -138,6 +143,7 @@ impl Arguments {
         Ok(Job {
             player: Player::new(self.builder(&gpu)?, &request, self.picture.camera()?)?,
             renderer: Renderer::new(&gpu, "scene", &FrameTimer::off())?,
+            showing: self.showing(&gpu)?,
             timeline,
             size,
         })
@@ -236,6 +242,7 @@ impl Arguments {
         let gpu = gpu.open()?;
         let mut renderer = Renderer::new(&gpu, "scene", &FrameTimer::off())?;
         let (mut builder, camera) = (self.builder(&gpu)?, self.picture.camera()?);
+        let (mut showing, size) = (self.showing(&gpu)?, self.size());
         say!("watching {source}: Ctrl+C stops");
         let loads = Arc::new(AtomicUsize::new(0));
         let counter = loads.clone();
@@ -259,7 +266,12 @@ impl Arguments {
                 };
                 let mut player = Player::new(&mut builder, &request, camera)?;
                 load.reload.report(&player.built);
-                let picture = player.render_to_host(&mut renderer, self.size(), timeline, index)?;
+                let picture = match &mut showing {
+                    Some(it) => {
+                        it.render_to_host(&mut player, &mut renderer, size, timeline, index)
+                    }
+                    None => player.render_to_host(&mut renderer, size, timeline, index),
+                }?;
                 export::picture(&output, picture, self.alpha())?;
                 announce(path)
             });
@@ -277,12 +289,18 @@ impl Arguments {
         let mut picture = PictureSpec {
             is_transparent: self.transparent,
             supersample: self.supersample,
+            is_probed: self.show.is_some(),
             ..self.picture.spec()
         };
         if self.kind()? == Some(FileKind::Exr) {
             picture.format = Format::Linear(TexelFormat::Rgba32f);
         }
         Builder::new(gpu, picture)
+    }
+
+    fn showing(&self, gpu: &Gpu) -> Result<Option<Showing>> {
+        let is_raw = self.kind()? == Some(FileKind::Exr);
+        Ok(self.show.clone().map(|it| Showing::new(gpu, it, is_raw)))
     }
 
     fn size(&self) -> [u32; 2] {
@@ -299,7 +317,11 @@ impl Arguments {
 
 impl Job {
     fn draw(&mut self, frame: u32) -> Result<Texels> {
-        (self.player).render_to_host(&mut self.renderer, self.size, self.timeline, frame)
+        let (player, renderer) = (&mut self.player, &mut self.renderer);
+        match &mut self.showing {
+            Some(it) => it.render_to_host(player, renderer, self.size, self.timeline, frame),
+            None => player.render_to_host(renderer, self.size, self.timeline, frame),
+        }
     }
 
     /// Draws each picture while `encode` is busy with the one before it.

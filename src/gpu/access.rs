@@ -33,10 +33,9 @@ impl Access {
             Self::ColorAttachment => Stage::COLOR_ATTACHMENT_OUTPUT,
             Self::DepthAttachment => Stage::EARLY_FRAGMENT_TESTS | Stage::LATE_FRAGMENT_TESTS,
             Self::DepthResolve => Self::DepthAttachment.stages() | Self::ColorAttachment.stages(),
-            Self::ShaderRead | Self::Uniforms => {
+            Self::ShaderRead | Self::ShaderWrite | Self::Uniforms => {
                 Stage::VERTEX_SHADER | Stage::FRAGMENT_SHADER | Stage::COMPUTE_SHADER
             }
-            Self::ShaderWrite => Stage::FRAGMENT_SHADER | Stage::COMPUTE_SHADER,
             Self::Geometry => Stage::VERTEX_INPUT,
             Self::HostRead => Stage::HOST,
         }

@@ -12,7 +12,7 @@ use ash::{ext, khr, vk};
 use gpu_allocator::AllocationSizes;
 use gpu_allocator::vulkan::{Allocator, AllocatorCreateDesc};
 use parking_lot::Mutex;
-use vkmarble_glsl::Workarounds;
+use vkmarble_glsl::{Stage, Workarounds};
 
 use super::adapter::QueueFamily;
 use super::clock::Clock;
@@ -55,7 +55,8 @@ pub struct Device {
     pub(super) statistics: Option<executable_properties::Device>,
     pub(super) journal: Mutex<Journal>,
     pub(super) counts_invocations: bool,
-    pub(super) stores_in_fragments: bool,
+    stores_in_vertices: bool,
+    stores_in_fragments: bool,
     pub(super) clock: Option<Mutex<Clock>>,
     pub(super) compiles: Compiles,
     /// What commands held that were dropped while the GPU was stuck. It holds the device in turn.
@@ -119,22 +120,15 @@ impl Device {
 
         // SAFETY: a query on a device of this instance.
         let offered = unsafe { instance.raw.get_physical_device_features(adapter.raw) };
-        let is_instrumented = instance
-            .log
-            .as_ref()
-            .is_some_and(|log| log.validation.instruments_shaders());
-        let mut features = vk::PhysicalDeviceFeatures {
+        let features = vk::PhysicalDeviceFeatures {
             // An index outside a buffer then reaches no other memory.
             robust_buffer_access: offered.robust_buffer_access,
+            vertex_pipeline_stores_and_atomics: offered.vertex_pipeline_stores_and_atomics,
             fragment_stores_and_atomics: offered.fragment_stores_and_atomics,
             pipeline_statistics_query: offered.pipeline_statistics_query,
             shader_storage_image_extended_formats: offered.shader_storage_image_extended_formats,
             ..Default::default()
         };
-        if is_instrumented || has_workarounds {
-            features.vertex_pipeline_stores_and_atomics =
-                offered.vertex_pipeline_stores_and_atomics;
-        }
         let mut features12 =
             vk::PhysicalDeviceVulkan12Features::default().buffer_device_address(has_workarounds);
         let mut features13 = vk::PhysicalDeviceVulkan13Features::default()
@@ -199,6 +193,7 @@ impl Device {
             statistics: keeps_statistics
                 .then(|| executable_properties::Device::new(&instance.raw, &raw)),
             journal: Mutex::default(),
+            stores_in_vertices: features.vertex_pipeline_stores_and_atomics == vk::TRUE,
             stores_in_fragments: features.fragment_stores_and_atomics == vk::TRUE,
             counts_invocations: offered.pipeline_statistics_query == vk::TRUE,
             allocator: ManuallyDrop::new(Mutex::new(allocator)),
@@ -218,6 +213,15 @@ impl Device {
         device.name(device.raw.handle(), "vkmarble");
         device.name(queue, "queue");
         Ok(Arc::new(device))
+    }
+
+    /// Whether a shader of this stage may write to a buffer or an image.
+    pub fn can_store_in(&self, stage: Stage) -> bool {
+        match stage {
+            Stage::Vertex => self.stores_in_vertices,
+            Stage::Fragment => self.stores_in_fragments,
+            Stage::Compute => true,
+        }
     }
 
     /// Whether the queue is held up by a compile, and not by a shader. A wait should not count that

@@ -13,6 +13,7 @@ use super::buffer::Buffer;
 use super::commands::Recording;
 use super::image::Image;
 use super::label::Label;
+use super::occlusion::Occlusion;
 use super::pipeline::{MAX_COLORS, Pipeline};
 use crate::texels::Format;
 
@@ -88,14 +89,16 @@ impl Recording<'_> {
         uses: impl IntoIterator<Item = (&'b Arc<Pipeline>, &'b Arc<Bindings>)>,
         record: impl FnOnce(&mut RenderPass),
     ) {
-        self.render_rows(attachments, 0..attachments[0].image.size()[1], uses, record);
+        let area = Rect::of_size(attachments[0].image.size());
+        self.render_part(attachments, area, true, uses, record);
     }
 
-    /// The same for some rows. The rows above must have been drawn just before.
-    pub fn render_rows<'b>(
+    /// The same for some pixels. All but the first part keep what the earlier ones drew.
+    pub fn render_part<'b>(
         &mut self,
         attachments: &[Attachment],
-        rows: Range<u32>,
+        area: Rect,
+        is_first: bool,
         uses: impl IntoIterator<Item = (&'b Arc<Pipeline>, &'b Arc<Bindings>)>,
         record: impl FnOnce(&mut RenderPass),
     ) {
@@ -108,17 +111,13 @@ impl Recording<'_> {
         let mut colors = ArrayVec::<_, MAX_COLORS>::new();
         let mut depth = None;
         for attachment in attachments {
-            let info = self.attach(attachment, rows.start == 0);
+            let info = self.attach(attachment, is_first);
             match attachment.image.desc.format {
                 Format::Depth => depth = Some(info),
                 _ => colors.push(info),
             }
         }
         let size = attachments[0].image.size();
-        let area = Rect {
-            min: [0, rows.start],
-            max: [size[0], rows.end],
-        };
         let mut info = vk::RenderingInfo::default()
             .render_area(area.raw())
             .layer_count(1)
@@ -136,8 +135,8 @@ impl Recording<'_> {
             let each = Vec::from_iter(attachments.iter().map(Attachment::in_words));
             format!(
                 "{}x{} pixels, into {}",
-                size[0],
-                rows.len(),
+                area.max[0] - area.min[0],
+                area.max[1] - area.min[1],
                 each.join("; ")
             )
         });
@@ -232,6 +231,19 @@ impl RenderPass<'_, '_> {
     pub fn timed(&mut self, label: &Label, record: impl FnOnce(&mut RenderPass)) {
         self.0
             .span(label, true, |recording| record(&mut RenderPass(recording)));
+    }
+
+    /// Makes what `record` adds the query `index` of `occlusion`, if there is one.
+    pub fn queried(
+        &mut self,
+        occlusion: Option<&Occlusion>,
+        index: usize,
+        record: impl FnOnce(&mut RenderPass),
+    ) {
+        match occlusion {
+            Some(it) => (self.0).query(it, index as u32, |it| record(&mut RenderPass(it))),
+            None => record(self),
+        }
     }
 
     /// Chooses the shaders, and all that they read, for the draws that follow.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use arrayvec::ArrayVec;
 use ash::vk;
-use vkmarble_glsl::{HOST_SET, LOOSE_UNIFORM_BYTES, PUSH_CONSTANT_BYTES, Shader};
+use vkmarble_glsl::{HOST_SET, LOOSE_UNIFORM_BYTES, PUSH_CONSTANT_BYTES, Shader, Stage};
 
 use super::bindings::{Bindings, Resource, SetLayout, Slot, SlotKind};
 use super::buffer::Buffer;
@@ -60,6 +60,8 @@ pub enum Blend {
     /// `Over`, for a colour that is already multiplied by its alpha.
     PremultipliedOver,
     Add,
+    /// Leaves the colour and the depth as they are.
+    Keep,
 }
 
 /// All the fixed state of a graphics pipeline.
@@ -93,7 +95,7 @@ impl Pipeline {
         shaders: [&Shader; 2],
         spec: &GraphicsSpec,
     ) -> Result<Arc<Self>> {
-        for &color in spec.colors.iter().filter(|_| spec.blend != Blend::Replace) {
+        for &color in spec.colors.iter().filter(|_| spec.blend.mixes()) {
             let format = format::on_device(color, &device.adapter);
             ensure!(
                 (device.adapter).supports(format, vk::FormatFeatureFlags::COLOR_ATTACHMENT_BLEND),
@@ -101,7 +103,7 @@ impl Pipeline {
             );
         }
         ensure!(
-            device.stores_in_fragments || shaders[1].interface.storage_images.is_empty(),
+            device.can_store_in(Stage::Fragment) || shaders[1].interface.storage_images.is_empty(),
             "`{name}` stores into an image, which on this device only a compute shader can do"
         );
         let inputs = inputs_of(shaders[0], &spec.streams);
@@ -405,9 +407,14 @@ impl Stream {
 }
 
 impl Blend {
+    fn mixes(self) -> bool {
+        !matches!(self, Self::Replace | Self::Keep)
+    }
+
     fn state(self) -> vk::PipelineColorBlendAttachmentState {
         type Factor = vk::BlendFactor;
         let (fragment, behind) = match self {
+            Self::Keep => return vk::PipelineColorBlendAttachmentState::default(),
             Self::Replace => (Factor::ONE, Factor::ZERO),
             Self::ReplacePremultiplying => (Factor::SRC_ALPHA, Factor::ZERO),
             Self::Over => (Factor::SRC_ALPHA, Factor::ONE_MINUS_SRC_ALPHA),
@@ -415,7 +422,7 @@ impl Blend {
             Self::Add => (Factor::SRC_ALPHA, Factor::ONE),
         };
         vk::PipelineColorBlendAttachmentState::default()
-            .blend_enable(self != Self::Replace)
+            .blend_enable(self.mixes())
             .src_color_blend_factor(fragment)
             .dst_color_blend_factor(behind)
             .src_alpha_blend_factor(Factor::ONE)

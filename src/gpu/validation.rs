@@ -23,11 +23,6 @@ pub enum Validation {
 }
 
 impl Validation {
-    /// Whether the layer adds code to shaders, which writes its findings to buffers.
-    pub(super) fn instruments_shaders(self) -> bool {
-        matches!(self, Self::Gpu | Self::Printf)
-    }
-
     pub(super) fn layer_features(self) -> &'static [vk::ValidationFeatureEnableEXT] {
         type Feature = vk::ValidationFeatureEnableEXT;
         const SYNC: Feature = Feature::SYNCHRONIZATION_VALIDATION;

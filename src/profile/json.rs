@@ -16,7 +16,7 @@ const FORMAT: u32 = 1;
 type Timings = IndexMap<String, Option<Summary>>;
 
 #[derive(Serialize)]
-struct Document<'a> {
+struct Document<'a, T> {
     format: u32,
     #[serde(flatten)]
     setup: &'a Setup,
@@ -28,6 +28,8 @@ struct Document<'a> {
     timings: Timings,
     #[serde(skip_serializing_if = "Option::is_none")]
     against: Option<Comparison<'a>>,
+    #[serde(flatten)]
+    more: T,
 }
 
 #[derive(Serialize)]
@@ -46,7 +48,12 @@ struct Comparison<'a> {
 
 impl Report<'_> {
     /// Writes the report as one JSON object, with `null` for whatever was not measured.
-    pub fn write_json(&self, mut out: impl Write) -> io::Result<()> {
+    pub fn write_json(&self, out: impl Write) -> io::Result<()> {
+        self.write_json_with((), out)
+    }
+
+    /// The same, with the keys of `more` added.
+    pub fn write_json_with(&self, more: impl Serialize, mut out: impl Write) -> io::Result<()> {
         let document = Document {
             format: FORMAT,
             setup: &self.setup,
@@ -65,6 +72,7 @@ impl Report<'_> {
                 invocations: against.invocations,
                 timings: timings(self.other.gpu_series()),
             }),
+            more,
         };
         serde_json::to_writer_pretty(&mut out, &document)?;
         writeln!(out)?;

@@ -29,6 +29,7 @@ mod exporting;
 mod frame;
 mod pass;
 mod present;
+mod probing;
 pub(crate) mod readback;
 mod submissions;
 mod timer;
@@ -40,6 +41,10 @@ pub use exporting::{Item, Sort};
 pub use frame::{FrameInputs, Length, Player, ProfileRun, Renderer, SceneState, pick};
 pub use pass::{GpuScene, Quality, Snapshot};
 pub use present::{Batch, OverlayMesh, OverlayRenderer, OverlayVertex, Presenter};
+pub use probing::{
+    Capture, Costs, Debugger, FunctionCost, LineCost, Map, Nan, Passage, PixelTrace, Target,
+    Watched,
+};
 pub use timer::FrameTimer;
 
 pub use crate::scene::DEFAULT_SIZE;

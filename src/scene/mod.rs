@@ -59,6 +59,7 @@ pub use buffers::Buffer;
 pub use builtin::DEFAULT_SCENE;
 pub use camera::{Camera, CameraChoices, Orbit, Turning};
 pub use choices::{Choices, VolumeChoices, WrongChoice};
+pub use dialect::shown_image;
 pub use draws::{Blend, Cull, Draw};
 pub use frame::{FrameUniforms, Moment, Timeline, reads_mouse};
 pub use ground::{Ground, HeightMap};

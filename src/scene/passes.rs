@@ -88,6 +88,17 @@ pub enum Cadence {
     EveryStep,
 }
 
+impl Pass {
+    /// Whether it is a compute shader that reads what it writes.
+    pub fn works_in_place(&self) -> bool {
+        let Work::Dispatch(Dispatch { shader, .. }) = &self.work else {
+            return false;
+        };
+        shader.interface.storage_images.iter().any(|it| it.reads)
+            || (shader.interface.buffers.iter()).any(|it| it.reads && it.writes)
+    }
+}
+
 impl Dispatch {
     /// The shader's own.
     pub fn workgroup(&self) -> &Workgroup {

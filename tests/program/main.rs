@@ -6,6 +6,7 @@ mod camera;
 mod commands;
 mod compiler;
 mod coral;
+mod debug;
 mod editing;
 mod editor_files;
 mod endings;

@@ -9,7 +9,7 @@
 //!
 //! Last, `backend` has the validator read the SPIR-V that the driver will get.
 //!
-//! Start at [`Compiler::compile`].
+//! Start at [`Compiler::compile`]. [`probe`] makes copies of a shader that show what it does.
 
 mod backend;
 mod blame;
@@ -22,7 +22,9 @@ mod interface;
 mod jittered;
 mod limits;
 mod link;
+mod listing;
 mod log;
+pub mod probe;
 mod shader;
 mod source;
 mod spirv;
@@ -40,6 +42,7 @@ pub use interface::{
 };
 pub use limits::{LOOSE_UNIFORM_BYTES, PUSH_CONSTANT_BYTES, loose_uniform_binding};
 pub use link::{check_outputs, check_vertex_inputs, link, match_by_name};
+pub use listing::{Line, SourceFile};
 pub use shader::Shader;
 pub use source::Define;
 pub use source::{Lexeme, MaterialFunction, SHADERTOY_WRAPPER, STUDIO_WRAPPER, lexemes};

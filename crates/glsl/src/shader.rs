@@ -1,7 +1,9 @@
 //! The result of a compile.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use crate::listing::{Listing, SourceFile};
 use crate::source::{MaterialFunction, Unit};
 use crate::spirv::Module;
 use crate::{Diagnostic, Diagnostics, Interface, Stage, check};
@@ -20,6 +22,7 @@ pub struct Shader {
     pub interface: Interface,
     /// The build has validated it, so it needs no child process.
     pub(crate) is_prebuilt: bool,
+    pub(crate) listing: Arc<Listing>,
 }
 
 impl Shader {
@@ -44,6 +47,12 @@ impl Shader {
             material: unit.material,
             warnings,
             is_prebuilt: false,
+            listing: Arc::new(unit.listing(spirv)),
         })
+    }
+
+    /// Its own file, and then all that it includes.
+    pub fn files(&self) -> impl Iterator<Item = &Arc<SourceFile>> {
+        self.listing.files.iter()
     }
 }

@@ -49,7 +49,10 @@ pub fn run(
         for name in output.names() {
             resources.insert(name.clone(), output.storage.create(&gpu.device, name)?);
         }
-        made.insert(output.name.clone(), resources[&output.name].clone());
+        let kept = output
+            .names()
+            .filter(|&name| plan.picture.is_probed || *name == output.name);
+        made.extend(kept.map(|name| (name.clone(), resources[name].clone())));
     }
     let scratch = &mut Scratch::new(&gpu.device);
     let passes = group.passes.iter();

@@ -119,7 +119,7 @@ impl Builder {
         let view = request.scene.view(request.choices);
         let view = view.filter(|(_, view)| has_user || view.camera.walks());
         let ground = view.and_then(|(_, view)| view.ground.as_ref());
-        Plan::new(request, self.picture.format, drafts, ground)
+        Plan::new(request, self.picture, drafts, ground)
     }
 
     /// The images that need baking, and have a draft.
@@ -156,11 +156,15 @@ impl Builder {
             baked: Resources::new(),
             costs: Vec::new(),
         };
-        let mut groups = Vec::new();
+        let (mut groups, mut bakes) = (Vec::new(), Vec::new());
         for &(group, key) in &plan.groups {
             match group.cadence {
                 Cadence::OnChange => self.bake(group, key, &mut context, timer)?,
                 _ => groups.push(self.group(group, &mut context)?),
+            }
+            let has_shaders = !matches!(group.passes[0].work, Work::Upload);
+            if self.picture.is_probed && has_shaders && group.cadence == Cadence::OnChange {
+                bakes.push(self.group(group, &mut context)?);
             }
         }
 
@@ -196,6 +200,7 @@ impl Builder {
             samples: passes().map(|pass| pass.samples()).max().unwrap_or(1),
             picture_format: self.picture.format,
             groups: groups.clone(),
+            bakes,
             baked: context.baked,
             costs: context.costs,
             device: self.gpu.device.clone(),

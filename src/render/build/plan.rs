@@ -25,6 +25,9 @@ pub struct PictureSpec {
     pub supersample: u32,
     /// Leave the background clear, with colours multiplied by their alpha.
     pub is_transparent: bool,
+    /// Keep what a [`Debugger`](crate::render::Debugger) needs to run any pass again as it ran:
+    /// the bakes' passes, and the earlier contents of what a shader changes in place.
+    pub is_probed: bool,
 }
 
 impl Default for PictureSpec {
@@ -35,6 +38,7 @@ impl Default for PictureSpec {
             samples: 4,
             supersample: 1,
             is_transparent: false,
+            is_probed: false,
         }
     }
 }
@@ -60,7 +64,7 @@ pub struct Plan<'a> {
     pub values: Values,
     pub ground: Option<&'a Ground>,
     request: &'a BuildRequest<'a>,
-    picture: Format,
+    pub picture: PictureSpec,
     drafts: &'a [&'a str],
     /// By the name of an image or a buffer.
     keys: HashMap<&'a str, Key>,
@@ -70,7 +74,7 @@ impl<'a> Plan<'a> {
     /// The images named in `drafts` are coarse. That of `ground` is made too.
     pub fn new(
         request: &'a BuildRequest<'a>,
-        picture: Format,
+        picture: PictureSpec,
         drafts: &'a [&'a str],
         ground: Option<&'a Ground>,
     ) -> Self {
@@ -128,7 +132,7 @@ impl<'a> Plan<'a> {
 
     pub fn outputs(&self, pass: &Pass) -> Vec<Output> {
         if pass.writes.is_empty() {
-            return vec![Output::picture(self.picture)];
+            return vec![Output::picture(self.picture.format)];
         }
         let writer = |name: &str| match pass.work {
             Work::Upload => Writer::Copy,
@@ -148,9 +152,11 @@ impl<'a> Plan<'a> {
                     (Storage::Image(image.desc, purpose), image.extent)
                 }
             };
+            let has_previous =
+                self.scene.has_previous(name) || (self.picture.is_probed && pass.works_in_place());
             Output {
                 name: name.clone(),
-                previous: (self.scene.has_previous(name)).then(|| format!("{PREVIOUS}{name}")),
+                previous: has_previous.then(|| format!("{PREVIOUS}{name}")),
                 storage,
                 extent,
             }

@@ -21,7 +21,7 @@ pub fn pipeline_statistics(
     request: &BuildRequest,
 ) -> Result<Vec<PipelineStatistics>> {
     picture.check(&gpu.device.adapter)?;
-    let plan = Plan::new(request, picture.format, &[], None);
+    let plan = Plan::new(request, picture, &[], None);
     let (mut builder, costs) = (PipelineBuilder::new(&gpu.device), &mut Vec::new());
     let mut all = Vec::new();
     for pass in plan.groups.iter().flat_map(|(group, _)| &group.passes) {

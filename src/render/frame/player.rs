@@ -135,6 +135,12 @@ impl<B: BorrowMut<Builder>> Player<B> {
         self.state.snapshot()
     }
 
+    /// What the latest frame was drawn with, given its size and its moment, and what it left.
+    pub(crate) fn latest(&self, size: [u32; 2], moment: Moment) -> (FrameInputs<'_>, &SceneState) {
+        let inputs = inputs_of(&self.built, &self.values, &self.camera, size, moment);
+        (inputs, &self.state)
+    }
+
     /// Draws a first frame only to count its shaders' runs, if the device can.
     pub fn count_invocations(
         &mut self,
@@ -169,16 +175,27 @@ impl<B: BorrowMut<Builder>> Player<B> {
             };
             self.built = self.builder.borrow_mut().build_timed(&request, timer)?;
         }
-        let inputs = FrameInputs {
-            built: &self.built,
-            values: &self.values,
-            camera: self.built.start(&self.camera),
-            moment,
-            size,
-            quality,
-        };
+        let inputs = inputs_of(&self.built, &self.values, &self.camera, size, moment);
+        let inputs = FrameInputs { quality, ..inputs };
         renderer
             .submit(&inputs, &mut self.state, timer, scope)
             .with_context(|| self.built.failure())
+    }
+}
+
+fn inputs_of<'a>(
+    built: &'a GpuScene,
+    values: &'a Values,
+    camera: &CameraChoices,
+    size: [u32; 2],
+    moment: Moment,
+) -> FrameInputs<'a> {
+    FrameInputs {
+        built,
+        values,
+        camera: built.start(camera),
+        moment,
+        size,
+        quality: Quality::Full,
     }
 }

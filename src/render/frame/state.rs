@@ -99,6 +99,12 @@ impl SceneState {
         self.last_index
     }
 
+    /// The number of the latest run of a pass that goes on from frame to frame.
+    pub(crate) fn last_iteration(&self, pass: &GpuPass) -> u32 {
+        let runs = self.runs.get(&pass.outputs[0].name);
+        runs.map_or(0, |runs| runs.end.wrapping_sub(1))
+    }
+
     /// Passes over frames that no later one depends on, except to count its runs.
     pub(super) fn skip(&mut self, frames: u32) {
         self.skipped = frames;

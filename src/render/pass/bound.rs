@@ -11,7 +11,8 @@ use super::gpu_scene::{GpuDraw, GpuPass, GpuWork};
 use super::scratch::Scratch;
 use super::storage::{PICTURE, Resources};
 use crate::gpu::{
-    Attachment, Bindings, Buffer, BufferUse, Device, Pipeline, Recording, RenderPass, Resource,
+    Attachment, Bindings, Buffer, BufferUse, Device, Occlusion, Pipeline, Recording, Rect,
+    RenderPass, Resource,
 };
 use crate::scene::{Camera, Dispatch, Extent, FrameUniforms, Moment, Scene, Values};
 use crate::texels::{Format, ImageDesc};
@@ -58,6 +59,10 @@ pub struct BoundPass {
     pub texel_count: usize,
     /// What an upload copies next.
     pub staged: Option<Arc<Buffer>>,
+    /// The only pixels to draw. The rest of the outputs is then undefined.
+    pub area: Option<Rect>,
+    /// Is told which draws leave a mark on an `area` of one row.
+    pub occlusion: Option<Arc<Occlusion>>,
 }
 
 impl BoundPass {
@@ -117,6 +122,8 @@ impl BoundPass {
             histories,
             groups,
             staged: None,
+            area: None,
+            occlusion: None,
             texel_count: invocations.iter().map(|&side| side as usize).product(),
         })
     }
@@ -214,24 +221,27 @@ impl BoundPass {
                     .filter(|_| inputs.quality == Quality::Preview);
                 let is_preview = preview.is_some();
                 let attachments = preview.unwrap_or(&self.attachments);
-                let all_rows = 0..attachments[0].image.size()[1];
-                self.in_submissions(recording, all_rows.end, all_rows, |recording, rows| {
+                let size = attachments[0].image.size();
+                let Rect { min, max } = self.area.unwrap_or(Rect::of_size(size));
+                self.in_submissions(recording, size[1], min[1]..max[1], |recording, rows| {
                     let pipelines = draws.iter().map(|draw| draw.pipelines.get(is_preview));
-                    recording.render_rows(
-                        attachments,
-                        rows,
-                        pipelines.zip(&self.bindings),
-                        |pass| {
-                            if let Some(pixel) = inputs.pixel {
-                                pass.set_viewport(inputs.size, pixel.map(|at| at as f32));
-                            } else if jitter != Vec2::ZERO {
-                                pass.set_viewport(target, jitter.into());
-                            }
-                            for (draw, bindings) in draws.iter().zip(&self.bindings) {
-                                record_draw(pass, draw, bindings, inputs, is_preview);
-                            }
-                        },
-                    );
+                    let (uses, is_first) = (pipelines.zip(&self.bindings), rows.start == min[1]);
+                    let area = Rect {
+                        min: [min[0], rows.start],
+                        max: [max[0], rows.end],
+                    };
+                    recording.render_part(attachments, area, is_first, uses, |pass| {
+                        if let Some(pixel) = inputs.pixel {
+                            pass.set_viewport(inputs.size, pixel.map(|at| at as f32));
+                        } else if jitter != Vec2::ZERO {
+                            pass.set_viewport(target, jitter.into());
+                        }
+                        for (index, draw) in draws.iter().enumerate() {
+                            pass.queried(self.occlusion.as_deref(), index, |pass| {
+                                record_draw(pass, draw, &self.bindings[index], inputs, is_preview)
+                            });
+                        }
+                    });
                 });
             }
         }

@@ -45,6 +45,8 @@ pub struct GpuScene {
     pub(crate) picture_format: Format,
     /// What runs in a frame, in order.
     pub(crate) groups: Arc<[GpuGroup]>,
+    /// What made `baked`, if the picture is to be probed.
+    pub(crate) bakes: Vec<GpuGroup>,
     pub(crate) baked: Resources,
     pub(crate) device: Arc<Device>,
     /// A hash of all that it is made from.

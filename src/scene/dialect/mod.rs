@@ -17,7 +17,7 @@ use super::errors::Loaded;
 use super::files::SceneFiles;
 use super::source::Source;
 use original::Original;
-pub use translation::{Home, Translation};
+pub use translation::{Home, Translation, shown_image};
 
 /// The conventions of one tool.
 struct Dialect {

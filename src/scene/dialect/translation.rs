@@ -9,6 +9,7 @@ use toml_edit::{ArrayOfTables, DocumentMut, InlineTable, Item, Table, value};
 use vkmarble_glsl::{Diagnostic, Lexeme, Severity, harmless};
 
 use super::original::Original;
+use crate::scene::draws::Draw;
 use crate::scene::manifest::MANIFEST;
 use crate::scene::passes::PREVIOUS;
 
@@ -180,15 +181,7 @@ impl Translation {
 
     /// Adds a draw that shows an image whose rows run upward, with its colours as they are.
     pub(super) fn show(&mut self, name: &str, image: &str) {
-        let shader = format!(
-            "layout(binding = 1) uniform sampler2D {image};
-
-void mainImage(out vec4 color, in vec2 pixel) {{
-    color = texelFetch({image}, ivec2(pixel), 0);
-}}
-"
-        );
-        let shader = self.add("show.frag", shader);
+        let shader = self.add("show.frag", showing_shader(image));
         self.draw(name, &shader);
     }
 
@@ -198,6 +191,27 @@ void mainImage(out vec4 color, in vec2 pixel) {{
             Home::Folder { .. } => name.to_owned(),
         }
     }
+}
+
+/// The image that a draw shows, if [`Translation::show`] wrote its shader.
+pub fn shown_image(draw: &Draw) -> Option<&str> {
+    let shader = &draw.shaders[1];
+    let (image, file) = (shader.interface.samplers.first()?, shader.files().next()?);
+    let lines = (1..=file.line_count()).map(|number| file.line(number));
+    lines
+        .eq(showing_shader(&image.name).lines())
+        .then_some(&*image.name)
+}
+
+fn showing_shader(image: &str) -> String {
+    format!(
+        "layout(binding = 1) uniform sampler2D {image};
+
+void mainImage(out vec4 color, in vec2 pixel) {{
+    color = texelFetch({image}, ivec2(pixel), 0);
+}}
+"
+    )
 }
 
 fn table_in<'a>(parent: &'a mut Table, key: &str) -> &'a mut Table {

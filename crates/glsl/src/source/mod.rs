@@ -29,6 +29,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use crate::listing::Listing;
 use crate::{Diagnostic, Files, Place, Stage};
 use declarations::Declaration;
 pub use define::Define;
@@ -47,6 +48,8 @@ pub struct Unit {
     pub is_shadertoy: bool,
     pub material: MaterialFunction,
     sources: Sources,
+    /// The files of `sources` from this one on came with a wrapper.
+    first_wrapper_file: usize,
     tokens: Vec<Token>,
     globals: Vec<Declaration>,
     /// The images and buffers that were given no binding.
@@ -76,6 +79,7 @@ impl Unit {
         let mut program = Preprocessor::new(&mut sources, files, unrepeated)
             .with(defines)
             .run(path)?;
+        let first_wrapper_file = sources.files().count();
 
         let tab = match stage {
             Stage::Fragment => shadertoy::Tab::find(&mut program),
@@ -113,6 +117,7 @@ impl Unit {
             is_shadertoy: tab.is_some(),
             material,
             sources,
+            first_wrapper_file,
             tokens,
             globals,
             unbound: rewritten.unbound,
@@ -124,6 +129,17 @@ impl Unit {
     pub fn place_of_line(&self, line: u32) -> Place {
         let index = (line as usize).clamp(1, self.lines.len()) - 1;
         self.sources.place(self.lines[index])
+    }
+
+    /// `spirv` is what shaderc made of it.
+    pub(crate) fn listing(&self, spirv: &[u32]) -> Listing {
+        Listing {
+            files: self.sources.files().cloned().collect(),
+            first_wrapper_file: self.first_wrapper_file,
+            glsl: self.glsl.clone(),
+            origins: self.lines.iter().map(|it| (it.file, it.line)).collect(),
+            spirv: spirv.to_vec(),
+        }
     }
 
     /// Adds what a `#line` calls the diagnostic's place.

@@ -1,16 +1,18 @@
 //! The files that one shader has read.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use super::lexer;
 use super::token::{Fault, Origin, Token};
+use crate::listing::SourceFile;
 use crate::{Diagnostic, Place, decode, limits};
 
 #[derive(Default)]
 pub struct Sources {
-    files: Vec<SourceFile>,
+    files: Vec<Lexed>,
     bytes: usize,
     /// The numbering that each `#line` starts, by its file and true line.
     renumberings: BTreeMap<(usize, u32), Numbering>,
@@ -32,9 +34,8 @@ impl Numbering {
     }
 }
 
-struct SourceFile {
-    path: PathBuf,
-    text: String,
+struct Lexed {
+    source: Arc<SourceFile>,
     tokens: Rc<[Token]>,
 }
 
@@ -52,9 +53,8 @@ impl Sources {
         let text = decode(bytes).replace("\r\n", "\n").replace('\r', "\n");
         let file = self.files.len();
         let lexed = lexer::lex(&text, file);
-        self.files.push(SourceFile {
-            path: path.to_owned(),
-            text,
+        self.files.push(Lexed {
+            source: Arc::new(SourceFile::new(path.to_owned(), text)),
             tokens: Rc::default(),
         });
         self.files[file].tokens = lexed.map_err(|fault| self.error(fault))?.into();
@@ -62,7 +62,11 @@ impl Sources {
     }
 
     pub fn path(&self, origin: Origin) -> &Path {
-        &self.files[origin.file].path
+        &self.files[origin.file].source.path
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = &Arc<SourceFile>> {
+        self.files.iter().map(|file| &file.source)
     }
 
     /// All tokens of the file, as written.
@@ -71,12 +75,11 @@ impl Sources {
     }
 
     pub fn place(&self, origin: Origin) -> Place {
-        let file = &self.files[origin.file];
-        let source = file.text.lines().nth(origin.line as usize - 1);
+        let file = &self.files[origin.file].source;
         Place {
             path: file.path.clone(),
             line: origin.line,
-            source: source.unwrap_or_default().to_owned(),
+            source: file.line(origin.line).to_owned(),
         }
     }
 
@@ -98,7 +101,7 @@ impl Sources {
     }
 
     fn line_note(&self, place: &Place) -> Option<(Place, String)> {
-        let file = self.files.iter().position(|file| file.path == place.path)?;
+        let file = self.files().position(|file| file.path == place.path)?;
         let mut above = self.renumberings.range((file, 0)..(file, place.line));
         let (&(_, line), numbering) = above.next_back()?;
         let directive = self.place(Origin {

@@ -7,10 +7,12 @@ use rspirv::binary::Assemble;
 use rspirv::dr::Instruction;
 use rspirv::dr::Operand::{self, IdRef, LiteralBit32};
 use rspirv::spirv::{
-    Decoration, FunctionControl, LoopControl, Op, SelectionControl, StorageClass, Word,
+    BuiltIn, Decoration, ExecutionMode, FunctionControl, LoopControl, Op, SelectionControl,
+    StorageClass, Word,
 };
 
-use super::{Module, ids};
+use super::{Module, id_at, ids};
+use crate::Scalar;
 
 pub struct Editor<'a> {
     pub module: &'a Module,
@@ -101,6 +103,15 @@ impl<'a> Editor<'a> {
         self.declare(Op::TypeBool, None, Vec::new())
     }
 
+    pub fn scalar_type(&mut self, scalar: Scalar) -> Word {
+        match scalar {
+            Scalar::Float => self.declare(Op::TypeFloat, None, vec![LiteralBit32(32)]),
+            Scalar::Int => self.declare(Op::TypeInt, None, vec![LiteralBit32(32), LiteralBit32(1)]),
+            Scalar::Uint => self.uint_type(),
+            Scalar::Bool => self.bool_type(),
+        }
+    }
+
     pub fn vector_type(&mut self, scalar: Word, rows: u32) -> Word {
         self.declare(
             Op::TypeVector,
@@ -144,6 +155,39 @@ impl<'a> Editor<'a> {
         let entry_point = self.position_of(Op::EntryPoint);
         self.declarations[entry_point].operands.push(IdRef(id));
         id
+    }
+
+    /// The shader's variable for a built-in input, or else a new one.
+    pub fn built_in_input(&mut self, built_in: BuiltIn, ty: Word) -> Word {
+        let decoration = [Decoration::BuiltIn.into(), built_in.into()];
+        let mut added = self.decorations.iter();
+        let added = added.find(|it| it.operands.ends_with(&decoration));
+        if let Some(id) = (self.module.built_in(built_in)).or(added.map(|it| id_at(it, 0))) {
+            return id;
+        }
+        let id = self.global(StorageClass::Input, ty);
+        let operands = [&[IdRef(id)], &decoration[..]].concat();
+        (self.decorations).push(Instruction::new(Op::Decorate, None, None, operands));
+        id
+    }
+
+    /// A fragment shader that may write to memory runs even where it is hidden, unless it asks not
+    /// to. One that writes its own depth cannot.
+    pub fn test_depth_early(&mut self) {
+        let (module, early) = (self.module, ExecutionMode::EarlyFragmentTests.into());
+        let mut modes = module.all(Op::ExecutionMode);
+        if modes.any(|it| it.operands.contains(&early)) || module.uses_built_in(BuiltIn::FragDepth)
+        {
+            return;
+        }
+        let mode = Instruction::new(
+            Op::ExecutionMode,
+            None,
+            None,
+            vec![IdRef(module.main()), early],
+        );
+        let entry_point = self.position_of(Op::EntryPoint);
+        self.declarations.insert(entry_point + 1, mode);
     }
 
     /// A buffer in the host's own descriptor set.
@@ -230,39 +274,42 @@ impl<'a> Editor<'a> {
     }
 
     /// Adds the function `id`, which returns nothing. `body` gets its parameters.
-    pub fn function(
-        &mut self,
+    pub fn function(&mut self, id: Word, types: &[Word], body: impl FnOnce(&mut Self, &[Word])) {
+        Self::function_in(self, id, types, body);
+    }
+
+    /// The same for something that holds an editor, and that `body` needs.
+    pub fn function_in<T: AsMut<Self>>(
+        owner: &mut T,
         id: Word,
-        parameters: &[Word],
-        body: impl FnOnce(&mut Self, &[Word]),
+        types: &[Word],
+        body: impl FnOnce(&mut T, &[Word]),
     ) {
-        let (outer_code, outer_block) = (mem::take(&mut self.code), self.block);
-        let void = self.declare(Op::TypeVoid, None, Vec::new());
-        let types = [&[void], parameters]
-            .concat()
-            .into_iter()
-            .map(IdRef)
-            .collect();
-        let signature = self.declare(Op::TypeFunction, None, types);
+        let editor = owner.as_mut();
+        let (outer_code, outer_block) = (mem::take(&mut editor.code), editor.block);
+        let void = editor.declare(Op::TypeVoid, None, Vec::new());
+        let signature = [&[void], types].concat().into_iter().map(IdRef).collect();
+        let signature = editor.declare(Op::TypeFunction, None, signature);
         let operands = vec![FunctionControl::NONE.into(), IdRef(signature)];
-        self.push(Instruction::new(
+        editor.push(Instruction::new(
             Op::Function,
             Some(void),
             Some(id),
             operands,
         ));
-        let parameters: Vec<Word> = parameters
+        let parameters: Vec<Word> = types
             .iter()
-            .map(|&ty| self.compute(Op::FunctionParameter, ty, &[]))
+            .map(|&ty| editor.compute(Op::FunctionParameter, ty, &[]))
             .collect();
-        let entry = self.new_id();
-        self.label(entry);
-        body(self, &parameters);
-        self.emit(Op::Return, Vec::new());
-        self.emit(Op::FunctionEnd, Vec::new());
-        self.new_functions
-            .extend(mem::replace(&mut self.code, outer_code));
-        self.block = outer_block;
+        let entry = editor.new_id();
+        editor.label(entry);
+        body(owner, &parameters);
+        let editor = owner.as_mut();
+        editor.emit(Op::Return, Vec::new());
+        editor.emit(Op::FunctionEnd, Vec::new());
+        let code = mem::replace(&mut editor.code, outer_code);
+        editor.new_functions.extend(code);
+        editor.block = outer_block;
     }
 
     /// Calls a function that returns nothing.
@@ -273,46 +320,61 @@ impl<'a> Editor<'a> {
 
     /// An `if`. It is only for new functions: in an old one, a phi may name the block that it splits.
     pub fn when(&mut self, condition: Word, body: impl FnOnce(&mut Self)) {
-        let [start, end] = [self.new_id(), self.new_id()];
-        self.emit(
+        Self::when_in(self, condition, body);
+    }
+
+    pub fn when_in<T: AsMut<Self>>(owner: &mut T, condition: Word, body: impl FnOnce(&mut T)) {
+        let editor = owner.as_mut();
+        let [start, end] = [editor.new_id(), editor.new_id()];
+        editor.emit(
             Op::SelectionMerge,
             vec![IdRef(end), SelectionControl::NONE.into()],
         );
-        self.emit(
+        editor.emit(
             Op::BranchConditional,
             [condition, start, end].map(IdRef).into(),
         );
-        self.label(start);
-        body(self);
-        self.go_on_to(end);
+        editor.label(start);
+        body(owner);
+        owner.as_mut().go_on_to(end);
     }
 
     /// A loop of `count` rounds, at least one, in a new function. Gives the number that ran.
     pub fn repeat(&mut self, count: Word, body: impl FnOnce(&mut Self, Word)) -> Word {
-        let (uint, bool) = (self.uint_type(), self.bool_type());
-        let (zero, one, before) = (self.uint(0), self.uint(1), self.block);
-        let [header, start, latch, end, done] = [(); 5].map(|()| self.new_id());
-        self.go_on_to(header);
-        let index = self.compute(Op::Phi, uint, &[zero, before, done, latch]);
-        self.emit(
+        Self::repeat_in(self, count, body)
+    }
+
+    pub fn repeat_in<T: AsMut<Self>>(
+        owner: &mut T,
+        count: Word,
+        body: impl FnOnce(&mut T, Word),
+    ) -> Word {
+        let editor = owner.as_mut();
+        let (uint, bool) = (editor.uint_type(), editor.bool_type());
+        let (zero, one, before) = (editor.uint(0), editor.uint(1), editor.block);
+        let [header, start, latch, end, done] = [(); 5].map(|()| editor.new_id());
+        editor.go_on_to(header);
+        let index = editor.compute(Op::Phi, uint, &[zero, before, done, latch]);
+        editor.emit(
             Op::LoopMerge,
             vec![IdRef(end), IdRef(latch), LoopControl::DONT_UNROLL.into()],
         );
-        self.go_on_to(start);
-        body(self, index);
-        self.go_on_to(latch);
-        self.push(Instruction::new(
+        editor.go_on_to(start);
+        body(owner, index);
+        let editor = owner.as_mut();
+        editor.go_on_to(latch);
+        editor.push(Instruction::new(
             Op::IAdd,
             Some(uint),
             Some(done),
             vec![IdRef(index), IdRef(one)],
         ));
-        let has_more = self.compute(Op::ULessThan, bool, &[done, count]);
-        self.emit(
+        let has_more = editor.compute(Op::ULessThan, bool, &[done, count]);
+        editor.emit(
             Op::BranchConditional,
             [has_more, header, end].map(IdRef).into(),
         );
-        self.label(end);
+        editor.label(end);
         done
     }
 
@@ -324,6 +386,12 @@ impl<'a> Editor<'a> {
     fn label(&mut self, block: Word) {
         self.push(Instruction::new(Op::Label, None, Some(block), Vec::new()));
         self.block = block;
+    }
+}
+
+impl AsMut<Self> for Editor<'_> {
+    fn as_mut(&mut self) -> &mut Self {
+        self
     }
 }
 

@@ -23,6 +23,7 @@ use rspirv::binary::{Assemble, Consumer, ParseAction, ParseState};
 use rspirv::dr::{Instruction, ModuleHeader, Operand};
 use rspirv::spirv::{BuiltIn, Decoration, Op, StorageClass, Word};
 
+pub use editor::Editor;
 pub use status::Status;
 pub use workarounds::Workarounds;
 pub use zeroing::ZERO_PREFIX;
@@ -117,7 +118,7 @@ impl Module {
         &self.instructions[self.functions[index].clone()]
     }
 
-    fn main(&self) -> Word {
+    pub fn main(&self) -> Word {
         self.all(Op::EntryPoint)
             .flat_map(ids)
             .next()
@@ -125,7 +126,7 @@ impl Module {
     }
 
     /// The id of GLSL.std.450, which shaderc imports first, whether or not the shader needs it.
-    fn glsl_functions(&self) -> Word {
+    pub fn glsl_functions(&self) -> Word {
         self.all(Op::ExtInstImport)
             .find_map(|import| import.result_id)
             .unwrap_or_default()
@@ -145,6 +146,11 @@ impl Module {
 
     pub fn definition(&self, id: Word) -> &Instruction {
         &self.instructions[self.definitions[&id]]
+    }
+
+    /// The index of the instruction that defines `id`.
+    pub fn position(&self, id: Word) -> usize {
+        self.definitions[&id]
     }
 
     pub fn globals(&self) -> impl Iterator<Item = Variable> {
@@ -201,12 +207,18 @@ impl Module {
         self.mentioned.contains(&variable)
     }
 
-    pub fn uses_built_in(&self, built_in: BuiltIn) -> bool {
+    /// The variable that is this built-in, if the functions mention it.
+    pub fn built_in(&self, built_in: BuiltIn) -> Option<Word> {
         let wanted = Operand::BuiltIn(built_in);
-        let mut used = self.globals().filter(|variable| self.is_used(variable.id));
-        used.any(|variable| {
-            self.decoration(variable.id, None, Decoration::BuiltIn) == Some(&wanted)
-        })
+        let mut used = self
+            .globals()
+            .map(|it| it.id)
+            .filter(|&id| self.is_used(id));
+        used.find(|&id| self.decoration(id, None, Decoration::BuiltIn) == Some(&wanted))
+    }
+
+    pub fn uses_built_in(&self, built_in: BuiltIn) -> bool {
+        self.built_in(built_in).is_some()
     }
 
     pub fn is_member_used(&self, variable: Word, member: u32) -> bool {
@@ -318,7 +330,7 @@ pub fn ids(instruction: &Instruction) -> impl Iterator<Item = Word> {
     instruction.operands.iter().filter_map(Operand::id_ref_any)
 }
 
-fn id_at(instruction: &Instruction, operand: usize) -> Word {
+pub fn id_at(instruction: &Instruction, operand: usize) -> Word {
     instruction.operands[operand].unwrap_id_ref()
 }
 

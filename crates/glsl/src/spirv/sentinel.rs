@@ -3,9 +3,7 @@
 //! Older lavapipes give all the loops of an invocation 65,535 rounds between them, and after that end
 //! each loop at its first round. So where an invocation ends, one more loop tries to run a few.
 
-use rspirv::dr::Instruction;
-use rspirv::dr::Operand::IdRef;
-use rspirv::spirv::{BuiltIn, ExecutionMode, Op, Word};
+use rspirv::spirv::{Op, Word};
 
 use super::Module;
 use super::editor::Editor;
@@ -31,24 +29,4 @@ pub fn declare(editor: &mut Editor, status: &StatusBlock, zero: Word) -> Word {
         editor.when(is_short, |editor| status.set(editor, Field::HasCutLoop));
     });
     sentinel
-}
-
-/// A fragment shader that may write to memory runs even where it is hidden, unless it asks not to.
-pub fn keep_early_depth_test(editor: &mut Editor) {
-    let module = editor.module;
-    let early = ExecutionMode::EarlyFragmentTests.into();
-    let has_asked = module
-        .all(Op::ExecutionMode)
-        .any(|mode| mode.operands.contains(&early));
-    if has_asked || module.can_discard() || module.uses_built_in(BuiltIn::FragDepth) {
-        return;
-    }
-    let mode = Instruction::new(
-        Op::ExecutionMode,
-        None,
-        None,
-        vec![IdRef(module.main()), early],
-    );
-    let entry_point = editor.position_of(Op::EntryPoint);
-    editor.declarations.insert(entry_point + 1, mode);
 }

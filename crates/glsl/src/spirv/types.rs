@@ -19,6 +19,14 @@ impl Module {
         self.definition(pointer_type).operands[1].unwrap_id_ref()
     }
 
+    /// That of a value, or of what a pointer points to.
+    pub fn value_type(&self, id: Word) -> Word {
+        match self.storage_class(id) {
+            Some(_) => self.pointee(self.type_of(id)),
+            None => self.type_of(id),
+        }
+    }
+
     /// What a variable or a parameter points into. A plain value points nowhere.
     pub fn storage_class(&self, id: Word) -> Option<StorageClass> {
         let ty = self.instructions[*self.definitions.get(&id)?].result_type?;

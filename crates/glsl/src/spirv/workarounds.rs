@@ -44,8 +44,8 @@ pub fn add(module: &Module, stage: Stage, wanted: Workarounds, binding: u32) -> 
     let uint = editor.uint_type();
     let zero = editor.global(StorageClass::Private, uint);
     let sentinel = has_sentinel.then(|| sentinel::declare(&mut editor, &status, zero));
-    if has_sentinel && stage == Stage::Fragment {
-        sentinel::keep_early_depth_test(&mut editor);
+    if has_sentinel && stage == Stage::Fragment && !module.can_discard() {
+        editor.test_depth_early();
     }
 
     let (main, old_main) = (module.main(), editor.new_id());

@@ -1,0 +1,16 @@
+//! What the probes found, as text, JSON and pictures. None of it needs a device.
+
+mod colors;
+mod costs;
+mod json;
+mod nans;
+mod scale;
+mod steps;
+mod words;
+
+pub use colors::{Shown, heat_colors};
+pub use costs::{CostTables, LineCosts};
+pub use json::Document;
+pub use nans::{Finding, NanReport};
+pub use scale::with_scale;
+pub use steps::TraceReport;
