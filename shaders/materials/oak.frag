@@ -24,7 +24,7 @@ Material material(Point point) {
     float years = 21.0 * radius + 0.8 * weather.w + 0.09 * fibre.w;
     float blur = 21.0 * footprint, season = fract(years);
     float spring = filtered_stripes(years - 0.14, 0.28, 0.2 + blur);
-    float autumn = mix(0.5, season * smoothstep(1.0, 0.93 - blur, season), detail_kept(blur));
+    float autumn = mix(0.5, season * smoothstep(0.0, 0.07 + blur, 1.0 - season), detail_kept(blur));
 
     // Pores are tubes along the log. Rays are ribbons that stand out from its middle.
     float tubes = simplex(p * vec3(7.5, 260.0, 260.0)) + mix(-0.7, 0.15, spring) + 0.15 * fibre.x;
