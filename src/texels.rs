@@ -136,6 +136,15 @@ impl Format {
         }
     }
 
+    /// For an sRGB format: the same bytes, with no curve between them and a shader.
+    pub fn as_stored(self) -> Option<Self> {
+        match self {
+            Self::SrgbRgba => Some(Self::Linear(TexelFormat::Rgba8)),
+            Self::SrgbBgra => Some(Self::LinearBgra),
+            _ => None,
+        }
+    }
+
     /// Whether the GPU converts it from and to sRGB.
     pub fn is_srgb(self) -> bool {
         matches!(self, Self::SrgbRgba | Self::SrgbBgra)

@@ -105,6 +105,12 @@ vec4 frag_coord = gl_FragCoord;
 vec4 frag_coord = vec4(gl_FragCoord.x, iResolution.y - gl_FragCoord.y, gl_FragCoord.zw);
 #endif
 
+// Shadertoy shows its output as it is, while the host encodes as sRGB. Decoding undoes that.
+// Where the picture can take sRGB as it is, the host leaves out both.
+vec3 decoded(vec3 shown) {
+    return srgb_to_linear(clamp(shown, 0.0, 1.0));
+}
+
 void write_output(vec4 shown) {
 #if defined(SHADERTOY_BUFFER) || defined(SHADERTOY_CUBE)
     linear_output = shown;
@@ -114,8 +120,7 @@ void write_output(vec4 shown) {
         shown.rgb = vec3(failed_assertion % 3 == 0, failed_assertion % 2, failed_assertion == 2);
     }
 #endif
-    // Shadertoy shows its output as it is, while the host encodes as sRGB. Decoding undoes that.
-    linear_output = vec4(srgb_to_linear(clamp(shown.rgb, 0.0, 1.0)), 1.0);
+    linear_output = vec4(decoded(shown.rgb), 1.0);
 #endif
 }
 

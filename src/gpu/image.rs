@@ -41,6 +41,8 @@ pub struct Image {
     pub(super) view: Owned<vk::ImageView>,
     /// Of the first mip level alone, if there are several. Shaders and draws write through it.
     top_view: Option<Owned<vk::ImageView>>,
+    /// Of an sRGB picture, without the curve.
+    pub(super) stored_view: Option<Owned<vk::ImageView>>,
     pub(super) sampler: Option<Owned<vk::Sampler>>,
     /// For a depth image: one that compares.
     pub(super) shadow_sampler: Option<Owned<vk::Sampler>>,
@@ -63,7 +65,19 @@ impl Image {
         purpose: ImageUse,
     ) -> Result<Arc<Self>> {
         Self::check(device, name, desc, purpose)?;
-        let info = create_info(device, desc, purpose);
+        let mut info = create_info(device, desc, purpose);
+        // Told which formats its views have, a GPU can still compress it.
+        let stored = stored_format(desc, purpose);
+        let formats = Vec::from_iter(
+            [desc.format]
+                .into_iter()
+                .chain(stored)
+                .map(format::preferred),
+        );
+        let mut list = vk::ImageFormatListCreateInfo::default().view_formats(&formats);
+        if stored.is_some() {
+            info = info.push_next(&mut list);
+        }
         // SAFETY: the device has just said that it supports this image.
         let handle = Owned::new(device, name, unsafe {
             device.raw.create_image(&info, None)
@@ -92,6 +106,9 @@ impl Image {
         image.mip_levels = info.mip_levels;
         if info.mip_levels > 1 {
             image.top_view = Some(view(device, name, raw, desc, 1)?);
+        }
+        if let Some(format) = stored {
+            image.stored_view = Some(view(device, name, raw, ImageDesc { format, ..desc }, 1)?);
         }
         if let ImageUse::Sampled(mut sampling, _) = purpose {
             let make = |sampling, compares| {
@@ -178,6 +195,7 @@ impl Image {
         Ok(Self {
             view: view(device, name, raw, desc, vk::REMAINING_MIP_LEVELS)?,
             top_view: None,
+            stored_view: None,
             sampler: None,
             shadow_sampler: None,
             raw,
@@ -250,6 +268,13 @@ fn can_filter(device: &Device, format: Format) -> bool {
     (device.adapter).supports(format::on_device(format, &device.adapter), filter)
 }
 
+/// The format of its second view, if it has one.
+fn stored_format(desc: ImageDesc, purpose: ImageUse) -> Option<Format> {
+    desc.format
+        .as_stored()
+        .filter(|_| purpose == ImageUse::Picture)
+}
+
 fn create_info(
     device: &Device,
     desc: ImageDesc,
@@ -283,6 +308,9 @@ fn create_info(
         false => 1,
     };
     let (kind, flags) = match desc.shape {
+        Shape::D2 if stored_format(desc, purpose).is_some() => {
+            (vk::ImageType::TYPE_2D, vk::ImageCreateFlags::MUTABLE_FORMAT)
+        }
         Shape::D2 => (vk::ImageType::TYPE_2D, vk::ImageCreateFlags::empty()),
         Shape::D3 => (vk::ImageType::TYPE_3D, vk::ImageCreateFlags::empty()),
         Shape::Cube => (

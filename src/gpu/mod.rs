@@ -56,7 +56,7 @@ pub use instance::{INSTALL_LAYER, Instance};
 pub use label::Label;
 pub use messages::{MessageLog, Severity};
 pub use occlusion::Occlusion;
-pub use pass::{Attachment, Rect, RenderPass};
+pub use pass::{Attachment, Rect, RenderPass, Start};
 pub use pipeline::{Attribute, Blend, Cull, GraphicsSpec, MAX_COLORS, Pipeline, Stream, Topology};
 pub use program::LoopCut;
 pub use queries::Measurements;

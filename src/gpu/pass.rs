@@ -15,7 +15,7 @@ use super::image::Image;
 use super::label::Label;
 use super::occlusion::Occlusion;
 use super::pipeline::{MAX_COLORS, Pipeline};
-use crate::texels::Format;
+use crate::texels::{Format, linear_to_srgb};
 
 /// A rectangle of pixels, from the top left.
 #[derive(Clone, Copy)]
@@ -62,14 +62,28 @@ pub struct Attachment {
     pub image: Arc<Image>,
     /// With MSAA, the pass draws here, and the samples are resolved into `image` at its end.
     pub multisampled: Option<Arc<Image>>,
-    /// The linear colour to start from. A depth starts at 1. Without one, the pass draws over what
-    /// is there.
-    pub clear: Option<[f32; 4]>,
+    pub start: Start,
+    /// The image is a picture, and the draws give it sRGB, and not linear light to encode.
+    pub takes_srgb: bool,
+}
+
+/// What an attachment holds as a pass begins.
+#[derive(Clone, Copy)]
+pub enum Start {
+    Kept,
+    /// To this linear colour. A depth starts at 1.
+    Cleared([f32; 4]),
+    /// For draws that replace every pixel.
+    Undefined,
 }
 
 impl Attachment {
     fn in_words(&self) -> String {
-        let start = self.clear.map_or("kept", |_| "cleared");
+        let start = match self.start {
+            Start::Kept => "kept",
+            Start::Cleared(_) => "cleared",
+            Start::Undefined => "replaced whole",
+        };
         let end = self
             .multisampled
             .as_ref()
@@ -179,7 +193,8 @@ impl Recording<'_> {
         let Attachment {
             image,
             multisampled,
-            clear,
+            start,
+            takes_srgb,
         } = attachment;
         let is_depth = image.desc.format == Format::Depth;
         let (access, resolve) = match (is_depth, multisampled) {
@@ -188,23 +203,20 @@ impl Recording<'_> {
             (true, Some(_)) => (Access::DepthResolve, vk::ResolveModeFlags::SAMPLE_ZERO),
         };
         let mut info = vk::RenderingAttachmentInfo::default().image_layout(access.layout());
-        let contents = match *clear {
-            Some(float32) => {
-                info.load_op = vk::AttachmentLoadOp::CLEAR;
-                match is_depth {
-                    true => {
-                        info.clear_value.depth_stencil =
-                            vk::ClearDepthStencilValue::default().depth(1.0)
-                    }
-                    false => info.clear_value.color = vk::ClearColorValue { float32 },
-                }
-                if is_first {
-                    Contents::Discard
-                } else {
-                    Contents::Keep
-                }
-            }
-            None => Contents::Keep,
+        info.load_op = match start {
+            Start::Kept => vk::AttachmentLoadOp::LOAD,
+            Start::Cleared(_) => vk::AttachmentLoadOp::CLEAR,
+            Start::Undefined => vk::AttachmentLoadOp::DONT_CARE,
+        };
+        if is_depth {
+            info.clear_value.depth_stencil = vk::ClearDepthStencilValue::default().depth(1.0);
+        } else if let Start::Cleared([r, g, b, a]) = *start {
+            let [r, g, b] = [r, g, b].map(|it| if *takes_srgb { linear_to_srgb(it) } else { it });
+            info.clear_value.color.float32 = [r, g, b, a];
+        }
+        let contents = match start {
+            Start::Cleared(_) | Start::Undefined if is_first => Contents::Discard,
+            _ => Contents::Keep,
         };
         self.tracker().image(image, access, contents);
         let drawn = multisampled.as_ref().unwrap_or(image);
@@ -222,7 +234,10 @@ impl Recording<'_> {
                 .resolve_image_view(image.top_view())
                 .resolve_image_layout(access.layout());
         }
-        info.image_view(drawn.top_view())
+        match drawn.stored_view.as_ref().filter(|_| *takes_srgb) {
+            Some(view) => info.image_view(view.raw),
+            None => info.image_view(drawn.top_view()),
+        }
     }
 }
 

@@ -1,6 +1,8 @@
 //! Opening a device to draw with.
 
+use std::panic::resume_unwind;
 use std::sync::Arc;
+use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -51,6 +53,17 @@ impl GpuChoices {
             Purpose::Statistics,
             start,
         )
+    }
+
+    /// Opens one on another thread while `work` runs, since a scene's compiler takes as long to start.
+    pub fn open_during<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<(Gpu, T)> {
+        thread::scope(|scope| {
+            let opening = scope.spawn(|| self.open());
+            let done = work();
+            let gpu = opening.join().unwrap_or_else(|panic| resume_unwind(panic));
+            let done = done?;
+            Ok((gpu?, done))
+        })
     }
 
     /// Opens a device that can present to `window`.

@@ -22,6 +22,8 @@ pub struct Interface {
     pub workgroup: Option<Workgroup>,
     /// A vertex shader whose `gl_Position` depends on the normal, and which ignores the direction.
     pub displaces_along_normal: bool,
+    /// A fragment shader that may leave a pixel as it was.
+    pub can_discard: bool,
     /// Where `main` is, for errors that concern the shader as a whole.
     pub main_place: Place,
 }

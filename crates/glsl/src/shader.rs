@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::listing::{Listing, SourceFile};
 use crate::source::{MaterialFunction, Unit};
-use crate::spirv::Module;
+use crate::spirv::{Module, decoding};
 use crate::{Diagnostic, Diagnostics, Interface, Stage, check};
 
 /// A shader that compiled and passed the checker.
@@ -20,12 +20,24 @@ pub struct Shader {
     pub material: MaterialFunction,
     pub warnings: Vec<Diagnostic>,
     pub interface: Interface,
-    /// The build has validated it, so it needs no child process.
-    pub(crate) is_prebuilt: bool,
+    /// It is the same as a built-in shader. The build has validated it, so it needs no child process.
+    pub is_prebuilt: bool,
     pub(crate) listing: Arc<Listing>,
 }
 
 impl Shader {
+    /// The same with its output left as sRGB, if it is a Shadertoy shader that decodes that.
+    pub fn undecoded(&self) -> Option<Self> {
+        if !self.is_shadertoy {
+            return None;
+        }
+        let module = Module::parse(&self.spirv).expect("this crate wrote it");
+        Some(Self {
+            spirv: decoding::remove(&module)?.words(),
+            ..self.clone()
+        })
+    }
+
     /// Checks shaderc's output for `unit`, and rewrites it for the driver.
     pub(crate) fn new(
         path: &Path,

@@ -85,22 +85,45 @@ impl PipelineBuilder {
     ) -> Result<Pipelines> {
         let spec = spec_of(draw, targets);
         let shaders = draw.shaders.each_ref().map(|shader| &**shader);
-        let key = Key::of((shaders.map(|shader| &shader.spirv), &spec, has_preview));
-        let make = |samples| {
-            let spec = GraphicsSpec {
-                samples,
-                ..spec.clone()
+        let key = Key::of((
+            shaders.map(|shader| &shader.spirv),
+            &spec,
+            has_preview,
+            draw.has_own_vertex_shader,
+        ));
+        let make = || {
+            // Only a lone screen goes without depths.
+            let is_alone = !targets.has_depth && draw.blend == Blend::Opaque;
+            // Decoding a colour only for the GPU to encode it again costs more than a cheap shader.
+            let stored = targets.colors.first().and_then(|format| format.as_stored());
+            let undecoded = stored
+                .filter(|_| is_alone)
+                .and_then(|_| shaders[1].undecoded());
+            let mut spec = spec.clone();
+            if undecoded.is_some() {
+                spec.colors = stored.into_iter().collect();
+            }
+            let shaders = [shaders[0], undecoded.as_ref().unwrap_or(shaders[1])];
+            let with_samples = |samples| {
+                let spec = GraphicsSpec {
+                    samples,
+                    ..spec.clone()
+                };
+                Pipeline::graphics(&self.device, &draw.name, shaders, &spec)
             };
-            Pipeline::graphics(&self.device, &draw.name, shaders, &spec)
+            let full = with_samples(spec.samples)?;
+            let is_stock = !draw.has_own_vertex_shader && shaders[0].is_prebuilt;
+            Ok(Pipelines {
+                covers: is_alone
+                    && is_stock
+                    && draw.cull == Cull::None
+                    && !shaders[1].interface.can_discard,
+                writes_srgb: undecoded.is_some(),
+                ..Pipelines::new(full, has_preview.then(|| with_samples(1)).transpose()?)
+            })
         };
         self.graphics.get_or_make(&draw.name, key, || {
-            Cost::of(costs, CostKind::Pipeline, &draw.name, || {
-                let full = make(spec.samples)?;
-                Ok(Pipelines::new(
-                    full,
-                    has_preview.then(|| make(1)).transpose()?,
-                ))
-            })
+            Cost::of(costs, CostKind::Pipeline, &draw.name, make)
         })
     }
 

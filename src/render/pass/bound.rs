@@ -12,7 +12,7 @@ use super::scratch::Scratch;
 use super::storage::{PICTURE, Resources};
 use crate::gpu::{
     Attachment, Bindings, Buffer, BufferUse, Device, Occlusion, Pipeline, Recording, Rect,
-    RenderPass, Resource,
+    RenderPass, Resource, Start,
 };
 use crate::scene::{Camera, Dispatch, Extent, FrameUniforms, Moment, Scene, Values};
 use crate::texels::{Format, ImageDesc};
@@ -325,6 +325,7 @@ fn attachments(
 ) -> Result<Vec<Attachment>> {
     let mut attachments = Vec::new();
     let &GpuWork::Draws {
+        ref draws,
         needs_depth,
         background,
         ..
@@ -332,12 +333,18 @@ fn attachments(
     else {
         return Ok(attachments);
     };
+    let is_covered = draws.iter().any(|draw| draw.pipelines.covers);
     for (slot, image) in outputs.iter().filter_map(Resource::image).enumerate() {
         let multisampled = (samples > 1).then(|| scratch.get(image.desc, samples, slot));
         attachments.push(Attachment {
             image: image.clone(),
             multisampled: multisampled.transpose()?,
-            clear: Some(background),
+            start: if is_covered {
+                Start::Undefined
+            } else {
+                Start::Cleared(background)
+            },
+            takes_srgb: draws.iter().any(|draw| draw.pipelines.writes_srgb),
         });
     }
     if needs_depth {
@@ -345,7 +352,8 @@ fn attachments(
         attachments.push(Attachment {
             image: scratch.get(desc, samples, 0)?,
             multisampled: None,
-            clear: Some(background),
+            start: Start::Cleared(background),
+            takes_srgb: false,
         });
     }
     Ok(attachments)

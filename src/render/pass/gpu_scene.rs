@@ -115,6 +115,10 @@ pub struct Pipelines {
     pub full: Arc<Pipeline>,
     /// Without MSAA.
     pub preview: Option<Arc<Pipeline>>,
+    /// It replaces every pixel, so nothing needs clearing first.
+    pub covers: bool,
+    /// Its colours are sRGB already, and go into the picture as they are.
+    pub writes_srgb: bool,
     /// For clicks, and made at the first.
     pub picking: Arc<OnceLock<Arc<Pipeline>>>,
 }
@@ -178,6 +182,8 @@ impl Pipelines {
         Self {
             full,
             preview,
+            covers: false,
+            writes_srgb: false,
             picking: Arc::default(),
         }
     }

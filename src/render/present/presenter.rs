@@ -7,7 +7,8 @@ use anyhow::{Result, ensure};
 
 use super::overlay::{OverlayMesh, OverlayRenderer};
 use crate::gpu::{
-    Acquired, Attachment, Image, Label, PresentMode, Rect, Resource, Semaphore, Surface, Swapchain,
+    Acquired, Attachment, Image, Label, PresentMode, Rect, Resource, Semaphore, Start, Surface,
+    Swapchain,
 };
 use crate::profile::Wait;
 use crate::render::context::Gpu;
@@ -133,7 +134,12 @@ impl Presenter {
                 let window = Attachment {
                     image: slot.image.clone(),
                     multisampled: None,
-                    clear: pictures.is_empty().then_some(EMPTY_WINDOW),
+                    start: if pictures.is_empty() {
+                        Start::Cleared(EMPTY_WINDOW)
+                    } else {
+                        Start::Kept
+                    },
+                    takes_srgb: false,
                 };
                 let uses = overlay.iter().flat_map(|overlay| overlay.uses());
                 recording.render(&[window], uses, |pass| {

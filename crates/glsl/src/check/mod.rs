@@ -10,7 +10,7 @@ mod validity;
 mod varyings;
 mod workgroup;
 
-use rspirv::spirv::{Decoration, Op, StorageClass, Word};
+use rspirv::spirv::{BuiltIn, Decoration, Op, StorageClass, Word};
 
 use crate::source::{LOOSE_BLOCK, Unit};
 use crate::spirv::{Module, Variable};
@@ -46,6 +46,7 @@ pub fn interface(module: &mut Module, unit: &Unit, stage: Stage) -> Result<Inter
         loose_uniforms: Vec::new(),
         workgroup: (stage == Stage::Compute).then(|| workgroup::reflect(&subject)),
         displaces_along_normal: false,
+        can_discard: module.can_discard() || module.uses_built_in(BuiltIn::SampleMask),
         main_place: unit.main_place(),
     };
     let added = module

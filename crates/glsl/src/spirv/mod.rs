@@ -2,6 +2,7 @@
 
 mod atomics;
 mod constancy;
+pub mod decoding;
 mod divisors;
 mod editor;
 mod flow;
