@@ -18,6 +18,7 @@ pub mod cli;
 mod debug;
 pub mod export;
 mod ffmpeg;
+mod folders;
 mod gpu;
 mod live;
 mod output;

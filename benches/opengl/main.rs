@@ -39,7 +39,7 @@ fn main() {
         for _ in 0..TURNS {
             let report: serde_json::Value =
                 serde_json::from_str(&Outcome::of(&mut profile).succeeded().stdout).unwrap();
-            ours = ours.min(report["series"]["frame"]["p50"].as_f64().unwrap());
+            ours = ours.min(report["timings"]["frame"]["p50"].as_f64().unwrap());
             theirs = theirs.min(
                 Outcome::of(&mut peer)
                     .succeeded()

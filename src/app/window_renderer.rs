@@ -8,7 +8,7 @@ use winit::dpi::{LogicalSize, PhysicalSize, Size};
 use winit::event::WindowEvent;
 use winit::window::{Fullscreen, Window, WindowAttributes};
 
-use crate::gpu::{Commands, PresentMode, Rect};
+use crate::gpu::{Commands, Instance, PresentMode, Rect};
 use crate::render::{
     DEFAULT_SIZE, FrameTimer, Gpu, GpuChoices, OverlayMesh, PictureSpec, Presenter, Renderer,
     SceneState,
@@ -58,7 +58,17 @@ pub(super) struct WindowRenderer {
 
 impl WindowRenderer {
     pub fn new(window: Arc<Window>, choices: &WindowChoices, timer: &FrameTimer) -> Result<Self> {
-        let (gpu, surface) = choices.gpu.open_for(window.clone())?;
+        Self::on(choices.gpu.instance_for(&window)?, window, choices, timer)
+    }
+
+    /// The same, with an instance that was made ahead.
+    pub fn on(
+        instance: Arc<Instance>,
+        window: Arc<Window>,
+        choices: &WindowChoices,
+        timer: &FrameTimer,
+    ) -> Result<Self> {
+        let (gpu, surface) = choices.gpu.open_for(instance, window.clone())?;
         let mut picture = choices.picture;
         // With the channels in the same order, a picture reaches the window by a plain copy.
         if surface.format(&gpu.device.adapter)?.is_bgra() {

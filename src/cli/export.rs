@@ -10,7 +10,7 @@ use clap::Args;
 use super::options::{DeviceOptions, FrameOptions, ValueOptions};
 use super::{progress, values};
 use crate::render::{
-    BuildRequest, Builder, DEFAULT_MAP_SIZE, DEFAULT_SIZE, FrameTimer, Item, MAP_SIDES,
+    BuildRequest, Builder, DEFAULT_MAP_SIZE, DEFAULT_SIZE, FrameTimer, Item, MAP_SIDES, OpeningGpu,
     PictureSpec, Player, Product, Renderer, Sort,
 };
 use crate::scene::{CameraChoices, Draw, Extent, Loader, Recipe, Scene, WrongChoice};
@@ -48,19 +48,27 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<()> {
-        let scene = self
-            .values
-            .load(&mut Loader::new(), &self.values.source(&self.scene)?)?;
-        match (&self.name, &self.output, &self.maps) {
-            (Some(name), Some(file), _) => self.item(scene, name, file),
-            (None, Some(file), _) => self.view(&scene, Product::Model, file),
-            (.., Some(folder)) if self.tile => self.view(&scene, Product::Tile, folder),
-            (.., Some(folder)) => self.view(&scene, Product::Maps, folder),
-            (_, None, None) => unreachable!("clap asks for one of them"),
-        }
+        self.device.validating(|gpu| {
+            let gpu = gpu.start_opening();
+            let source = self.values.source(&self.scene)?;
+            let scene = self.values.load(&mut Loader::new(), &source)?;
+            match (&self.name, &self.output, &self.maps) {
+                (Some(name), Some(file), _) => self.item(gpu, scene, name, file),
+                (None, Some(file), _) => self.view(gpu, &scene, Product::Model, file),
+                (.., Some(folder)) if self.tile => self.view(gpu, &scene, Product::Tile, folder),
+                (.., Some(folder)) => self.view(gpu, &scene, Product::Maps, folder),
+                (_, None, None) => unreachable!("clap asks for one of them"),
+            }
+        })
     }
 
-    fn view(&self, scene: &Arc<Scene>, product: Product, path: &Path) -> Result<()> {
+    fn view(
+        &self,
+        gpu: OpeningGpu,
+        scene: &Arc<Scene>,
+        product: Product,
+        path: &Path,
+    ) -> Result<()> {
         let (choices, size) = (self.values.choices(), self.size.unwrap_or(DEFAULT_MAP_SIZE));
         let (least, most) = MAP_SIDES.into_inner();
         ensure!(
@@ -78,49 +86,45 @@ impl Arguments {
                 timeline.moment(self.frame.frame.unwrap_or(0)),
             )
         };
-        self.device.validating(|gpu| {
-            let progress = progress::spinner("baking");
-            let mut builder = Builder::new(&gpu.open()?, PictureSpec::default())?;
-            let written = builder.export_view(&request, product, size, path)?;
-            drop(progress);
-            written.notes.iter().for_each(|note| say!("note: {note}"));
-            Ok(writeln!(io::stdout(), "{}", written.lines.join("\n"))?)
-        })
+        let progress = progress::spinner("baking");
+        let mut builder = Builder::new(&gpu.wait()?, PictureSpec::default())?;
+        let written = builder.export_view(&request, product, size, path)?;
+        drop(progress);
+        written.notes.iter().for_each(|note| say!("note: {note}"));
+        Ok(writeln!(io::stdout(), "{}", written.lines.join("\n"))?)
     }
 
-    fn item(&self, mut scene: Arc<Scene>, name: &str, file: &Path) -> Result<()> {
+    fn item(&self, gpu: OpeningGpu, mut scene: Arc<Scene>, name: &str, file: &Path) -> Result<()> {
         let (item, _) = Item::claim(&scene, name, file)?;
         let size = self.resize(Arc::make_mut(&mut scene), &item)?;
         let choices = self.values.choices();
         let timeline = self.frame.timeline(self.values.time()?, false);
         let index = self.frame.frame.unwrap_or(0);
-        self.device.validating(|gpu| {
-            let progress = progress::spinner("exporting");
-            let gpu = gpu.open()?;
-            let is_resource = matches!(item.sort, Sort::Image | Sort::Buffer);
-            let request = BuildRequest {
-                wants_picture: false,
-                also: is_resource.then_some(name),
-                ..BuildRequest::new(&scene, &choices, timeline.moment(index))
-            };
-            let builder = Builder::new(&gpu, PictureSpec::default())?;
-            let mut player = Player::new(builder, &request, CameraChoices::default())?;
-            if is_resource && !scene.is_baked(name) {
-                let mut renderer = Renderer::new(&gpu, "scene", &FrameTimer::off())?;
-                player.play_to(&mut renderer, size, timeline, index)?;
-            }
-            let snapshot = player.snapshot();
-            let request = BuildRequest {
-                snapshot: snapshot.as_ref(),
-                ..request
-            };
-            let description = player.builder.export(&request, name, file)?;
-            drop(progress);
-            if let Some(displacement) = item.displacement(&scene) {
-                say!("note: the file has the mesh undisplaced. {displacement}");
-            }
-            Ok(writeln!(io::stdout(), "{description}")?)
-        })
+        let progress = progress::spinner("exporting");
+        let gpu = gpu.wait()?;
+        let is_resource = matches!(item.sort, Sort::Image | Sort::Buffer);
+        let request = BuildRequest {
+            wants_picture: false,
+            also: is_resource.then_some(name),
+            ..BuildRequest::new(&scene, &choices, timeline.moment(index))
+        };
+        let builder = Builder::new(&gpu, PictureSpec::default())?;
+        let mut player = Player::new(builder, &request, CameraChoices::default())?;
+        if is_resource && !scene.is_baked(name) {
+            let mut renderer = Renderer::new(&gpu, "scene", &FrameTimer::off())?;
+            player.play_to(&mut renderer, size, timeline, index)?;
+        }
+        let snapshot = player.snapshot();
+        let request = BuildRequest {
+            snapshot: snapshot.as_ref(),
+            ..request
+        };
+        let description = player.builder.export(&request, name, file)?;
+        drop(progress);
+        if let Some(displacement) = item.displacement(&scene) {
+            say!("note: the file has the mesh undisplaced. {displacement}");
+        }
+        Ok(writeln!(io::stdout(), "{description}")?)
     }
 
     /// Applies `--size`, and gives the picture's size.

@@ -21,8 +21,8 @@ use crate::export::{self, Alpha, Container, FileKind, Output, Outputs, Video};
 use crate::gpu::is_device_trouble;
 use crate::live::{Explained, Live};
 use crate::render::{
-    BuildRequest, Builder, Cancelled, DEFAULT_SIZE, FrameTimer, Gpu, GpuChoices, PictureSpec,
-    Player, Renderer,
+    BuildRequest, Builder, Cancelled, DEFAULT_SIZE, FrameTimer, Gpu, GpuChoices, OpeningGpu,
+    PictureSpec, Player, Renderer,
 };
 use crate::scene::{Input, Loader, Scene, Source, Timeline, WrongChoice};
 use crate::texels::{Format, TexelFormat, Texels};
@@ -91,8 +91,9 @@ impl Arguments {
             if let Some(path) = self.output.as_ref().filter(|_| self.watch) {
                 return self.watch(source, path, &gpu, timeline, index);
             }
+            let gpu = gpu.start_opening();
             let scene = self.values.load(&mut Loader::new(), &source)?;
-            let start = |first, size| self.start(&scene, &gpu, timeline, first, size);
+            let start = |first, size| self.start(&scene, gpu, timeline, first, size);
             let Some((frames, path)) = self.frames.clone().zip(self.output.as_ref()) else {
                 return self.render_one(&scene, index, |size| start(index, size));
             };
@@ -132,13 +133,13 @@ impl Arguments {
     fn start(
         &self,
         scene: &Arc<Scene>,
-        gpu: &GpuChoices,
+        gpu: OpeningGpu,
         timeline: Timeline,
         first: u32,
         size: [u32; 2],
     ) -> Result<Job> {
         let _progress = progress::spinner("building");
-        let (gpu, choices) = (gpu.open()?, self.values.choices());
+        let (gpu, choices) = (gpu.wait()?, self.values.choices());
         let request = BuildRequest::new(scene, &choices, timeline.moment(first));
         Ok(Job {
             player: Player::new(self.builder(&gpu)?, &request, self.picture.camera()?)?,

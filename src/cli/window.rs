@@ -59,14 +59,24 @@ impl Arguments {
     fn open(&self, display: Display, source: Source, gpu: GpuChoices) -> Result<()> {
         let (mut loader, camera, time) =
             (Loader::new(), self.picture.camera()?, self.values.time()?);
-        self.values.check_if_it_loads(&mut loader, &source)?;
-        match source.is_on_disk() {
-            true => say!("watching {source}: save any file of the scene to see the change"),
-            false => say!(
-                "this is the built-in scene. To edit a copy: vkmarble new FOLDER --from {}",
-                source.name()
-            ),
-        }
+        let prepare = move || {
+            self.values.check_if_it_loads(&mut loader, &source)?;
+            match source.is_on_disk() {
+                true => say!("watching {source}: save any file of the scene to see the change"),
+                false => say!(
+                    "this is the built-in scene. To edit a copy: vkmarble new FOLDER --from {}",
+                    source.name()
+                ),
+            }
+            Ok(Opening {
+                source,
+                loader,
+                choices: self.values.choices(),
+                camera,
+                time,
+                keeps_choices: self.frames.is_none(),
+            })
+        };
         let window = WindowChoices {
             gpu,
             picture: self.picture.spec(),
@@ -74,18 +84,7 @@ impl Arguments {
             present_modes: vec![self.present_mode],
             shows_overlay: !self.no_overlay,
         };
-        display.edit(
-            Opening {
-                source,
-                loader,
-                choices: self.values.choices(),
-                camera,
-                time,
-                keeps_choices: self.frames.is_none(),
-            },
-            window,
-            self.frames,
-        )
+        display.edit(prepare, window, self.frames)
     }
 
     fn render_instead(&self, source: &Source, gpu: &GpuChoices) -> Result<()> {

@@ -22,6 +22,9 @@ use crate::texels::Texels;
 /// The longest that this thread waits for the window's frames without looking at its queue.
 const POLL: Duration = Duration::from_millis(50);
 
+/// Bakes are written to disk once no request has come for this long.
+const LULL: Duration = Duration::from_millis(500);
+
 const THUMBNAIL_SIDE: u32 = 512;
 
 /// One load of a scene, with the user's choices.
@@ -147,7 +150,11 @@ impl Drop for Worker {
 
 impl Queue {
     fn is_empty(&self) -> bool {
-        self.request.is_none() && self.tasks.is_empty() && !self.is_closed
+        !self.has_work() && !self.is_closed
+    }
+
+    fn has_work(&self) -> bool {
+        self.request.is_some() || !self.tasks.is_empty()
     }
 }
 
@@ -160,15 +167,37 @@ struct Runner {
 
 impl Runner {
     fn run(mut self) {
+        if let Err(error) = self.serve() {
+            self.answer(Answer::Halted(error));
+            // The builder may be dropped only once its owner has dealt with the device.
+            self.wait_while(|queue| !queue.is_closed);
+        }
+    }
+
+    fn serve(&mut self) -> Result<()> {
         while self.wait_while(|queue| queue.is_empty()) {
-            if self.builder.is_ready(POLL)
-                && let Err(error) = self.run_next()
-            {
-                self.answer(Answer::Halted(error));
-                // The builder may be dropped only once its owner has dealt with the device.
-                self.wait_while(|queue| !queue.is_closed);
+            if self.builder.is_ready(POLL) {
+                self.run_next()?;
+                self.keep_bakes()?;
             }
         }
+        Ok(())
+    }
+
+    /// It gives way to any other work. A window that closes sooner than the lull still keeps them.
+    fn keep_bakes(&mut self) -> Result<()> {
+        if self.builder.has_unkept() {
+            let mut queue = self.shared.queue.lock();
+            (self.shared.has_changed).wait_while_for(&mut queue, |queue| queue.is_empty(), LULL);
+        }
+        while self.builder.has_unkept() && !self.shared.queue.lock().has_work() {
+            if self.builder.is_ready(POLL) {
+                self.builder.keep_next()?;
+            } else if self.shared.queue.lock().is_closed {
+                break;
+            }
+        }
+        Ok(())
     }
 
     /// Says whether the queue is still open.

@@ -2,10 +2,11 @@
 
 use std::panic::resume_unwind;
 use std::sync::Arc;
-use std::thread;
+use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use raw_window_handle::HasDisplayHandle;
 
 use crate::gpu::{
     self, Adapter, Device, DeviceChoice, Instance, Kind, MessageLog, Purpose, Surface,
@@ -34,6 +35,22 @@ pub struct Gpu {
     pub took_to_open: Duration,
 }
 
+/// A device on its way. Dropping it waits too, since a driver may not like an exit while it starts.
+pub struct OpeningGpu(Option<JoinHandle<Result<Gpu>>>);
+
+impl OpeningGpu {
+    pub fn wait(mut self) -> Result<Gpu> {
+        let opening = self.0.take().expect("only this and the drop take it");
+        opening.join().unwrap_or_else(|panic| resume_unwind(panic))
+    }
+}
+
+impl Drop for OpeningGpu {
+    fn drop(&mut self) {
+        drop(self.0.take().map(JoinHandle::join));
+    }
+}
+
 impl GpuChoices {
     /// Opens a device that needs no display.
     pub fn open(&self) -> Result<Gpu> {
@@ -55,21 +72,24 @@ impl GpuChoices {
         )
     }
 
-    /// Opens one on another thread while `work` runs, since a scene's compiler takes as long to start.
-    pub fn open_during<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<(Gpu, T)> {
-        thread::scope(|scope| {
-            let opening = scope.spawn(|| self.open());
-            let done = work();
-            let gpu = opening.join().unwrap_or_else(|panic| resume_unwind(panic));
-            let done = done?;
-            Ok((gpu?, done))
-        })
+    /// Starts [`open`](Self::open) on another thread, since a scene takes about as long to load.
+    pub fn start_opening(&self) -> OpeningGpu {
+        let choices = self.clone();
+        OpeningGpu(Some(thread::spawn(move || choices.open())))
+    }
+
+    /// The first step of [`open_for`](Self::open_for). It loads the driver, and needs no window.
+    pub fn instance_for(&self, display: &impl HasDisplayHandle) -> Result<Arc<Instance>> {
+        Instance::new(self.log.clone(), Some(display.display_handle()?.as_raw()))
     }
 
     /// Opens a device that can present to `window`.
-    pub fn open_for(&self, window: Arc<dyn WindowHandles>) -> Result<(Gpu, Arc<Surface>)> {
+    pub fn open_for(
+        &self,
+        instance: Arc<Instance>,
+        window: Arc<dyn WindowHandles>,
+    ) -> Result<(Gpu, Arc<Surface>)> {
         let start = Instant::now();
-        let instance = Instance::new(self.log.clone(), Some(window.display_handle()?.as_raw()))?;
         let surface = Surface::new(&instance, window)?;
         let gpu = self.open_device(&instance, Purpose::Window(&surface), start)?;
         Ok((gpu, surface))

@@ -36,7 +36,7 @@ mod timer;
 
 pub use baking::{DEFAULT_MAP_SIZE, MAP_SIDES, Product, Written};
 pub use build::{BuildRequest, Builder, Cancelled, PictureSpec, pipeline_statistics};
-pub use context::{Gpu, GpuChoices};
+pub use context::{Gpu, GpuChoices, OpeningGpu};
 pub use exporting::{Item, Sort};
 pub use frame::{FrameInputs, Length, Player, ProfileRun, Renderer, SceneState, pick};
 pub use pass::{GpuScene, Quality, Snapshot};

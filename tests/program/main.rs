@@ -16,6 +16,7 @@ mod hardware;
 mod inputs;
 mod inspection;
 mod keeping;
+mod launch;
 mod library;
 mod marble;
 mod materials;

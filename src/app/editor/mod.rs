@@ -5,7 +5,9 @@ mod frame;
 mod frame_key;
 mod trouble;
 
+use std::panic::resume_unwind;
 use std::sync::Arc;
+use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -26,13 +28,29 @@ const GRAPHED_FRAMES: usize = 240;
 
 impl Display {
     /// Opens the editing window. With `frames`, it draws that many without a pause, and closes.
-    pub fn edit(self, opening: Opening, choices: WindowChoices, frames: Option<u64>) -> Result<()> {
+    ///
+    /// `prepare` runs on another thread while the driver loads, and its error opens no window.
+    pub fn edit(
+        self,
+        prepare: impl FnOnce() -> Result<Opening> + Send,
+        choices: WindowChoices,
+        frames: Option<u64>,
+    ) -> Result<()> {
+        let (opening, instance) = thread::scope(|scope| {
+            let opening = scope.spawn(prepare);
+            let instance = choices.gpu.instance_for(&self);
+            (
+                opening.join().unwrap_or_else(|panic| resume_unwind(panic)),
+                instance,
+            )
+        });
+        let (opening, instance) = (opening?, instance?);
         let wake = self.waker();
         self.run(
             choices.attributes(&format!("vkmarble: {}", opening.source.name())),
             |window| {
                 let timer = FrameTimer::new(GRAPHED_FRAMES);
-                let renderer = WindowRenderer::new(window.clone(), &choices, &timer)?;
+                let renderer = WindowRenderer::on(instance, window.clone(), &choices, &timer)?;
                 let mut state = EditorState::new(opening, wake)?;
                 state.start_worker(&renderer.gpu, renderer.picture)?;
                 Ok(Editor {

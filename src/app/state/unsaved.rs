@@ -3,7 +3,7 @@
 //! Each change is written at once, so it does not matter how the program ends.
 
 use std::path::{self, Path, PathBuf};
-use std::{env, fs, io};
+use std::{fs, io};
 
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
@@ -39,7 +39,7 @@ impl UnsavedFile {
 
     /// A file that is missing or damaged counts as empty.
     pub fn open(source: &Source) -> Self {
-        let path = state_folder().map(|folder| folder.join(file_name(source)));
+        let path = crate::folders::state().map(|folder| folder.join(file_name(source)));
         let bytes = path.as_ref().and_then(|path| fs::read(path).ok());
         let mut contents: Unsaved = bytes
             .and_then(|bytes| serde_json::from_slice(&bytes).ok())
@@ -153,15 +153,6 @@ impl Unsaved {
         rest.environment.take_if(|_| source.environment.is_some());
         rest
     }
-}
-
-fn state_folder() -> Option<PathBuf> {
-    let named = ["XDG_STATE_HOME", "LOCALAPPDATA"]
-        .into_iter()
-        .filter_map(|name| env::var_os(name).map(PathBuf::from))
-        .find(|folder| folder.is_absolute());
-    let folder = named.or_else(|| Some(env::home_dir()?.join(".local/state")))?;
-    Some(folder.join("vkmarble"))
 }
 
 /// The same for every path that leads to one scene.

@@ -1,5 +1,6 @@
 //! From a scene to its GPU objects, one group of passes after another.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -9,6 +10,7 @@ use vkmarble_glsl::{Diagnostic, Diagnostics};
 use super::bakes;
 use super::cache::{Cache, Key};
 use super::jitter::{is_jittered, jittered};
+use super::keeping::Keeper;
 use super::meshes::MeshBuilder;
 use super::pipelines::{PipelineBuilder, Targets};
 use super::plan::{PictureSpec, Plan};
@@ -35,6 +37,8 @@ pub struct Builder {
     drafts_pay: bool,
     /// What each group wrote, by the name of its first image or buffer.
     bakes: Cache<Resources>,
+    /// A window's bakes also serve its next launch.
+    keeper: Option<Keeper>,
     meshes: MeshBuilder,
     pipelines: PipelineBuilder,
 }
@@ -58,6 +62,7 @@ impl Builder {
             is_for_window: false,
             drafts_pay: gpu.device.driver.shades_on_cpu,
             bakes: Cache::new(),
+            keeper: None,
             meshes: MeshBuilder::new(gpu),
             pipelines: PipelineBuilder::new(&gpu.device),
         })
@@ -68,6 +73,7 @@ impl Builder {
     pub fn with_previews(gpu: &Gpu, picture: PictureSpec) -> Result<Self> {
         Ok(Self {
             is_for_window: true,
+            keeper: Keeper::new(gpu),
             ..Self::new(gpu, picture)?
         })
     }
@@ -76,6 +82,16 @@ impl Builder {
     pub fn is_ready(&mut self, limit: Duration) -> bool {
         // An error is for the build to report.
         !self.gpu.device.driver.blocks_on_queue || self.probe.is_queue_clear(limit).unwrap_or(true)
+    }
+
+    /// Whether [`keep_next`](Self::keep_next) has anything to do.
+    pub fn has_unkept(&self) -> bool {
+        self.keeper.as_ref().is_some_and(Keeper::has_unwritten)
+    }
+
+    /// Writes one slow bake to the disk's cache.
+    pub fn keep_next(&mut self) -> Result<()> {
+        self.keeper.as_mut().map_or(Ok(()), Keeper::write_next)
     }
 
     /// Builds what the chosen view shows.
@@ -90,7 +106,7 @@ impl Builder {
         timer: &mut FrameTimer,
     ) -> Result<GpuScene> {
         let start = Instant::now();
-        let plan = self.plan(request, &[]);
+        let plan = self.plan(request, &[])?;
         let could_draft = !self.draftable(&plan).is_empty();
         let built = self.assemble(request, &plan, timer);
         if could_draft {
@@ -101,11 +117,12 @@ impl Builder {
 
     /// Builds it with coarse images, if the scene allows that and the full build would be slow.
     pub fn draft(&mut self, request: &BuildRequest) -> Result<Option<GpuScene>> {
-        let drafts = self.draftable(&self.plan(request, &[]));
+        let full = self.plan(request, &[])?;
+        let drafts = self.draftable(&full);
         if drafts.is_empty() || !self.drafts_pay {
             return Ok(None);
         }
-        let plan = self.plan(request, &drafts);
+        let plan = self.plan(request, &drafts)?;
         let built = self.assemble(request, &plan, &mut FrameTimer::off())?;
         Ok(Some(GpuScene {
             is_draft: true,
@@ -113,13 +130,58 @@ impl Builder {
         }))
     }
 
-    fn plan<'a>(&self, request: &'a BuildRequest<'a>, drafts: &'a [&'a str]) -> Plan<'a> {
+    fn plan<'a>(
+        &mut self,
+        request: &'a BuildRequest<'a>,
+        drafts: &'a [&'a str],
+    ) -> Result<Plan<'a>> {
         // Only a user can move the camera into the ground, but a walker always stands on it.
         let has_user = self.is_for_window && request.wants_picture;
         let view = request.scene.view(request.choices);
         let view = view.filter(|(_, view)| has_user || view.camera.walks());
         let ground = view.and_then(|(_, view)| view.ground.as_ref());
-        Plan::new(request, self.picture, drafts, ground)
+        let mut plan = Plan::new(request, self.picture, drafts, ground);
+        plan.spared = self.restore(&plan, request)?;
+        Ok(plan)
+    }
+
+    /// Loads the bakes that an earlier launch kept, and names those that only they were made from.
+    fn restore<'a>(
+        &mut self,
+        plan: &Plan<'a>,
+        request: &BuildRequest<'a>,
+    ) -> Result<HashSet<&'a str>> {
+        let mut spared = HashSet::new();
+        // The debugger runs bakes again, so it needs all that they read.
+        let Some(keeper) = self.keeper.as_ref().filter(|_| !self.picture.is_probed) else {
+            return Ok(spared);
+        };
+        let reads = |group: &'a Group| {
+            let reads = group
+                .passes
+                .iter()
+                .flat_map(|pass| plan.scene.reads_of(pass, request.choices));
+            reads.map(|read| read.name.as_str())
+        };
+        let (bakes, others): (Vec<_>, Vec<_>) = plan
+            .groups
+            .iter()
+            .partition(|(it, _)| it.cadence == Cadence::OnChange);
+        let mut needed =
+            HashSet::<&str>::from_iter(others.into_iter().flat_map(|&(group, _)| reads(group)));
+        needed.extend(request.also);
+        needed.extend(plan.ground.map(|ground| ground.image.as_str()));
+        for &(group, key) in bakes.into_iter().rev() {
+            if !group.writes().any(|name| needed.contains(name.as_str())) {
+                spared.insert(group.name());
+            } else if self.bakes.get(group.name(), key).is_none() {
+                match keeper.bake(plan, group, key)? {
+                    Some(made) => drop(self.bakes.get_or_make(group.name(), key, || Ok(made))?),
+                    None => needed.extend(reads(group)),
+                }
+            }
+        }
+        Ok(spared)
     }
 
     /// The images that need baking, and have a draft.
@@ -129,7 +191,9 @@ impl Builder {
             return Vec::new();
         }
         let is_due = |(group, key): &&(&Group, Key)| {
-            group.cadence == Cadence::OnChange && self.bakes.get(group.name(), *key).is_none()
+            group.cadence == Cadence::OnChange
+                && !plan.spared.contains(group.name())
+                && self.bakes.get(group.name(), *key).is_none()
         };
         let has_draft = |name: &&str| {
             let image = plan.scene.images.get(*name);
@@ -159,6 +223,7 @@ impl Builder {
         let (mut groups, mut bakes) = (Vec::new(), Vec::new());
         for &(group, key) in &plan.groups {
             match group.cadence {
+                Cadence::OnChange if plan.spared.contains(group.name()) => {}
                 Cadence::OnChange => self.bake(group, key, &mut context, timer)?,
                 _ => groups.push(self.group(group, &mut context)?),
             }
@@ -219,7 +284,7 @@ impl Builder {
         let made = match self.bakes.get(name, key) {
             Some(made) => made,
             None => {
-                let first = &group.passes[0];
+                let (start, first) = (Instant::now(), &group.passes[0]);
                 let is_upload = matches!(first.work, Work::Upload);
                 let runnable = (!is_upload).then(|| self.group(group, context));
                 let runnable = runnable.transpose()?;
@@ -232,8 +297,17 @@ impl Builder {
                 };
                 let is_image = plan.scene.images.contains_key(name);
                 let kind = if is_image { "image" } else { "buffer" };
-                Cost::of(&mut context.costs, CostKind::Bake, name, make)
-                    .with_context(|| format!("cannot bake the {kind} `{name}`"))?
+                let made = Cost::of(&mut context.costs, CostKind::Bake, name, make)
+                    .with_context(|| format!("cannot bake the {kind} `{name}`"))?;
+                // A draft is soon replaced, and what follows the clock is not needed twice.
+                if let Some(keeper) = self
+                    .keeper
+                    .as_mut()
+                    .filter(|_| !plan.is_draft() && !group.follows_clock)
+                {
+                    keeper.offer_bake(name, key, &made, start.elapsed());
+                }
+                made
             }
         };
         context
@@ -329,9 +403,14 @@ impl Builder {
             };
             draws.push(GpuDraw {
                 label: is_timed.then(|| Label::new(&draw.name)),
-                shapes: self
-                    .meshes
-                    .shapes(draw, request, plan, &context.baked, costs)?,
+                shapes: self.meshes.shapes(
+                    draw,
+                    request,
+                    plan,
+                    &context.baked,
+                    self.keeper.as_mut(),
+                    costs,
+                )?,
                 pipelines: self
                     .pipelines
                     .for_draw(&shaded, &targets, has_preview, costs)?,

@@ -9,6 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::cache::{Cache, Key};
 use super::details::{Detail, Details};
+use super::keeping::Keeper;
 use super::plan::Plan;
 use super::request::{BuildRequest, Cancelled};
 use super::uploads;
@@ -78,6 +79,7 @@ impl MeshBuilder {
         request: &BuildRequest,
         plan: &Plan,
         baked: &Resources,
+        mut keeper: Option<&mut Keeper>,
         costs: &mut Vec<Cost>,
     ) -> Result<Shapes> {
         let gpu = &self.gpu;
@@ -87,7 +89,17 @@ impl MeshBuilder {
             let key = Key::of((plan.mesh_key(name), treatment));
             geometries.push(self.meshes.get_or_make(&treated, key, || {
                 Cost::of(costs, CostKind::Mesh, &treated, || {
-                    let mesh = treatment.apply(mesh_of(gpu, request, baked, name)?);
+                    let is_kept = plan.scene.meshes[name].image().is_some() && !plan.is_draft();
+                    let make = || mesh_of(gpu, request, baked, name);
+                    let mesh = match keeper.as_deref_mut().filter(|_| is_kept) {
+                        Some(keeper) => Cow::Owned(keeper.contour(
+                            name,
+                            plan.mesh_key(name),
+                            || Ok(make()?.into_owned()),
+                        )?),
+                        None => make()?,
+                    };
+                    let mesh = treatment.apply(mesh);
                     let (mesh, details) = Details::read_by(&draw.shaders[0]).of(mesh);
                     upload(gpu, &treated, &mesh, &details)
                 })

@@ -1,6 +1,6 @@
 //! What a build needs, with a hash of all that each part is made from. No device is asked.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use anyhow::{Result, ensure};
 
@@ -63,6 +63,8 @@ pub struct Plan<'a> {
     pub groups: Vec<(&'a Group, Key)>,
     pub values: Values,
     pub ground: Option<&'a Ground>,
+    /// The bakes that need not run, since all that reads them is there already.
+    pub spared: HashSet<&'a str>,
     request: &'a BuildRequest<'a>,
     pub picture: PictureSpec,
     drafts: &'a [&'a str],
@@ -84,6 +86,7 @@ impl<'a> Plan<'a> {
             groups: Vec::new(),
             values: scene.values(request.choices),
             ground,
+            spared: HashSet::new(),
             request,
             picture,
             drafts,
@@ -103,6 +106,10 @@ impl<'a> Plan<'a> {
             plan.groups.push((group, key));
         }
         plan
+    }
+
+    pub fn is_draft(&self) -> bool {
+        !self.drafts.is_empty()
     }
 
     /// The image `name`, with the user's settings, and coarse if it is a draft.

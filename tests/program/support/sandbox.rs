@@ -20,7 +20,7 @@ const WITHOUT_TIMEOUT: [&str; 7] = [
 
 pub struct Sandbox {
     folder: TempDir,
-    /// Where the window keeps what was not saved.
+    /// Where the window keeps what was not saved, and in `cache` its bakes.
     pub state: TempDir,
     program: PathBuf,
 }
@@ -93,7 +93,7 @@ impl Sandbox {
             command.arg("--timeout=60");
         }
         command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
-        command.env("XDG_STATE_HOME", self.state.path());
+        self.give_own_folders(&mut command);
         command
     }
 
@@ -106,8 +106,15 @@ impl Sandbox {
             format!("{}:{}", folder.display(), std::env::var("PATH").unwrap()),
         );
         command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
-        command.env("XDG_STATE_HOME", self.state.path());
+        self.give_own_folders(&mut command);
         command
+    }
+
+    /// The driver's cache stays shared, or each test would compile the same shaders again.
+    fn give_own_folders(&self, command: &mut Command) {
+        command.env("XDG_STATE_HOME", self.state.path());
+        command.env("XDG_CACHE_HOME", self.state.path().join("cache"));
+        command.env("MESA_SHADER_CACHE_DIR", env!("CARGO_TARGET_TMPDIR"));
     }
 
     /// The names in the folder, hidden ones too, in order.
