@@ -94,9 +94,13 @@ fn text_of(path: &Path) -> Option<String> {
     Some(vkmarble_glsl::decode(&bytes))
 }
 
+/// A Shadertoy export has its entry points inside strings.
 fn has_entry_point(text: &str) -> bool {
-    lexemes(text).windows(3).any(|words| {
-        let [ty, name, next] = [0, 1, 2].map(|index| &*words[index].text);
-        matches!(ty, "void" | "Material") && ENTRY_POINTS.contains(&name) && next == "("
-    })
+    text.trim_start().starts_with(['{', '['])
+        || lexemes(text).windows(3).any(|words| {
+            let [ty, name, next] = [0, 1, 2].map(|index| &*words[index].text);
+            matches!(ty, "void" | "Material" | "define")
+                && ENTRY_POINTS.contains(&name)
+                && next == "("
+        })
 }
