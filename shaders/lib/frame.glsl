@@ -12,5 +12,6 @@ layout(binding = 0) uniform Frame {
     mat4 view;           // World space to eye space, which looks down -Z with Y up.
     mat4 projection;     // Eye space to clip space.
     vec3 eye;            // The camera's position in world space.
+    int iterations;      // How many runs its pass makes in a row: `steps`, or `iterations` at this size.
     vec4 date;           // The year, the month from 0, the day from 1, and seconds since midnight.
 } frame;

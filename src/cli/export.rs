@@ -134,9 +134,14 @@ impl Arguments {
         };
         let is_shared = |draw: &Draw| draw.into.len() > 1 && draw.into.contains(&item.name);
         let is_alone = !scene.draws.iter().any(is_shared);
+        (scene.images.values_mut()).for_each(|image| image.refine(size));
         let image = scene.images.get_mut(&item.name);
         match image.filter(|image| item.sort == Sort::Image && image.desc.shape == Shape::D2) {
             Some(image) if image.extent != Extent::Fixed => Ok(size),
+            Some(image) if image.ladder.is_some() => Err(WrongChoice(format!(
+                "`{}` works from coarse to fine at sizes of its own: give --size to an image that reads it",
+                item.name
+            ))),
             Some(image)
                 if is_alone && matches!(image.recipe, Recipe::Compute(_) | Recipe::Drawn) =>
             {

@@ -28,6 +28,20 @@ pub struct Moment {
     pub date: Option<Vec4>,
 }
 
+/// Which run of its pass this is.
+#[derive(Clone, Copy, Debug)]
+pub struct Round {
+    /// How often the pass has run before.
+    pub index: u32,
+    /// How many runs it makes in a row.
+    pub count: u32,
+}
+
+impl Round {
+    /// That of a pass which runs once.
+    pub const ONLY: Self = Self { index: 0, count: 1 };
+}
+
 /// Frames at even steps of time.
 #[derive(Clone, Copy, Debug)]
 pub struct Timeline {
@@ -82,7 +96,7 @@ pub struct FrameUniforms {
     view: Mat4,
     projection: Mat4,
     eye: Vec3,
-    _before_date: u32,
+    iterations: u32,
     date: Vec4,
     /// In the picture's pixels, whatever is being drawn into.
     picture_mouse: Vec4,
@@ -100,7 +114,7 @@ impl FrameUniforms {
         target: [u32; 2],
         camera: &Camera,
         moment: &Moment,
-        iteration: u32,
+        round: Round,
     ) -> Self {
         let resolution = UVec2::from(target).as_vec2();
         let scale = resolution / UVec2::from(picture).as_vec2();
@@ -110,7 +124,8 @@ impl FrameUniforms {
             pixel_aspect: 1.0,
             time: moment.shader_time(),
             mouse: moment.mouse * Vec4::from((scale, scale)),
-            iteration,
+            iteration: round.index,
+            iterations: round.count,
             index: moment.index,
             time_delta: moment.delta,
             shift: camera.shift,
@@ -217,6 +232,7 @@ fn expected(name: &str) -> Option<(usize, Type)> {
         "iPictureMouse" => (offset_of!(FrameUniforms, picture_mouse), floats(4, 1)),
         "index" | "iFrame" => (offset_of!(FrameUniforms, index), whole),
         "iteration" | "iBufferFrame" => (offset_of!(FrameUniforms, iteration), whole),
+        "iterations" => (offset_of!(FrameUniforms, iterations), whole),
         "time_delta" | "iTimeDelta" => (offset_of!(FrameUniforms, time_delta), floats(1, 1)),
         "shift" => (offset_of!(FrameUniforms, shift), floats(1, 1)),
         "model" => (offset_of!(FrameUniforms, model), floats(4, 4)),

@@ -8,6 +8,7 @@ use vkmarble_glsl::Place;
 use super::assets::Asset;
 use super::choices::VolumeChoices;
 use super::inputs::Input;
+use super::ladder::Ladder;
 use super::passes::{Dispatch, Repeat};
 use crate::noise::Volume;
 use crate::texels::{Content, ImageDesc, MAX_SIDE, Sampling, Shape, Texels};
@@ -27,6 +28,8 @@ pub struct Image {
     /// Its bottom row comes first.
     pub is_flipped: bool,
     pub repeat: Repeat,
+    /// The sizes among which its iterations are shared out.
+    pub ladder: Option<Ladder>,
     /// Draws into it may be multisampled.
     pub takes_msaa: bool,
     /// What to divide its sides by, for a quick first look.
@@ -81,12 +84,22 @@ impl Image {
     /// Shrinks it to the size of its draft. A cube's faces, and a few layers, all stay.
     pub fn make_draft(&mut self) {
         const MOST_LAYERS: u32 = 4;
+        if let Some(ladder) = &mut self.ladder {
+            return ladder.shorten(&mut self.desc, self.draft.unwrap_or(1));
+        }
         let axes = if self.desc.shape == Shape::Cube { 2 } else { 3 };
         for side in self.desc.size[..axes]
             .iter_mut()
             .filter(|side| **side > MOST_LAYERS)
         {
             *side = side.div_ceil(self.draft.unwrap_or(1));
+        }
+    }
+
+    /// Makes it at least this large, if it works from coarse to fine and has `refine`.
+    pub fn refine(&mut self, size: [u32; 2]) {
+        if let Some(ladder) = &mut self.ladder {
+            ladder.refine(&mut self.desc, size);
         }
     }
 

@@ -119,8 +119,10 @@ pub struct ImageEntry {
     pub msaa: Option<Spanned<bool>>,
     /// Runs a frame, each going on from the last.
     pub steps: Option<Spanned<u32>>,
-    /// Runs from zero.
-    pub iterations: Option<Spanned<u32>>,
+    /// Runs from zero. A list has those at each size, from coarse to fine.
+    pub iterations: Option<Spanned<Numbers<u32>>>,
+    /// A larger export takes a list of `iterations` on to finer sizes.
+    pub refine: Option<Spanned<bool>>,
     /// In place of one for each texel.
     pub invocations: Option<Spanned<Numbers<u32>>>,
     /// It is zeroed before each run.
@@ -269,7 +271,7 @@ pub struct GroundEntry {
 #[derive(Deserialize, JsonSchema)]
 #[serde(
     untagged,
-    expecting = "expected a number or a list of numbers (whole and not negative, for a size)"
+    expecting = "expected a number or a list of numbers (whole and not negative, for a size or a count)"
 )]
 pub enum Numbers<T> {
     One(T),

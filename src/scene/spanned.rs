@@ -16,6 +16,11 @@ impl<T> Spanned<T> {
         self.0.get_ref()
     }
 
+    /// Another value, from the same place.
+    pub fn map<U>(&self, change: impl FnOnce(&T) -> U) -> Spanned<U> {
+        Spanned(toml::Spanned::new(self.span(), change(self.get_ref())))
+    }
+
     /// In bytes of the text.
     pub fn span(&self) -> Range<usize> {
         self.0.span()

@@ -2,6 +2,7 @@
 
 mod generator;
 mod graphs;
+mod ladders;
 mod life;
 mod limits;
 mod model;

@@ -16,7 +16,7 @@ use crate::render::pass::{
     Scratch, Shapes,
 };
 use crate::render::readback::{self, Download};
-use crate::scene::{Draw, Loader, names_used_by};
+use crate::scene::{Draw, Loader, Round, names_used_by};
 use crate::texels::{Format, ImageDesc};
 
 /// Rows are drawn this many texels at a time, so that no draw is long and no image is large.
@@ -165,7 +165,7 @@ impl Baker<'_> {
                 pixel: Some([0, first_row]),
             };
             let drawn = commands.run(&pass.label, limit, |recording| {
-                bound.record(recording, &inputs, 0, bound.parts());
+                bound.record(recording, &inputs, Round::ONLY, bound.parts());
                 Ok(())
             });
             drawn.with_context(|| {

@@ -8,9 +8,9 @@ use super::request::BuildRequest;
 use super::uploads;
 use crate::gpu::Resource;
 use crate::render::context::Gpu;
-use crate::render::pass::{BoundPass, GpuGroup, PassInputs, Quality, Resources, Scratch};
+use crate::render::pass::{BoundPass, GpuGroup, PassInputs, Quality, Resources, Scratch, Storage};
 use crate::render::timer::FrameTimer;
-use crate::scene::{Camera, Moment, Pace, Pass, Recipe, Supplier};
+use crate::scene::{Camera, Moment, Pace, Pass, Recipe, Rung, Supplier, halved};
 
 /// Makes the image that the host has the texels of.
 pub fn upload(gpu: &Gpu, plan: &Plan, pass: &Pass, moment: &Moment) -> Result<Resources> {
@@ -43,20 +43,6 @@ pub fn run(
     baked: &Resources,
     timer: &mut FrameTimer,
 ) -> Result<Resources> {
-    let mut resources = baked.clone();
-    let mut made = Resources::new();
-    for output in group.passes.iter().flat_map(|pass| &pass.outputs) {
-        for name in output.names() {
-            resources.insert(name.clone(), output.storage.create(&gpu.device, name)?);
-        }
-        let kept = output
-            .names()
-            .filter(|&name| plan.picture.is_probed || *name == output.name);
-        made.extend(kept.map(|name| (name.clone(), resources[name].clone())));
-    }
-    let scratch = &mut Scratch::new(&gpu.device);
-    let passes = group.passes.iter();
-    let passes = passes.map(|pass| BoundPass::new(&gpu.device, pass, &resources, scratch));
     // A shader that reads the camera or the picture's size is never in a bake.
     let inputs = PassInputs {
         scene: plan.scene,
@@ -67,12 +53,69 @@ pub fn run(
         quality: Quality::Full,
         pixel: None,
     };
-    let bake = pieces::Bake {
-        label: &group.label,
-        passes: &passes.collect::<Result<Vec<_>>>()?,
-        rounds: group.repeat.rounds(),
-        inputs: &inputs,
+    let is_cancelled = request.patience();
+    let run = |passes: &[BoundPass], rounds, round_count, timer: &mut FrameTimer| {
+        let bake = pieces::Bake {
+            label: &group.label,
+            passes,
+            rounds,
+            round_count,
+            inputs: &inputs,
+        };
+        bake.run(gpu, timer, &is_cancelled)
     };
-    bake.run(gpu, timer, &request.patience())?;
+    let outputs = || group.passes.iter().flat_map(|pass| &pass.outputs);
+    let ladder = outputs().find_map(|output| plan.ladder(&output.name));
+    let rungs = match &ladder {
+        Some(ladder) => ladder.rungs().collect(),
+        None => vec![Rung {
+            halvings: 0,
+            rounds: group.repeat.rounds(),
+        }],
+    };
+    let mut made = Resources::new();
+    for Rung { halvings, rounds } in rungs {
+        let mut resources = baked.clone();
+        for output in outputs() {
+            let storage = match output.storage {
+                Storage::Image(desc, purpose) if halvings > 0 => {
+                    Storage::Image(halved(desc, halvings), purpose)
+                }
+                storage => storage,
+            };
+            for name in output.names() {
+                resources.insert(name.clone(), storage.create(&gpu.device, name)?);
+            }
+        }
+        // A rung's first round finds the coarser rung's images under `previous_`.
+        let first = u32::from(!made.is_empty());
+        if first > 0 {
+            let mut resources = resources.clone();
+            for output in outputs() {
+                resources.extend(output.previous.clone().zip(made.remove(&output.name)));
+            }
+            let mut passes = bind(gpu, group, &resources)?;
+            passes.iter_mut().for_each(BoundPass::leave_previous);
+            run(&passes, 0..first, rounds, timer)?;
+        }
+        if first < rounds {
+            run(&bind(gpu, group, &resources)?, first..rounds, rounds, timer)?;
+        }
+        let is_kept =
+            |name: &String| plan.picture.is_probed || outputs().any(|it| it.name == *name);
+        let names = outputs().flat_map(|output| output.names());
+        let kept = names.filter(|name| is_kept(name));
+        made = kept
+            .map(|name| (name.clone(), resources[name].clone()))
+            .collect();
+    }
     Ok(made)
+}
+
+fn bind(gpu: &Gpu, group: &GpuGroup, resources: &Resources) -> Result<Vec<BoundPass>> {
+    let scratch = &mut Scratch::new(&gpu.device);
+    let passes = group.passes.iter();
+    passes
+        .map(|pass| BoundPass::new(&gpu.device, pass, resources, scratch))
+        .collect()
 }

@@ -4,6 +4,7 @@
 //! Between pieces, frames get their turn and a newer edit can cancel the bake. A piece may be a few
 //! rows of one run, or thousands of whole runs.
 
+use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
@@ -14,6 +15,7 @@ use crate::render::context::Gpu;
 use crate::render::pass::{BoundPass, PassInputs};
 use crate::render::submissions::Submissions;
 use crate::render::timer::FrameTimer;
+use crate::scene::Round;
 
 /// How long a piece should take.
 const PIECE: Duration = Duration::from_millis(25);
@@ -28,7 +30,9 @@ const TEXELS_OF_OVERHEAD: usize = 1024;
 pub struct Bake<'a> {
     pub label: &'a Label,
     pub passes: &'a [BoundPass],
-    pub rounds: u32,
+    pub rounds: Range<u32>,
+    /// How many rounds there are, with those before and after these.
+    pub round_count: u32,
     pub inputs: &'a PassInputs<'a>,
 }
 
@@ -48,10 +52,13 @@ impl Bake<'_> {
         is_cancelled: &dyn Fn() -> bool,
     ) -> Result<()> {
         let in_a_round: usize = self.passes.iter().map(cost_of).sum();
-        let all = in_a_round.saturating_mul(self.rounds as usize);
+        let all = in_a_round.saturating_mul(self.rounds.len());
         let limit = gpu.limit(in_a_round);
         let mut submissions = Submissions::new(gpu, "bake", timer)?;
-        let mut cursor = Cursor::default();
+        let mut cursor = Cursor {
+            round: self.rounds.start,
+            ..Cursor::default()
+        };
         let (mut budget, mut done, mut elapsed) = (1, 0, Duration::ZERO);
         loop {
             let mut recording = submissions.begin(timer, limit)?;
@@ -61,7 +68,7 @@ impl Bake<'_> {
             });
             recording.submit()?;
             let took = wait_for_piece(gpu, &mut submissions, timer, limit)?;
-            if cursor.round == self.rounds {
+            if cursor.round == self.rounds.end {
                 return Ok(());
             }
             done += spent;
@@ -92,7 +99,7 @@ impl Bake<'_> {
     /// Records about `budget` texels of work, and at least one part. Gives what that came to.
     fn record_piece(&self, recording: &mut Recording, cursor: &mut Cursor, budget: usize) -> usize {
         let mut spent = 0;
-        while spent < budget && cursor.round < self.rounds {
+        while spent < budget && cursor.round < self.rounds.end {
             if (cursor.pass, cursor.part) == (0, 0) {
                 self.begin_round(recording, cursor.round);
             }
@@ -103,7 +110,11 @@ impl Bake<'_> {
             let count = affordable.min((all_parts - cursor.part) as usize);
             let parts = cursor.part..cursor.part + count as u32;
             cursor.part = parts.end;
-            pass.record(recording, self.inputs, cursor.round, parts);
+            let round = Round {
+                index: cursor.round,
+                count: self.round_count,
+            };
+            pass.record(recording, self.inputs, round, parts);
             spent += count * part_cost;
             if cursor.part == all_parts {
                 cursor.part = 0;

@@ -9,8 +9,8 @@ use super::request::BuildRequest;
 use crate::gpu::{Adapter, ImageUse, Writer};
 use crate::render::pass::{Output, Storage};
 use crate::scene::{
-    Cadence, Draw, Extent, Ground, Group, Image, Input, MeshRecipe, PREVIOUS, Pass, Recipe, Scene,
-    Values, Work,
+    Cadence, Draw, Extent, Ground, Group, Image, Input, Ladder, MeshRecipe, PREVIOUS, Pass, Recipe,
+    Scene, Values, Work,
 };
 use crate::texels::Format;
 
@@ -122,6 +122,12 @@ impl<'a> Plan<'a> {
         image
     }
 
+    /// The sizes at which the image or buffer `name` is baked, if there are several.
+    pub fn ladder(&self, name: &str) -> Option<Ladder> {
+        let is_image = self.scene.images.contains_key(name);
+        is_image.then(|| self.image(name).ladder).flatten()
+    }
+
     /// The inputs that the groups fill images from.
     pub fn inputs(&self) -> Vec<Input> {
         let names = self.groups.iter().flat_map(|(group, _)| group.writes());
@@ -211,6 +217,7 @@ impl<'a> Plan<'a> {
             }),
             Work::Dispatch(dispatch) => {
                 keys.push(Key::of((dispatch.invocations, dispatch.clears)));
+                keys.push(Key::of(self.ladder(&pass.writes[0])));
                 shaders.push(&dispatch.shader);
             }
             Work::Draws(_) => {

@@ -16,7 +16,7 @@ use crate::render::pass::{
     Scratch, Snapshot,
 };
 use crate::render::readback;
-use crate::scene::{Blend, Extent, Literal, Loader};
+use crate::scene::{Blend, Extent, Literal, Loader, Round};
 use crate::texels::{Format, ImageDesc, TexelFormat};
 
 const POINT: Format = Format::Linear(TexelFormat::Rgba32f);
@@ -80,7 +80,7 @@ fn point_at(
     let scratch = &mut Scratch::new(&gpu.device);
     let bound = BoundPass::new(&gpu.device, &pass, &resources, scratch)?;
     Commands::new(&gpu.device, "pick")?.run(&pass.label, gpu.timeout, |recording| {
-        bound.record(recording, inputs, 0, bound.parts());
+        bound.record(recording, inputs, Round::ONLY, bound.parts());
         Ok(())
     })?;
     let texel = readback::image(gpu, &target, 0..1)?;

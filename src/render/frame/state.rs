@@ -13,7 +13,7 @@ use crate::render::pass::{
     BoundPass, GpuGroup, GpuPass, GpuScene, GpuWork, PICTURE, PassInputs, Scratch, Snapshot,
     Storage, check_budget,
 };
-use crate::scene::{Cadence, Moment, Source};
+use crate::scene::{Cadence, Moment, Round, Source};
 
 /// The passes of a longer loop are timed together, since each timestamp costs a little.
 const MOST_TIMED_ROUNDS: u32 = 32;
@@ -348,9 +348,12 @@ fn record_group(
         }
         for scheduled in due() {
             let pass = &scheduled.pass;
-            let iteration = scheduled.first_iteration.wrapping_add(round);
+            let round = Round {
+                index: scheduled.first_iteration.wrapping_add(round),
+                count: group.repeat.rounds(),
+            };
             let record =
-                |recording: &mut Recording| pass.record(recording, inputs, iteration, pass.parts());
+                |recording: &mut Recording| pass.record(recording, inputs, round, pass.parts());
             match is_timed_as_one(group) {
                 true => record(recording),
                 false => recording.timed(&pass.pass.label, record),

@@ -14,7 +14,7 @@ use crate::gpu::{
     Attachment, Bindings, Buffer, BufferUse, Device, Occlusion, Pipeline, Recording, Rect,
     RenderPass, Resource, Start,
 };
-use crate::scene::{Camera, Dispatch, Extent, FrameUniforms, Moment, Scene, Values};
+use crate::scene::{Camera, Dispatch, Extent, FrameUniforms, Moment, Round, Scene, Values};
 use crate::texels::{Format, ImageDesc};
 
 /// How well a picture is drawn.
@@ -148,6 +148,11 @@ impl BoundPass {
         }
     }
 
+    /// From now on `previous_NAME` stays as it was bound, whatever its size.
+    pub fn leave_previous(&mut self) {
+        self.histories.clear();
+    }
+
     /// The parts into which one run can be cut: rows of workgroups, or the groups of a single row.
     pub fn parts(&self) -> Range<u32> {
         match (&self.pass.work, self.groups) {
@@ -158,12 +163,12 @@ impl BoundPass {
         }
     }
 
-    /// Records these `parts` of the run that is number `iteration`.
+    /// Records these `parts` of one run.
     pub fn record(
         &self,
         recording: &mut Recording,
         inputs: &PassInputs,
-        iteration: u32,
+        round: Round,
         parts: Range<u32>,
     ) {
         let target = match (&self.pass.work, &self.outputs[0], inputs.pixel) {
@@ -178,7 +183,7 @@ impl BoundPass {
         };
         if self.bindings.iter().any(|each| each.has_uniforms()) {
             let PassInputs { camera, moment, .. } = inputs;
-            let uniforms = FrameUniforms::new(inputs.size, target, camera, moment, iteration);
+            let uniforms = FrameUniforms::new(inputs.size, target, camera, moment, round);
             recording.update_uniforms(
                 &self.uniforms,
                 bytemuck::bytes_of(&uniforms.jittered(jitter)),

@@ -79,7 +79,10 @@ impl Capture {
         let scene = inputs.built.scene.clone();
         let has_canvas = scene.draws.iter().any(|draw| shown_image(draw).is_some());
         let run = |group: &GpuGroup, pass: &Arc<GpuPass>| {
-            let (is_bake, rounds) = (group.cadence == Cadence::OnChange, group.repeat.rounds());
+            let is_bake = group.cadence == Cadence::OnChange;
+            let image = scene.images.get(&pass.outputs[0].name);
+            let finest = image.and_then(|it| it.ladder.as_ref()?.rungs().last());
+            let rounds = finest.map_or(group.repeat.rounds(), |rung| rung.rounds);
             let texels = match pass.outputs[0].storage_for(inputs.size) {
                 Storage::Image(desc, _) => desc.size,
                 Storage::Buffer { .. } => [1; 3],

@@ -17,7 +17,7 @@ use crate::render::pass::{
     BoundPass, GpuDraw, GpuPass, GpuWork, Output, Pipelines, Resources, Scratch, Shapes,
 };
 use crate::render::readback;
-use crate::scene::hash_of;
+use crate::scene::{Round, hash_of};
 use crate::texels::Format;
 
 /// Probes and pipelines that are kept for the next request.
@@ -220,7 +220,11 @@ impl Debugger {
             prepare(recording);
             for pass in passes {
                 let parts = parts_with(run, extent, pass.parts());
-                pass.record(recording, &capture.inputs(), run.iteration, parts);
+                let round = Round {
+                    index: run.iteration,
+                    count: run.rounds,
+                };
+                pass.record(recording, &capture.inputs(), round, parts);
             }
             Ok(())
         })

@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use vkmarble_glsl::{Diagnostic, Place};
 
 use super::reading::Reading;
-use super::runs;
+use super::{ladders, runs};
 use crate::noise::Volume;
 use crate::output::FileKind;
 use crate::scene::errors::{Loaded, refuse};
@@ -54,6 +54,7 @@ pub fn environment(path: &Path, place: Place, reading: &mut Reading) -> Loaded<I
         recipe: Recipe::File(picture),
         is_flipped: false,
         repeat: Repeat::ONCE,
+        ladder: None,
         takes_msaa: false,
         draft: None,
         place,
@@ -149,6 +150,7 @@ fn load_one(name: &str, spanned: &Spanned<ImageEntry>, reading: &mut Reading) ->
     let is_data = entry
         .linear
         .unwrap_or(desc.format.channels() < 4 || is_whole);
+    let (repeat, ladder) = ladders::repeat(entry, desc, document)?;
     Ok(Image {
         desc,
         extent,
@@ -163,7 +165,8 @@ fn load_one(name: &str, spanned: &Spanned<ImageEntry>, reading: &mut Reading) ->
         },
         recipe,
         is_flipped: flip && desc.shape == Shape::D2,
-        repeat: runs::repeat(&entry.steps, &entry.iterations, document)?,
+        repeat,
+        ladder,
         takes_msaa: entry.msaa.as_ref().is_none_or(|msaa| *msaa.get_ref()),
         draft: entry.draft.as_ref().map(|draft| *draft.get_ref()),
         place,

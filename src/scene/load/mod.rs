@@ -5,6 +5,7 @@ mod draws;
 mod exports;
 mod images;
 mod inputs;
+mod ladders;
 mod loader;
 mod meshes;
 mod parameters;

@@ -12,7 +12,7 @@ use crate::scene::spanned::Spanned;
 use crate::scene::{Dispatch, Repeat};
 
 const STEPS: RangeInclusive<u32> = 1..=1024;
-const ITERATIONS: RangeInclusive<u32> = 1..=1_000_000;
+pub const ITERATIONS: RangeInclusive<u32> = 1..=1_000_000;
 const MAX_INVOCATIONS: u64 = 1 << 30;
 
 /// The number that `key` has, if it is within `range`.

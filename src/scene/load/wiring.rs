@@ -2,6 +2,7 @@
 
 use vkmarble_glsl::{Diagnostic, Place, Sampler, Scalar, Shader, StorageBuffer};
 
+use super::ladders;
 use crate::scene::errors::{Loaded, refuse};
 use crate::scene::passes::names_used_by;
 use crate::scene::schedule::{Influences, schedule};
@@ -45,7 +46,9 @@ pub fn groups(scene: &Scene, start: &Place) -> Loaded<Vec<Group>> {
     let picture = draws_into(scene, &[]);
     passes.push(pass(scene, picture, Vec::new(), Repeat::ONCE, start)?);
     let influences = Vec::from_iter(passes.iter().map(|pass| influences(scene, pass)));
-    schedule(&passes, &influences)
+    let groups = schedule(&passes, &influences)?;
+    (groups.iter()).try_for_each(|group| ladders::check(scene, group))?;
+    Ok(groups)
 }
 
 /// The `into` of the draws that fill the image `name`.
