@@ -4,6 +4,8 @@
 
 const int NOTHING = 0, CONIFER = 1, BROADLEAF = 2, PALM = 3, ACACIA = 4, CACTUS = 5, BUSH = 6, ROCK = 7;
 
+const vec3 BARK = vec3(0.147, 0.093, 0.05);
+
 bool is_tree(int kind) {
     return kind >= CONIFER && kind <= ACACIA;
 }
@@ -15,7 +17,7 @@ vec3 quirks_of(vec4 placement) {
 
 // Every mesh is fitted into a sphere, and this is that sphere's radius in cells.
 float object_size(int kind, vec3 quirks) {
-    float usual = is_tree(kind) ? 4.6 : kind == CACTUS ? 3.4 : 2.1;
+    float usual = is_tree(kind) ? 4.6 : kind == CACTUS ? 3.4 : kind == BUSH ? 1.5 : 1.8;
     return usual * mix(0.7, 1.25, quirks.x);
 }
 
@@ -25,6 +27,6 @@ vec3 object_color(int kind, vec3 quirks) {
          : kind == PALM      ? mix(hex_color(0x3c8a34), hex_color(0x74a83a), quirks.y)
          : kind == ACACIA    ? mix(hex_color(0x566e2c), hex_color(0x7c8a38), quirks.y)
          : kind == CACTUS    ? mix(hex_color(0x467a48), hex_color(0x6a9450), quirks.y)
-         : kind == BUSH      ? mix(hex_color(0x4c7030), hex_color(0x8a8a40), quirks.y)
+         : kind == BUSH      ? mix(hex_color(0x3f6a2e), hex_color(0x748440), quirks.y)
                              : mix(hex_color(0x77726e), hex_color(0xa8a094), quirks.y);
 }

@@ -8,6 +8,7 @@ layout(push_constant) uniform Params {
     float rainfall;    // Humidity, added everywhere. @range(-0.5, 0.5) @default(0)
     vec2 site;         // The level's latitude and longitude. Click the globe or the map. @pick @range(-180, 180) @default(42, 106)
     float level_span;  // The level's side, in degrees. @range(2, 30) @default(10)
+    float erosion;     // How far water has worn the level. @range(0, 2) @default(1)
     float relief;      // How tall and steep the level is. @range(0.2, 2) @default(1)
     float density;     // How many objects the level has. @range(0, 3) @default(1)
     float tree_slope;  // No tree stands on a steeper slope, in degrees. @range(0, 90) @default(38)

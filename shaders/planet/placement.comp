@@ -3,11 +3,12 @@
 // Layer 0 holds a cell's one object, and layer 1 the rock that some trees have beneath them.
 // An image starts as zeros, so a cell that is left alone is empty.
 #include "bake.glsl"
-#include "level.glsl"
 #include "objects.glsl"
 
 layout(binding = 1, rgba32f) uniform writeonly image3D placement;
 layout(binding = 2) uniform sampler2D terrain;
+layout(binding = 3) uniform sampler2D water;
+layout(binding = 4) uniform sampler2D shores;
 
 // The four values of w at which the noise is read. Noise is extreme only near its lattice's
 // points, so with most other choices the cells that pass on density would have biased values.
@@ -49,10 +50,14 @@ vec4 stand(int kind, vec2 cell, vec2 offset, vec4 corners) {
     return vec4(cell.x + offset.x, height, cell.y + offset.y, kind);
 }
 
-bool can_stand(int kind, vec4 corners) {
+vec4 corners_of(sampler2D image, vec2 cell) {
+    return vec4(nearest(image, cell).x, nearest(image, cell + vec2(1, 0)).x, nearest(image, cell + vec2(0, 1)).x, nearest(image, cell + 1.0).x);
+}
+
+bool can_stand(int kind, vec4 corners, vec4 waters) {
     vec2 slope = 0.5 * (corners.yz - corners.x + corners.w - corners.zy) * cells_per_height();
     bool is_too_steep = is_tree(kind) && degrees(atan(length(slope))) > tree_slope;
-    return all(greaterThan(corners, vec4(sea_level))) && !is_too_steep;
+    return all(greaterThan(corners, max(waters, sea_level))) && !is_too_steep;
 }
 
 void main() {
@@ -61,12 +66,15 @@ void main() {
     // A draft has fewer texels, and skips the cells between them.
     vec2 cell = floor(vec2(texel()) * CELLS / imageSize(placement).xy);
     vec3 direction = from_level(cell / CELLS);
-    vec2 fields = nearest(terrain, cell).xy;
-    Place place = place_at(direction, fields.x, fields.y);
+    vec3 fields = nearest(terrain, cell).xyz;
+    vec2 shore = filtered(shores, cell).xy;
+    Place place = place_on_land(fields.x, fields.y, fields.z, shore.y);
 
     // Plants are sparser in the cold, whatever the biome.
     float vigour = mix(0.5, 1.0, smoothstep(-6.0, 10.0, place.temperature));
-    vec3 growth = place.biome.growth * vec3(vigour, vigour, 1.0) * density / 1000.0;
+    // Shrubs crowd the banks of rivers and lakes, and in open country so do trees.
+    vec3 banks = vec3(7.0, 42.0, 3.0) * smoothstep(-4.0, 2.0, place.temperature);
+    vec3 growth = mix(place.biome.growth, banks, smoothstep(0.25, 0.7, shore.x)) * vec3(vigour, vigour, 1.0) * density / 1000.0;
     float threshold = growth.x + growth.y + growth.z;
 
     // Neighbouring cells are several features of the noise apart, so their values are unrelated.
@@ -75,9 +83,8 @@ void main() {
     if (luck >= threshold) return;
 
     int kind = object_in(place, growth, cell_value(point, TYPE));
-    vec4 corners = vec4(fields.x, nearest(terrain, cell + vec2(1, 0)).x,
-                        nearest(terrain, cell + vec2(0, 1)).x, nearest(terrain, cell + 1.0).x);
-    if (!can_stand(kind, corners)) return;
+    vec4 corners = corners_of(terrain, cell);
+    if (!can_stand(kind, corners, corners_of(water, cell))) return;
 
     vec2 offset = 0.02 + 0.96 * vec2(cell_value(point, X_OFFSET), cell_value(point, Z_OFFSET));
     imageStore(placement, ivec3(texel(), 0), stand(kind, cell, offset, corners));

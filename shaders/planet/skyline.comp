@@ -1,13 +1,13 @@
 #version 450
-// The height, in cells, of whatever can cast a shadow: the ground, the sea, and each object as
+// The height, in cells, of whatever can cast a shadow: the ground, the water, and each object as
 // a flat cut-out that faces the sun.
-#include "bake.glsl"
-#include "level.glsl"
+#include "texels.glsl"
 #include "objects.glsl"
 
 layout(binding = 1, r32f) uniform writeonly image2D skyline;
 layout(binding = 2) uniform sampler2D terrain;
 layout(binding = 3) uniform sampler3D placement;
+layout(binding = 4) uniform sampler2D water;
 
 void main() {
     vec2 here = cell_corner(imageSize(skyline)) * CELLS;
@@ -22,6 +22,6 @@ void main() {
         float outline = object.w == CONIFER ? 1.0 - across : 0.85 * (1.0 - across * across * across);
         tallest = max(tallest, size * outline * (object.w >= BUSH ? 1.4 : 1.8));
     }
-    float ground = max(nearest(terrain, here).x - sea_level, 0.0) * cells_per_height();
+    float ground = (max(nearest(terrain, here).x, nearest(water, here).x) - sea_level) * cells_per_height();
     imageStore(skyline, texel(), vec4(ground + tallest));
 }

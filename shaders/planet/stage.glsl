@@ -10,6 +10,10 @@ float floor_height() {
     return texelFetch(bounds, ivec2(0), 0).x - BLOCK_DEPTH / cells_per_height();
 }
 
+vec2 cell_of(vec3 model_point) {
+    return (model_point.xz + 1.0) * (0.5 * CELLS);
+}
+
 vec3 to_model(vec2 cell, float height) {
     vec2 range = texelFetch(bounds, ivec2(0), 0).xy;
     float y = (height - mix(range.x, range.y, 0.3)) * cells_per_height() + 2.2 * BLOCK_DEPTH;

@@ -63,6 +63,13 @@ Place place_at(vec3 direction, float height, float humidity) {
     return Place(height, humidity, temperature, biome_of(height - sea_level, temperature, humidity));
 }
 
+// The same for dry ground in a level, where a river's plain may lie as low as a beach, far from the
+// sea. `coast` is 1 at the sea, and 0 inland.
+Place place_on_land(float height, float humidity, float temperature, float coast) {
+    float altitude = max(height - sea_level, 0.005 * (1.0 - coast));
+    return Place(height, humidity, temperature, biome_of(altitude, temperature, humidity));
+}
+
 Place survey(vec3 direction, int octaves) {
     return place_at(direction, height_at(direction, octaves), humidity_at(direction, octaves));
 }

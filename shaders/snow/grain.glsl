@@ -7,8 +7,9 @@ layout(binding = 8) uniform sampler3D facets;
 const mat3 ASKEW = mat3(0.80, 0.36, -0.48, -0.60, 0.48, -0.64, 0.0, 0.80, 0.60);
 
 // Broken stone: what it adds to the normal in xyz, and its tone in w, each from about -1 to 1.
-vec4 grain_at(vec3 position, int octaves) {
-    float pixel = length(fwidth(position)), frequency = 5.0;
+// Nothing is finer than `pixel`.
+vec4 grain_at(vec3 position, int octaves, float pixel) {
+    float frequency = 5.0;
     // Joints run down a face, so its blocks are taller than they are wide.
     position.y *= 0.7;
     vec4 sum = vec4(0.0);

@@ -17,13 +17,13 @@ void main() {
     vec2 next = vec2(map_at(far_land, place + vec2(span, 0.0), FAR).x,
                      map_at(far_land, place + vec2(0.0, span), FAR).x);
 
-    Point point;
+    Patch point;
     point.position = vec3(place.x, here.x, place.y);
     point.normal = normalize(vec3(here.x - next.x, span, here.x - next.y));
     point.tilt = vec3(0.0);
     point.rib = here.y;
     // From so far off, only much larger stone would show.
-    point.grain = grain_at(point.position * 0.3, 2);
+    point.grain = grain_at(point.position * 0.3, 2, 0.3 * length(fwidth(point.position)));
     point.noise = 0.0;
     point.material = GRASS;
     vec2 seen = sun_and_sky(far_light, point.position + VOXEL * point.normal, FAR);

@@ -6,7 +6,7 @@
 #include "grain.glsl"
 #include "materials.glsl"
 
-struct Point {
+struct Patch {
     vec3 position;
     vec3 normal;
     vec3 tilt;  // What rills add to the normal.
@@ -23,7 +23,7 @@ vec3 wither(vec3 green, float height) {
     return mix(green, straw, smoothstep(0.05, 0.55, grass_hardship(height)));
 }
 
-vec3 illuminate(vec3 albedo, vec3 normal, Point point, float cover) {
+vec3 illuminate(vec3 albedo, vec3 normal, Patch point, float cover) {
     vec3 sun = sun_direction(), view = normalize(eye_in_model() - point.position);
     float facing = max(dot(normal, sun), 0.0);
     float sheen = 0.25 * cover * facing * pow(max(dot(normal, normalize(sun + view)), 1e-6), 24.0);
@@ -35,7 +35,7 @@ vec3 illuminate(vec3 albedo, vec3 normal, Point point, float cover) {
 }
 
 // The normal with the fine relief, of which a material shows the share `bumps`.
-vec3 bumped(Point point, float bumps) {
+vec3 bumped(Patch point, float bumps) {
     vec3 tilt = mix(0.3, 1.1, bumps) * point.tilt + bumps * point.grain.xyz;
     return normalize(point.normal + roughness * tilt);
 }
@@ -44,10 +44,19 @@ vec3 color_of(Look look, float tone) {
     return mix(look.dark, look.light, tone);
 }
 
-vec3 shade(Point point) {
+// What a point is like before any light falls on it.
+struct Coat {
+    vec3 albedo;
+    float bumps;  // How much of the fine relief shows.
+    float cover;  // Of snow.
+    float grass;  // How much of it is alive.
+    vec3 label;
+};
+
+Coat coat_of(Patch point) {
     float height = point.position.y;
     float tone = clamp(0.5 + 0.5 * point.grain.w + 0.2 * point.noise + 0.25 * point.rib, 0.0, 1.0);
-    Material material = material_of(point.material);
+    Substance material = material_of(point.material);
     vec3 bare = color_of(material.bare, tone);
     float bumps = material.bare.bumps, barren = 0.0;
     if (material.is_alive) {
@@ -61,10 +70,17 @@ vec3 shade(Point point) {
     float slope = slope_of(bumped(point, 0.3 * bumps));
     float luck = clamp(0.7 * point.noise - 1.3 * point.rib, -1.0, 1.0);
     float cover = snow_cover(height, slope, luck, material.grip);
-    if (show == COVER) return srgb_to_linear(vec3(cover));
-    if (show == MATERIAL) return barren > 0.5 ? MATERIALS[ROCK].label : material.label;
+    return Coat(mix(bare, color_of(material.snowy, tone), cover), mix(bumps, material.snowy.bumps, cover), cover,
+                float(material.is_alive) * (1.0 - barren) * (1.0 - cover), barren > 0.5 ? MATERIALS[ROCK].label : material.label);
+}
 
-    vec3 albedo = mix(bare, color_of(material.snowy, tone), cover);
-    vec3 light = illuminate(albedo, bumped(point, mix(bumps, material.snowy.bumps, cover)), point, cover);
+vec3 shade(Patch point, Coat coat) {
+    if (show == COVER) return srgb_to_linear(vec3(coat.cover));
+    if (show == MATERIAL) return coat.label;
+    vec3 light = illuminate(coat.albedo, bumped(point, coat.bumps), point, coat.cover);
     return develop(through_haze(light, point.position, eye_in_model()));
+}
+
+vec3 shade(Patch point) {
+    return shade(point, coat_of(point));
 }

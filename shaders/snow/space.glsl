@@ -3,6 +3,8 @@
 const float VALLEY_FLOOR = -0.27;
 // The side of a voxel at full size, as a unit for small lengths.
 const float VOXEL = 2.0 / 288.0;
+// In one unit, as `metres` in scene.toml has it.
+const float METRES = 600.0;
 // Half the width of the maps of the field, and of those of the ranges around it.
 const float NEAR = 1.0, FAR = 6.0;
 

@@ -66,7 +66,7 @@ fn the_planets_level_stays_level_and_under_the_eye_even_as_it_rises() {
 }
 
 #[test]
-fn the_eye_stays_out_of_the_snow_as_it_slides_to_the_focus() {
+fn the_eye_stays_out_of_the_snow_around_a_target_beneath_it() {
     let sandbox = Sandbox::new();
     sandbox.run("new s --from snow").succeeded();
     sandbox.write("s/terrain.frag", telltale());
@@ -76,7 +76,7 @@ fn the_eye_stays_out_of_the_snow_as_it_slides_to_the_focus() {
         vertex,
         &format!("{vertex}\ncull = \"none\""),
     );
-    let options = "--no-overlay --msaa 1 --set focus=0.2,-0.25,-0.1";
+    let options = "--no-overlay --msaa 1 --target 0.2,-0.25,-0.1";
     let window = Window::open(&sandbox, &format!("s {SMALL} {options}"));
     roam(&window);
     window.quit();

@@ -1,10 +1,12 @@
 //! The planet: its maps, its levels and what stands on them.
 
+mod drainage;
 mod objects;
+mod rivers;
 mod views;
 mod world;
 
-use std::f32::consts::{PI, TAU};
+use std::f32::consts::{PI, SQRT_2, TAU};
 
 use glam::{Vec2, Vec3, Vec4, vec2, vec3};
 
@@ -13,6 +15,9 @@ use crate::support::*;
 const SEA_LEVEL: f32 = 0.5;
 /// Along a side of the level, which has one texel more.
 const CELLS: usize = 512;
+
+/// As `cells_per_height()` has it by default.
+const CELLS_PER_HEIGHT: f32 = 310.0;
 
 /// In the order of their numbers in `biomes.glsl`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -29,9 +34,11 @@ enum Biome {
     Desert,
     Savanna,
     Rainforest,
+    FreshWater,
 }
 
 impl Biome {
+    /// Those of the globe. A level also has fresh water.
     const ALL: [Self; 12] = [
         Self::DeepSea,
         Self::ShallowSea,
@@ -63,7 +70,7 @@ impl From<Vec4> for Place {
             height: texel.x,
             humidity: texel.y,
             temperature: texel.z,
-            biome: Biome::ALL[texel.w as usize],
+            biome: *(Biome::ALL.get(texel.w as usize)).unwrap_or(&Biome::FreshWater),
         }
     }
 }

@@ -44,6 +44,7 @@ fn each_view_mode_and_preset_has_a_picture_of_its_own() {
         "",
         "--view transition",
         "--view block",
+        "--view walk",
         "--set show=cells",
         "--preset summer",
         "--preset winter",
@@ -100,4 +101,45 @@ fn the_picture_does_not_show_where_cells_were_merged() {
     sandbox.edit("s/scene.toml", "tolerance = [", "tolerance = 0 } # [");
     let difference = sandbox.render(options).difference(&merged);
     assert!(difference > 0.0 && difference < 6.0, "{difference}");
+}
+
+#[test]
+fn a_walker_never_sees_the_mesh_from_inside() {
+    let sandbox = small_scene();
+    let sides = paint("", "gl_FrontFacing ? vec3(0, 200, 0) : vec3(200, 0, 0)");
+    sandbox.write("s/walk/underfoot.frag", sides);
+    sandbox.edit("s/scene.toml", "name = \"underfoot\"", "cull = \"none\"");
+    sandbox.edit("s/scene.toml", "count = 39200", "count = 1");
+    for start in [
+        "",
+        "--target 0,0,0",
+        "--target -0.3,0,0.25",
+        "--target 0.4,0,-0.2",
+    ] {
+        let picture = sandbox.render(&format!(
+            "s --view walk --size 64x48 --rotate 40,0,0 {start}"
+        ));
+        assert!(
+            share(&picture, GREEN) > 0.3 && share(&picture, RED) < 0.01,
+            "{start}"
+        );
+    }
+}
+
+#[test]
+fn the_glb_has_the_mountain_alone_in_metres() {
+    let sandbox = small_scene();
+    let glb = sandbox.export_glb("s --size 128");
+    let [mountain] = glb.objects()[..] else {
+        panic!("{:?}", glb.objects());
+    };
+    let corners = glb.triangles(mountain).into_iter().flatten();
+    let reach = corners.map(|corner| corner.position.x).fold(0.0, f32::max);
+    assert!((reach - 600.0).abs() < 10.0, "{reach}");
+
+    let slot = &glb.material(mountain)["pbrMetallicRoughness"]["baseColorTexture"];
+    let colors = glb.texture(slot);
+    let count = |test: fn([f32; 4]) -> bool| colors.pixels().filter(|it| test(it.0)).count();
+    assert!(count(|[r, g, b, _]| r.min(g).min(b) > 0.85) > 200, "snow");
+    assert!(count(|[r, g, b, _]| g > r && g > 1.5 * b) > 200, "grass");
 }

@@ -7,8 +7,6 @@ use serde::Deserialize;
 
 use super::*;
 
-/// As `cells_per_height()` has it by default.
-const CELLS_PER_HEIGHT: f32 = 310.0;
 const TREE_SLOPE: f32 = 38.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
@@ -113,9 +111,42 @@ fn each_object_stands_on_dry_ground_inside_its_cell() {
         let ground = (nw + (ne - nw) * x) * (1.0 - y) + (sw + (se - sw) * x) * y;
         assert!((object.y - ground).abs() < 3e-5, "{object:?} on {ground}");
         assert!(object.y > SEA_LEVEL, "{object:?}");
+        assert_ne!(level.place(object).biome, Biome::FreshWater);
     }
     let flooded = objects("--set sea_level=0.56");
     assert!(flooded.len() > 100 && flooded.iter().all(|object| object.y > 0.56));
+}
+
+#[test]
+fn plants_gather_on_the_banks_of_open_country() {
+    let level = &LEVELS[1];
+    let is_on_bank = |x: usize, y: usize| {
+        let near = |step: usize| [step.saturating_sub(3), step, CELLS.min(step + 3)];
+        let is_wet = |x, y| level.terrain.at(x, y).biome == Biome::FreshWater;
+        near(x)
+            .iter()
+            .any(|&x| near(y).iter().any(|&y| is_wet(x, y)))
+    };
+    let [banks, elsewhere] = [true, false].map(|is_bank| {
+        let counts =
+            |x, y| level.terrain.at(x, y).biome == Biome::Savanna && is_on_bank(x, y) == is_bank;
+        let plants = level.objects.iter().filter(|it| it.mesh != Kind::Rock);
+        let cells = (0..CELLS * CELLS).filter(|cell| counts(cell % CELLS, cell / CELLS));
+        plants.filter(|it| counts(it.i, it.j)).count() as f32 / cells.count() as f32
+    });
+    assert!(banks > 2.0 * elsewhere, "{banks} and {elsewhere}");
+}
+
+#[test]
+fn objects_stand_on_the_ground_of_a_larger_export() {
+    let fine = heights(&Sandbox::new(), "planet level --size 1009x1009");
+    let gaps = LEVELS[0].objects.iter().map(|object| {
+        let place = vec2(object.x, object.z) * 1008.0 / 512.0;
+        let at = |x, y| fine.at(place.x as usize + x, place.y as usize + y);
+        let row = |y| at(0, y) + (at(1, y) - at(0, y)) * place.x.fract();
+        (row(0) + (row(1) - row(0)) * place.y.fract() - object.y).abs() * CELLS_PER_HEIGHT
+    });
+    assert!(share(gaps.map(|gap| gap < 0.4)) > 0.97);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! The three views, and clicks on them.
+//! The views, and clicks on them.
 
 use super::*;
 
@@ -100,4 +100,31 @@ fn the_level_shows_water_and_objects_and_takes_a_users_model() {
     sandbox.write("p/mine.obj", tetrahedron);
     sandbox.edit("p/scene.toml", "objects/broadleaf.obj", "mine.obj");
     assert!(usual.difference(&level("")) > 0.1);
+}
+
+#[test]
+fn a_walk_starts_on_dry_land_under_the_sky() {
+    let sandbox = Sandbox::new();
+    let picture = sandbox.render("planet --view walk --size 160x90 --msaa 1 --set clouds=0");
+    let is_blue = |[r, g, b]: [u8; 3]| b > g && g > r;
+    let part = |y, test: &dyn Fn([u8; 3]) -> bool| share((0..160).map(|x| test(picture.at(x, y))));
+    assert!(part(0, &is_blue) > 0.5);
+    assert!(part(89, &|color| !is_blue(color)) > 0.5);
+    assert!(picture.count(|[r, g, b, _]| g > r && g / 3 > b / 2) > 1500);
+}
+
+#[test]
+fn the_levels_glb_is_in_metres_with_its_water_and_every_object() {
+    let sandbox = Sandbox::new();
+    let glb = sandbox.export_glb("planet --view level --size 128");
+    sandbox.validate("export planet objects -o objects.csv");
+    let objects = sandbox.text("objects.csv").lines().count() - 1;
+    assert_eq!(glb.objects().len(), objects + 2);
+    assert!(glb.json["meshes"].as_array().unwrap().len() <= 9);
+
+    let part = |name| *glb.objects().iter().find(|it| it["name"] == name).unwrap();
+    let corners = glb.triangles(part("land")).into_iter().flatten();
+    let reach = corners.map(|corner| corner.position.x).fold(0.0, f32::max);
+    assert!((reach - 256.0).abs() < 0.1, "{reach}");
+    assert_eq!(glb.material(part("water"))["alphaMode"], "BLEND");
 }

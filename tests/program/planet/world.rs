@@ -126,7 +126,8 @@ fn a_level_is_its_patch_of_the_world_map_with_more_detail() {
         ([-60.0, -178.0], 25.0),
     ];
     for (site @ [latitude, longitude], span) in patches {
-        let set = format!("--set site={latitude},{longitude} --set level_span={span}");
+        let set =
+            format!("--set site={latitude},{longitude} --set level_span={span} --set erosion=0");
         let level = heights(&sandbox, &format!("planet level {set}"));
         assert_eq!([level.width, level.rows()], [CELLS + 1; 2]);
 

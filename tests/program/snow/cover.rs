@@ -25,7 +25,7 @@ impl Elevation {
         let sandbox = small_scene();
         let level =
             "gl_Position = vec4(position.x, -position.y / 0.12, 0.5 - 0.4 * position.z, 1);";
-        let last_line = "model_position = position;";
+        let last_line = "emit_surface(position, normal);";
         sandbox.edit("s/terrain.vert", last_line, &format!("{last_line} {level}"));
         Self(sandbox)
     }
@@ -167,7 +167,7 @@ fn grass_fades_and_keeps_to_flatter_ground_as_it_climbs() {
 fn one_entry_adds_a_material_with_a_bare_and_a_snowy_look() {
     let ramps = Elevation::of_ramps(4);
     let entry =
-        "Material(Look(vec3(1, 0, 0), vec3(1, 0, 0), 0), Look(vec3(0, 0, 1), vec3(0, 0, 1), 0),
+        "Substance(Look(vec3(1, 0, 0), vec3(1, 0, 0), 0), Look(vec3(0, 0, 1), vec3(0, 0, 1), 0),
                   1, false, vec3(1))";
     ramps
         .0
