@@ -4,6 +4,8 @@ use std::borrow::Cow;
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
 
 use crate::backend::{self, Compiled};
 use crate::source::{Define, Unit};
@@ -66,6 +68,44 @@ impl Compiler {
             self.defines = defines.to_vec();
             self.remembered.clear();
         }
+    }
+
+    /// Reads on every core those of `shaders` that are prebuilt, so that their first
+    /// [`compile`](Self::compile) is quick. Any other, and any error, is left for that.
+    pub fn preload(&mut self, shaders: &[(PathBuf, Stage)], files: &dyn Files) {
+        let is_new = |(path, _): &&(PathBuf, Stage)| self.position(path, None).is_none();
+        let new = Vec::from_iter(shaders.iter().filter(is_new));
+        let next = AtomicUsize::new(0);
+        let load_some = || {
+            let mut loaded = Vec::new();
+            while let Some(&(path, stage)) = new.get(next.fetch_add(1, Ordering::Relaxed)) {
+                let (built, transcript) =
+                    Transcript::record(files, |files| self.load_prebuilt(path, *stage, files));
+                loaded.extend(built.map(|built| (built, transcript)));
+            }
+            loaded
+        };
+        let cores = thread::available_parallelism().map_or(1, usize::from);
+        let loaded = thread::scope(|scope| {
+            let others = Vec::from_iter((1..cores.min(new.len())).map(|_| scope.spawn(load_some)));
+            let mut loaded = load_some();
+            loaded.extend(
+                others
+                    .into_iter()
+                    .flat_map(|other| other.join().unwrap_or_default()),
+            );
+            loaded
+        });
+        for ((shader, glsl, compiled), transcript) in loaded {
+            self.remember(shader, None, transcript, glsl, compiled);
+        }
+    }
+
+    fn load_prebuilt(&self, path: &Path, stage: Stage, files: &dyn Files) -> Option<Built> {
+        let unit = Unit::load(path, None, stage, &self.defines, files, &[]).ok()?;
+        let compiled = self.recall(&unit.glsl, stage)?;
+        let shader = checked(path, stage, &unit, &compiled).ok()?;
+        Some((shader, unit.glsl, compiled))
     }
 
     /// Compiles and checks a shader. While nothing changes, it returns the same `Arc`.
@@ -143,12 +183,7 @@ impl Compiler {
             Some(compiled) => compiled,
             None => backend::compile(&unit.glsl, stage).map_err(failed)?,
         };
-        if compiled.spirv.is_empty() {
-            return Err(log::errors(&compiled.log, &unit));
-        }
-        let warnings = log::warnings(&compiled.log, &unit);
-        let mut shader = Shader::new(path, stage, &unit, &compiled.spirv, warnings)?;
-        shader.is_prebuilt = matches!(compiled.spirv, Cow::Borrowed(_));
+        let shader = checked(path, stage, &unit, &compiled)?;
         // The same text gives the same words, so what is recalled has been validated.
         if is_new && let Some(invalid) = backend::validate(&shader.spirv).map_err(failed)? {
             return Err(blame::invalid(&invalid, &compiled.spirv, &unit).into());
@@ -222,4 +257,20 @@ impl Compiler {
         self.remembered.truncate(limits::REMEMBERED_SHADERS);
         shader
     }
+}
+
+/// The shader that shaderc's answer for `unit` makes, or the errors in it.
+fn checked(
+    path: &Path,
+    stage: Stage,
+    unit: &Unit,
+    compiled: &Compiled,
+) -> Result<Shader, Diagnostics> {
+    if compiled.spirv.is_empty() {
+        return Err(log::errors(&compiled.log, unit));
+    }
+    let warnings = log::warnings(&compiled.log, unit);
+    let mut shader = Shader::new(path, stage, unit, &compiled.spirv, warnings)?;
+    shader.is_prebuilt = matches!(compiled.spirv, Cow::Borrowed(_));
+    Ok(shader)
 }

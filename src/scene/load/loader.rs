@@ -94,6 +94,7 @@ impl Loader {
 
 fn read_scene(manifest: &Manifest, reading: &mut Reading) -> Loaded<Scene> {
     let document = reading.document;
+    reading.preload(manifest);
     let mut scene = Scene {
         source: reading.source.clone(),
         dialect: None,

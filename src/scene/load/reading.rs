@@ -12,7 +12,7 @@ use crate::profile::{Cost, CostKind};
 use crate::scene::assets::{Asset, Assets};
 use crate::scene::errors::{Loaded, refuse};
 use crate::scene::files::SceneFiles;
-use crate::scene::manifest::Document;
+use crate::scene::manifest::{Document, Manifest};
 use crate::scene::picture::{self, Declared};
 use crate::scene::spanned::Spanned;
 use crate::scene::{Source, Up, builtin, frame};
@@ -53,6 +53,19 @@ impl Caches {
 }
 
 impl Reading<'_> {
+    /// Reads the manifest's shaders side by side, which for a large scene is most of its launch.
+    pub fn preload(&mut self, manifest: &Manifest) {
+        let images = manifest.image.values().map(Spanned::get_ref);
+        let draws = manifest.draw.iter().map(Spanned::get_ref);
+        let written = (images.map(|it| (&it.compute, Stage::Compute))).chain(
+            draws.flat_map(|it| [(&it.vertex, Stage::Vertex), (&it.fragment, Stage::Fragment)]),
+        );
+        let base = self.source.base();
+        let shaders =
+            written.filter_map(|(path, stage)| Some((base.join(path.as_ref()?.get_ref()), stage)));
+        (self.caches.compiler).preload(&Vec::from_iter(shaders), self.files);
+    }
+
     /// Compiles a shader that the manifest names.
     pub fn shader(&mut self, path: &Spanned<PathBuf>, stage: Stage) -> Loaded<Arc<Shader>> {
         self.compile(&self.source.base().join(path.get_ref()), stage)
