@@ -42,6 +42,10 @@ const COMMANDS: &[(&str, [&str; 2])] = &[
     ),
     ("render snow -o a.png --size {}", ["1200x700", "3795x2214"]),
     ("render --spin 30 -o %d.png --frames {}", ["10", "100"]),
+    ("render --spin 30 -o a.mp4 --frames {}", ["10", "100"]),
+    ("render -o a.exr --size {}", ["1200x700", "3795x2214"]),
+    ("render -o a.png --supersample {}", ["2", "6"]),
+    ("profile planet --registers=navi21{}", ["", ""]),
     (
         "render --size 640x480 -o a.png --mesh {}",
         ["100k.glb", "1m.glb"],

@@ -2,9 +2,9 @@
 
 use std::convert::Infallible;
 use std::ffi::CStr;
-use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
+use std::{env, fmt};
 
 use anyhow::{Result, anyhow, bail};
 use ash::{khr, vk};
@@ -138,8 +138,14 @@ impl Adapter {
     pub fn check(&self, surface: Option<&Surface>) -> Result<()> {
         // Every feature that `Device::new` requires is a mandatory part of Vulkan 1.3.
         if self.api_version < vk::API_VERSION_1_3 {
+            let advice = match env::var_os("ENABLE_VULKAN_RENDERDOC_CAPTURE") {
+                Some(_) => {
+                    "RenderDoc offers no more on a driver without bufferDeviceAddressCaptureReplay"
+                }
+                None => "update its driver",
+            };
             bail!(
-                "it has Vulkan {}, and 1.3 is needed: update its driver",
+                "it has Vulkan {}, and 1.3 is needed: {advice}",
                 self.vulkan_version()
             );
         }

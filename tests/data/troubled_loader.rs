@@ -115,6 +115,9 @@ intercept! {
         if is_gpu() {
             (*properties)[4] = DISCRETE_GPU;
         }
+        if is_asked("vulkan-1.2") {
+            (*properties)[0] = 1 << 22 | 2 << 12;
+        }
     };
     vkGetPhysicalDeviceProperties2(adapter: usize, properties: *mut [usize; 2]) -> () = |real| {
         real(adapter, properties);

@@ -95,3 +95,13 @@ fn a_window_presents_on_a_queue_of_its_own_where_there_is_one() {
     let calls = sandbox.text("calls");
     assert!(calls.contains("present apart\n") && !calls.contains("present\n"));
 }
+
+#[test]
+fn an_old_vulkan_is_blamed_on_renderdoc_only_under_renderdoc() {
+    let sandbox = Sandbox::new();
+    sandbox.write("vulkan-1.2", "");
+    let mut command = troubled(&sandbox, "render -o p.png");
+    Outcome::of(&mut command).failed(1, "update its driver");
+    Outcome::of(command.env("ENABLE_VULKAN_RENDERDOC_CAPTURE", "1"))
+        .failed(1, "RenderDoc offers no more");
+}
