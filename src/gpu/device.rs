@@ -1,7 +1,7 @@
 //! The logical device, with its queue and its memory allocator.
 
 use std::any::Any;
-use std::mem::ManuallyDrop;
+use std::mem::{self, ManuallyDrop};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
@@ -20,6 +20,7 @@ use super::compiling::Compiles;
 use super::journal::Journal;
 use super::label::c_string;
 use super::{Adapter, DriverTraits, Surface};
+use crate::profile::Command;
 
 /// A `VkCommandPool` with its one command buffer.
 #[derive(Clone, Copy)]
@@ -228,6 +229,14 @@ impl Device {
     /// time, and should ask often. Past the limit on compiles, this is an error.
     pub fn is_compiling(&self) -> Result<bool> {
         self.compiles.is_compiling()
+    }
+
+    /// Runs `work`, and gives the commands of each recording that begins meanwhile.
+    pub fn journal(&self, work: impl FnOnce() -> Result<()>) -> Result<Vec<Command>> {
+        *self.journal.lock() = Journal::listening();
+        let outcome = work();
+        let journal = mem::take(&mut *self.journal.lock());
+        outcome.map(|()| journal.into_commands())
     }
 
     /// From now on its objects are leaked, since destroying one may wait for work that never ends.

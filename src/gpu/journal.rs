@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-use super::Device;
 use crate::profile::Command;
 
 /// Where a recording's commands are noted. By default that is nowhere.
@@ -20,18 +19,17 @@ struct Pages {
     depth: usize,
 }
 
-impl Device {
-    /// Runs `work`, and gives the commands of each recording that begins meanwhile.
-    pub fn journal<E>(&self, work: impl FnOnce() -> Result<(), E>) -> Result<Vec<Command>, E> {
-        let pages = Arc::<Mutex<Pages>>::default();
-        *self.journal.lock() = Journal(Some(pages.clone()));
-        let outcome = work();
-        *self.journal.lock() = Journal::default();
-        outcome.map(|()| mem::take(&mut pages.lock().commands))
-    }
-}
-
 impl Journal {
+    /// One that keeps what it is told.
+    pub fn listening() -> Self {
+        Self(Some(Arc::default()))
+    }
+
+    pub fn into_commands(self) -> Vec<Command> {
+        let commands = self.0.map(|pages| mem::take(&mut pages.lock().commands));
+        commands.unwrap_or_default()
+    }
+
     pub fn note(&self, call: &'static str, words: impl FnOnce() -> String) {
         self.write(|pages| pages.push(call, words(), Vec::new()));
     }
