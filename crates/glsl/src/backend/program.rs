@@ -30,7 +30,7 @@ pub fn start() -> io::Result<Child> {
     let path = std::env::temp_dir().join(name);
     let is_there = || std::fs::read(&path).is_ok_and(|bytes| bytes == PROGRAM);
     if !is_there() {
-        let mut builder = tempfile::Builder::new();
+        let builder = &mut tempfile::Builder::new();
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
         let mut file = builder.tempfile()?;
