@@ -106,6 +106,11 @@ impl Dispatch {
         workgroup.expect("the checker gives every compute shader one")
     }
 
+    /// How many run along each axis, to fill an image of this size. A buffer counts as one texel.
+    pub fn invocations_for(&self, texels: [u32; 3]) -> [u32; 3] {
+        self.invocations.unwrap_or(texels)
+    }
+
     /// How many workgroups along each axis it takes to have this many invocations.
     pub fn groups_for(&self, invocations: [u32; 3]) -> [u32; 3] {
         [0, 1, 2].map(|axis| invocations[axis].div_ceil(self.workgroup().size[axis]))

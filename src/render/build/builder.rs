@@ -1,29 +1,23 @@
-//! From a scene to its GPU objects, one group of passes after another.
+//! From a scene to its GPU objects: which groups of passes to build, bake, draft or restore.
 
 use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use vkmarble_glsl::{Diagnostic, Diagnostics};
 
 use super::bakes;
 use super::cache::{Cache, Key};
-use super::jitter::{is_jittered, jittered};
+use super::groups::{BuildContext, GroupBuilder};
 use super::keeping::Keeper;
-use super::meshes::MeshBuilder;
-use super::pipelines::{PipelineBuilder, Targets};
 use super::plan::{PictureSpec, Plan};
 use super::request::BuildRequest;
-use crate::gpu::{Commands, Label};
+use crate::gpu::Commands;
 use crate::profile::{Cost, CostKind};
 use crate::render::context::Gpu;
-use crate::render::pass::{
-    GpuDraw, GpuGroup, GpuPass, GpuScene, GpuWork, Output, Resources, Storage, check_budget,
-};
+use crate::render::pass::{GpuDraw, GpuGroup, GpuScene, Resources, check_budget};
 use crate::render::timer::FrameTimer;
-use crate::scene::{Cadence, Camera, Group, Pass, Recipe, Repeat, Work, hash_of, reads_mouse};
-use crate::texels::{Format, srgb_to_linear};
+use crate::scene::{Cadence, Camera, Group, Work, hash_of, reads_mouse};
 
 /// A draft before a build quicker than this would only flicker.
 const WORTH_A_DRAFT: Duration = Duration::from_millis(100);
@@ -39,16 +33,7 @@ pub struct Builder {
     bakes: Cache<Resources>,
     /// A window's bakes also serve its next launch.
     keeper: Option<Keeper>,
-    meshes: MeshBuilder,
-    pipelines: PipelineBuilder,
-}
-
-/// One build, under way.
-struct BuildContext<'a> {
-    request: &'a BuildRequest<'a>,
-    plan: &'a Plan<'a>,
-    baked: Resources,
-    costs: Vec<Cost>,
+    groups: GroupBuilder,
 }
 
 impl Builder {
@@ -63,8 +48,7 @@ impl Builder {
             drafts_pay: gpu.device.driver.shades_on_cpu,
             bakes: Cache::new(),
             keeper: None,
-            meshes: MeshBuilder::new(gpu),
-            pipelines: PipelineBuilder::new(&gpu.device),
+            groups: GroupBuilder::new(gpu),
         })
     }
 
@@ -212,11 +196,11 @@ impl Builder {
     ) -> Result<GpuScene> {
         let scene = request.scene;
         self.bakes.retain(|name| scene.resolve(name).is_some());
-        self.meshes.forget_all_but(scene);
-        self.pipelines.forget_all_but(scene);
+        self.groups.forget_all_but(scene);
         let mut context = BuildContext {
             request,
             plan,
+            is_for_window: self.is_for_window,
             baked: Resources::new(),
             costs: Vec::new(),
         };
@@ -254,7 +238,7 @@ impl Builder {
             choices: request.choices.clone(),
             view: view.map(|(name, _)| name.clone()),
             camera: view.map_or_else(Camera::default, |(_, view)| view.camera),
-            ground: self.meshes.height_map(plan, &context.baked)?,
+            ground: self.groups.meshes.height_map(plan, &context.baked)?,
             follows_clock: follows_clock(false),
             meshes_follow_clock: follows_clock(true),
             reads_mouse: shaders().any(|shader| reads_mouse(shader)),
@@ -317,113 +301,6 @@ impl Builder {
     }
 
     fn group<'a>(&mut self, group: &'a Group, context: &mut BuildContext<'a>) -> Result<GpuGroup> {
-        let mut passes = Vec::new();
-        for pass in &group.passes {
-            let outputs = context.plan.outputs(pass);
-            self.check(pass, &outputs).map_err(|error| {
-                Diagnostics::from(Diagnostic::error(&pass.place, error.to_string()))
-            })?;
-            let work = match &pass.work {
-                Work::Dispatch(dispatch) => GpuWork::Dispatch {
-                    dispatch: dispatch.clone(),
-                    pipeline: (self.pipelines).for_dispatch(
-                        &pass.writes[0],
-                        dispatch,
-                        &mut context.costs,
-                    )?,
-                },
-                Work::Draws(_) => self.draws(group, pass, &outputs, context)?,
-                Work::Upload => match context.plan.image(&pass.writes[0]).recipe {
-                    Recipe::Input(input) => GpuWork::Upload(input),
-                    _ => unreachable!("the host's other images are bakes"),
-                },
-            };
-            passes.push(Arc::new(GpuPass {
-                label: Label::new(&pass.name),
-                place: pass.place.clone(),
-                outputs,
-                work,
-            }));
-        }
-        let names = Vec::from_iter(group.passes.iter().map(|pass| pass.name.as_str()));
-        Ok(GpuGroup {
-            label: Label::new(&names.join("+")),
-            passes,
-            repeat: group.repeat(),
-            cadence: group.cadence,
-            feeds_history: group.feeds_history,
-        })
-    }
-
-    /// Finds now what the device would refuse in a frame, while the last good scene still shows.
-    fn check(&self, pass: &Pass, outputs: &[Output]) -> Result<()> {
-        let device = &self.gpu.device;
-        for output in outputs.iter().filter(|_| !pass.writes.is_empty()) {
-            output.storage.check(device, &output.name)?;
-        }
-        if let Work::Dispatch(dispatch) = &pass.work {
-            let texels = match outputs[0].storage {
-                Storage::Image(desc, _) => desc.size,
-                Storage::Buffer { .. } => [1; 3],
-            };
-            let groups = dispatch.groups_for(dispatch.invocations.unwrap_or(texels));
-            device.adapter.check_group_count(groups)?;
-        }
-        Ok(())
-    }
-
-    fn draws<'a>(
-        &mut self,
-        group: &Group,
-        pass: &'a Pass,
-        outputs: &[Output],
-        context: &mut BuildContext<'a>,
-    ) -> Result<GpuWork> {
-        let BuildContext { plan, request, .. } = *context;
-        let has_depth_image = outputs.iter().any(|it| it.format() == Some(Format::Depth));
-        let mut targets = Targets::of(plan, pass, self.picture);
-        let is_jittered = self.picture.supersample > 1 && is_jittered(plan.scene, group, pass);
-        if is_jittered {
-            targets.samples = 1;
-        }
-        // A preview must leave no trace in later frames.
-        let has_preview = self.is_for_window
-            && self.gpu.device.driver.compiles_at_first_draw
-            && targets.samples > 1
-            && group.cadence == Cadence::EveryDraw
-            && !group.feeds_history;
-
-        let mut draws = Vec::new();
-        for draw in plan.draws(pass) {
-            let costs = &mut context.costs;
-            let is_timed = pass.repeat == Repeat::ONCE && !draw.meshes.is_empty();
-            let shaded = match is_jittered {
-                true => jittered(plan.scene, draw)?,
-                false => draw.clone(),
-            };
-            draws.push(GpuDraw {
-                label: is_timed.then(|| Label::new(&draw.name)),
-                shapes: self.meshes.shapes(
-                    draw,
-                    request,
-                    plan,
-                    &context.baked,
-                    self.keeper.as_mut(),
-                    costs,
-                )?,
-                pipelines: self
-                    .pipelines
-                    .for_draw(&shaded, &targets, has_preview, costs)?,
-                draw: shaded,
-            });
-        }
-        let [r, g, b] = plan.scene.background.map(srgb_to_linear);
-        let is_clear = self.picture.is_transparent || !pass.writes.is_empty();
-        Ok(GpuWork::Draws {
-            draws,
-            samples: targets.samples,
-            needs_depth: targets.has_depth && !has_depth_image,
-            background: if is_clear { [0.0; 4] } else { [r, g, b, 1.0] },
-        })
+        self.groups.build(group, context, self.keeper.as_mut())
     }
 }

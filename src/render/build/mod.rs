@@ -5,6 +5,7 @@ mod builder;
 mod cache;
 mod details;
 mod disk;
+mod groups;
 mod jitter;
 mod keeping;
 mod meshes;

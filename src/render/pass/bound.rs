@@ -95,10 +95,12 @@ impl BoundPass {
         let (bindings, invocations, groups) = match &pass.work {
             GpuWork::Upload(_) => (Vec::new(), texels, [1; 3]),
             GpuWork::Dispatch { dispatch, pipeline } => {
-                let invocations = dispatch.invocations.unwrap_or(texels);
-                let groups = dispatch.groups_for(invocations);
-                device.adapter.check_group_count(groups)?;
-                (vec![bind(pipeline)?], invocations, groups)
+                let groups = workgroups(device, dispatch, texels)?;
+                (
+                    vec![bind(pipeline)?],
+                    dispatch.invocations_for(texels),
+                    groups,
+                )
             }
             GpuWork::Draws { draws, .. } => {
                 let bindings = draws.iter().map(|draw| bind(&draw.pipelines.full));
@@ -393,4 +395,11 @@ fn record_draw(
         Some(label) => pass.timed(label, record),
         None => record(pass),
     }
+}
+
+/// How many a dispatch has along each axis, unless that is more than the device allows.
+pub fn workgroups(device: &Device, dispatch: &Dispatch, texels: [u32; 3]) -> Result<[u32; 3]> {
+    let groups = dispatch.groups_for(dispatch.invocations_for(texels));
+    device.adapter.check_group_count(groups)?;
+    Ok(groups)
 }

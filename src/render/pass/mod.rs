@@ -6,7 +6,7 @@ mod gpu_scene;
 mod scratch;
 mod storage;
 
-pub use bound::{BoundPass, PassInputs, Quality};
+pub use bound::{BoundPass, PassInputs, Quality, workgroups};
 pub use budget::check_budget;
 pub use gpu_scene::{
     Geometry, GpuDraw, GpuGroup, GpuPass, GpuScene, GpuWork, Pipelines, Shapes, Snapshot,
