@@ -128,11 +128,6 @@ impl Recorder {
         self.series_of(self.frames.range(self.frames.len().saturating_sub(count)..))
     }
 
-    /// The `gpu` time of `frame`, if it has arrived and the frame is still held.
-    pub fn gpu_time(&self, frame: FrameId) -> Option<f64> {
-        self.frames[self.position(frame)?].gpu()
-    }
-
     /// The `gpu` time of every frame held, with NaN for a missing one, as [`super::compare`] takes it.
     pub fn gpu_times(&self) -> Vec<f64> {
         self.frames()
@@ -254,7 +249,7 @@ mod tests {
         for start in [0.0, 2.0, 4.0, 6.0, 8.0] {
             recorder.gpu_submission(frame, at(0.5), start, 2.0, [span("a", start, 1.0)]);
         }
-        assert_eq!(recorder.gpu_time(frame), Some(10.0));
+        assert_eq!(values(&recorder, "gpu").unwrap(), [Some(10.0), None]);
         assert_eq!(values(&recorder, "gpu:a").unwrap(), [Some(5.0), None]);
     }
 
@@ -268,7 +263,7 @@ mod tests {
         recorder.gpu_submission(old, at(0.0), 0.0, 1.0, [span("a", 0.0, 1.0)]);
 
         assert_eq!(recorder.len(), 2);
-        assert_eq!(recorder.gpu_time(old), None);
+        assert!(recorder.gpu_times().iter().all(|time| time.is_nan()));
         assert_eq!(values(&recorder, "gpu:a"), None);
     }
 

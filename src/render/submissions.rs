@@ -43,7 +43,7 @@ impl Submissions {
 
     /// Waits up to `limit` until the next frame can be recorded.
     pub fn make_room(&mut self, timer: &mut FrameTimer, limit: Duration) -> Result<()> {
-        if self.poll_slot(0, timer, limit)? {
+        if self.has_room(timer, limit)? {
             Ok(())
         } else {
             Err(Stalled(limit).into())

@@ -18,7 +18,7 @@ pub fn edit(manifest: &Path, change: impl FnOnce(&mut Table) -> Result<()>) -> R
             .context("it is not UTF-8, and rewriting it would damage it. Save it as UTF-8 first")?;
         let body = text.trim_start_matches('\u{feff}');
         let mark = &text[..text.len() - body.len()];
-        let mut document: DocumentMut = body.replace("\r\n", "\n").replace('\r', "\n").parse()?;
+        let mut document: DocumentMut = vkmarble_glsl::normalize_line_ends(body).parse()?;
         change(&mut document)?;
         let body = with_line_ends_of(body, &document.to_string());
         anyhow::Ok(encoding.encode(&format!("{mark}{body}")))

@@ -344,9 +344,7 @@ impl Document {
         if bytes.len() > MAX_BYTES {
             return Err(failed(format!("it is over the limit of {} MiB", MAX_BYTES >> 20)).into());
         }
-        let text = vkmarble_glsl::decode(&bytes)
-            .replace("\r\n", "\n")
-            .replace('\r', "\n");
+        let text = vkmarble_glsl::normalize_line_ends(&vkmarble_glsl::decode(&bytes));
         Ok(Self {
             path: path.to_owned(),
             text,

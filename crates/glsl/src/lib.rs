@@ -35,7 +35,7 @@ mod vertex;
 pub use compiler::{Compiler, Prebuilt};
 pub use diagnostic::{Diagnostic, Diagnostics, Place, Severity, harmless};
 pub use executable::Executable;
-pub use files::{Files, decode};
+pub use files::{Files, decode, normalize_line_ends};
 pub use interface::{
     FrameBlock, Interface, Member, Sampler, Scalar, Shape, StorageBuffer, StorageImage,
     TexelFormat, Type, Varying, Workgroup,
@@ -48,4 +48,4 @@ pub use source::Define;
 pub use source::{Lexeme, MaterialFunction, SHADERTOY_WRAPPER, STUDIO_WRAPPER, lexemes};
 pub use spirv::{HOST_SET, Status, Workarounds, jitter::Jitter};
 pub use stage::Stage;
-pub use vertex::{VERTEX_INPUTS, VertexInput, VertexStream, inputs_of};
+pub use vertex::{VERTEX_INPUTS, VertexInput, VertexStream};

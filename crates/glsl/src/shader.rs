@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::listing::{Listing, SourceFile};
 use crate::source::{MaterialFunction, Unit};
 use crate::spirv::{Module, decoding};
-use crate::{Diagnostic, Diagnostics, Interface, Stage, check};
+use crate::{Diagnostic, Diagnostics, Interface, Stage, VERTEX_INPUTS, VertexInput, check};
 
 /// A shader that compiled and passed the checker.
 #[derive(Clone, Debug, PartialEq)]
@@ -61,6 +61,12 @@ impl Shader {
             is_prebuilt: false,
             listing: Arc::new(unit.listing(spirv)),
         })
+    }
+
+    /// What it takes from the host, if it is a vertex shader.
+    pub fn vertex_inputs(&self) -> impl Iterator<Item = &'static VertexInput> {
+        let inputs = self.interface.inputs.iter();
+        inputs.filter_map(|input| VERTEX_INPUTS.get(input.location as usize))
     }
 
     /// Its own file, and then all that it includes.

@@ -1,6 +1,6 @@
 //! What the host gives a vertex shader.
 
-use crate::{Scalar, Shader, Type};
+use crate::{Scalar, Type};
 
 /// The buffers that inputs come from, in the order of their bindings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,12 +48,6 @@ pub(crate) const DIRECTION: VertexInput =
 
 /// Those that users' shaders read. The rest are for wrappers, since two variables may not share one.
 pub(crate) const USERS_INPUTS: &[VertexInput] = VERTEX_INPUTS.split_at(9).0;
-
-/// Those that a vertex shader declares.
-pub fn inputs_of(shader: &Shader) -> impl Iterator<Item = &'static VertexInput> {
-    let inputs = shader.interface.inputs.iter();
-    inputs.filter_map(|input| VERTEX_INPUTS.get(input.location as usize))
-}
 
 impl VertexInput {
     /// The first of `readable_rows` is its own size.

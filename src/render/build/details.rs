@@ -30,8 +30,11 @@ pub enum Details {
 
 impl Details {
     pub fn read_by(shader: &Shader) -> Self {
-        let details =
-            || vkmarble_glsl::inputs_of(shader).filter(|it| it.stream == VertexStream::Detail);
+        let details = || {
+            shader
+                .vertex_inputs()
+                .filter(|it| it.stream == VertexStream::Detail)
+        };
         match details().next() {
             None => Self::None,
             Some(_) if details().any(|input| input.name == "tangent") => Self::All,

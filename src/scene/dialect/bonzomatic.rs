@@ -3,11 +3,12 @@
 use toml_edit::value;
 
 use super::Dialect;
-use super::canvas::{self, Canvas, Uniform};
-use super::media::{self, Look};
+use super::canvas::{self, Canvas};
+use super::media::{self, Kind, Look};
 use super::original::Original;
 use super::stand_in::StandIn;
 use super::translation::Translation;
+use super::uniforms::Uniform;
 use crate::scene::errors::Loaded;
 use crate::scene::passes::PREVIOUS;
 use crate::texels::{Filter, Sampling, Wrap};
@@ -32,8 +33,8 @@ const LOOK: Look = Look {
 
 fn recognizes(original: &Original) -> bool {
     canvas::fits(original)
-        && canvas::declares(original, &["fGlobalTime", "v2Resolution"])
-        && !canvas::declares(original, &["resolution"])
+        && original.declares(&["fGlobalTime", "v2Resolution"])
+        && !original.declares(&["resolution"])
 }
 
 fn translate(original: &Original, translation: &mut Translation) -> Loaded<()> {
@@ -45,20 +46,13 @@ fn translate(original: &Original, translation: &mut Translation) -> Loaded<()> {
         image["spectrum"] = value(spectrum);
         media::set_sampling(image, LOOK.sampling);
     }
-    for sampler in canvas::uniforms(original) {
-        if &*sampler.name != LAST_FRAME && sampler.may_be_read(original) {
-            add_texture(&mut canvas, &sampler)?;
+    for sampler in original.uniforms_in_use() {
+        if &*sampler.name != LAST_FRAME {
+            add_texture(&mut canvas, sampler)?;
         }
     }
     // The template declares them, whether or not the shader goes on to use them.
-    let mentions = |name| {
-        original
-            .lexemes
-            .iter()
-            .filter(|it| &*it.text == name)
-            .count()
-    };
-    if mentions("computeTex") > 1 || mentions("computeTexBack") > 1 {
+    if original.uses("computeTex") || original.uses("computeTexBack") {
         canvas.prelude.insert_str(0, "#define VKMARBLE_SCATTERS\n");
         for layer in 0..3 {
             let image = canvas.translation.image(&format!("vkmarble_tex{layer}"));
@@ -72,7 +66,7 @@ fn translate(original: &Original, translation: &mut Translation) -> Loaded<()> {
 
 /// Its stock `texNoise` is the file `noise.png`, and so on.
 fn add_texture(canvas: &mut Canvas, sampler: &Uniform) -> Loaded<()> {
-    let Some(kind) = sampler.kind() else {
+    let Some(kind) = Kind::read_by(sampler) else {
         return Ok(());
     };
     let name = &*sampler.name;

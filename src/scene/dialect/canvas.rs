@@ -3,9 +3,7 @@
 //! The shader fills an image whose rows run upward, as OpenGL's do, so nothing in it needs turning
 //! over. A second pass shows that image.
 
-use std::collections::HashSet;
 use std::path::PathBuf;
-use std::rc::Rc;
 
 use toml_edit::{Table, value};
 use vkmarble_glsl::{Diagnostic, Lexeme};
@@ -14,6 +12,7 @@ use super::media::{self, Kind, Look};
 use super::original::Original;
 use super::stand_in::StandIn;
 use super::translation::Translation;
+use super::uniforms::Uniform;
 use crate::scene::errors::Loaded;
 
 const PICTURES: [&str; 5] = ["png", "jpg", "jpeg", "exr", "ktx2"];
@@ -35,13 +34,6 @@ const OUR_WORDS: [&str; 5] = [
     "eye_normal",
 ];
 
-/// One name in a `uniform` declaration.
-pub struct Uniform {
-    pub ty: Rc<str>,
-    pub name: Rc<str>,
-    pub line: u32,
-}
-
 /// The passes of one shader, as they are added.
 pub struct Canvas<'a> {
     original: &'a Original<'a>,
@@ -58,61 +50,10 @@ pub fn fits(original: &Original) -> bool {
     original.has(&["main", "("]) && !OUR_WORDS.iter().any(|word| original.has(&[word]))
 }
 
-/// Whether it has a uniform of any of these names.
-pub fn declares(original: &Original, names: &[&str]) -> bool {
-    uniforms(original)
-        .iter()
-        .any(|it| names.contains(&&*it.name))
-}
-
 /// Whether it leaves its output undeclared, as the oldest versions of GLSL do.
 pub fn has_old_output(original: &Original) -> bool {
     (original.has(&["gl_FragColor"]) || original.has(&["gl_FragData"]))
         && !original.has(&["location"])
-}
-
-/// Each name once, whatever `#if` it is under.
-pub fn uniforms(original: &Original) -> Vec<Uniform> {
-    let is_qualifier = |it: &&Lexeme| matches!(&*it.text, "lowp" | "mediump" | "highp");
-    let mut seen = HashSet::new();
-    let mut found = Vec::new();
-    for declaration in original.lexemes.split(|it| &*it.text == "uniform").skip(1) {
-        let words = declaration
-            .iter()
-            .take_while(|it| !matches!(&*it.text, ";" | "{" | "="));
-        let words = Vec::from_iter(words.filter(|it| !is_qualifier(it)));
-        for (index, [before, name]) in words.array_windows().enumerate() {
-            let is_word = name
-                .text
-                .starts_with(|c: char| c.is_ascii_alphabetic() || c == '_');
-            if is_word && (index == 0 || &*before.text == ",") && seen.insert(&name.text) {
-                found.push(Uniform {
-                    ty: words[0].text.clone(),
-                    name: name.text.clone(),
-                    line: name.line,
-                });
-            }
-        }
-    }
-    found
-}
-
-impl Uniform {
-    /// What a file must be, for this sampler to read it.
-    pub fn kind(&self) -> Option<Kind> {
-        match &*self.ty {
-            "sampler2D" => Some(Kind::Picture),
-            "sampler3D" => Some(Kind::Volume),
-            "samplerCube" => Some(Kind::Cube),
-            _ => None,
-        }
-    }
-
-    /// Whether anything but its declaration may name it.
-    pub fn may_be_read(&self, original: &Original) -> bool {
-        let mut mentions = original.lexemes.iter().filter(|it| it.text == self.name);
-        mentions.nth(1).is_some() || original.has(&["#", "include"])
-    }
 }
 
 impl<'a> Canvas<'a> {
@@ -195,7 +136,7 @@ impl<'a> Canvas<'a> {
             stand_in.add(self.translation, name, look);
             return Ok(());
         };
-        let kind = sampler.kind().filter(|&kind| kind != Kind::Picture);
+        let kind = Kind::read_by(sampler).filter(|&kind| kind != Kind::Picture);
         let file = (&*path, kind.unwrap_or(Kind::of(&path)));
         match media::add(self.translation, self.original, name, file, look) {
             Ok(_) => Ok(()),

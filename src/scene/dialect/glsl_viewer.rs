@@ -4,11 +4,12 @@ use toml_edit::{Table, value};
 use vkmarble_glsl::Diagnostic;
 
 use super::Dialect;
-use super::canvas::{self, Canvas, Uniform};
-use super::media::{self, Look};
+use super::canvas::{self, Canvas};
+use super::media::{self, Kind, Look};
 use super::original::Original;
 use super::stand_in::StandIn;
 use super::translation::Translation;
+use super::uniforms::Uniform;
 use crate::scene::errors::Loaded;
 use crate::scene::passes::PREVIOUS;
 
@@ -67,14 +68,14 @@ struct Buffer {
 
 fn recognizes(original: &Original) -> bool {
     canvas::fits(original)
-        && (canvas::declares(original, &UNIFORMS)
+        && (original.declares(&UNIFORMS)
             || original.has(&["v_texcoord", ";"])
             || canvas::has_old_output(original))
 }
 
 fn translate(original: &Original, translation: &mut Translation) -> Loaded<()> {
     let mut canvas = Canvas::new(original, translation, "100", PRELUDE);
-    let uniforms = canvas::uniforms(original);
+    let uniforms = &original.uniforms;
     let is_3d = |it: &&Uniform| OF_3D_SCENES.iter().any(|start| it.name.starts_with(start));
     if let Some(Uniform { name, .. }) = uniforms.iter().find(is_3d) {
         canvas.translation.warn(format!(
@@ -82,13 +83,13 @@ fn translate(original: &Original, translation: &mut Translation) -> Loaded<()> {
         ));
     }
     for number in original.channels.keys() {
-        if !canvas::declares(original, &[&format!("u_tex{number}")]) {
+        if !original.declares(&[&format!("u_tex{number}")]) {
             let message = format!("--channel {number}: the shader has no `u_tex{number}`");
             return Err(Diagnostic::unplaced(message).into());
         }
     }
     let buffers = buffers(original);
-    for sampler in uniforms.iter().filter(|it| it.may_be_read(original)) {
+    for sampler in original.uniforms_in_use() {
         if buffers.iter().all(|buffer| *buffer.name != *sampler.name) {
             add_texture(&mut canvas, original, sampler)?;
         }
@@ -132,7 +133,7 @@ fn set_size(image: &mut Table, declaration: &str) {
 
 fn add_texture(canvas: &mut Canvas, original: &Original, sampler: &Uniform) -> Loaded<()> {
     let Uniform { ty, name, .. } = sampler;
-    let Some(kind) = sampler.kind() else {
+    let Some(kind) = Kind::read_by(sampler) else {
         return Ok(());
     };
     if BUFFERS.iter().any(|(start, _)| name.starts_with(start)) {

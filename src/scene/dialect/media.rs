@@ -8,6 +8,7 @@ use toml_edit::{Array, Table, value};
 
 use super::original::Original;
 use super::translation::Translation;
+use super::uniforms::Uniform;
 use crate::texels::{Filter, Sampling, Shape, Wrap};
 
 /// Where a shader's media are, beside it.
@@ -44,6 +45,16 @@ pub struct Attached {
 }
 
 impl Kind {
+    /// What a file must be, for this sampler to read it.
+    pub fn read_by(sampler: &Uniform) -> Option<Self> {
+        match &*sampler.ty {
+            "sampler2D" => Some(Self::Picture),
+            "sampler3D" => Some(Self::Volume),
+            "samplerCube" => Some(Self::Cube),
+            _ => None,
+        }
+    }
+
     /// By its extension.
     pub fn of(path: &Path) -> Self {
         let extension = path.extension().unwrap_or_default();

@@ -10,6 +10,7 @@ mod sandbox;
 mod shadertoy;
 mod stand_in;
 mod translation;
+mod uniforms;
 
 use vkmarble_glsl::Diagnostic;
 

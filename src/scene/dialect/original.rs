@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use vkmarble_glsl::{Diagnostic, Files, Lexeme, Place};
 
+use super::uniforms::{self, Uniform};
 use crate::scene::errors::Loaded;
 use crate::scene::files::SceneFiles;
 use crate::scene::source::Source;
@@ -17,6 +18,7 @@ pub struct Original<'a> {
     pub text: String,
     /// The text as GLSL, without comments. Includes and macros are as they were written.
     pub lexemes: Vec<Lexeme>,
+    pub uniforms: Vec<Uniform>,
     /// The files of `--channel`.
     pub channels: &'a BTreeMap<u32, PathBuf>,
     pub source: &'a Source,
@@ -32,10 +34,12 @@ impl<'a> Original<'a> {
             return Err(failed(why).into());
         }
         let text = vkmarble_glsl::decode(&bytes);
+        let lexemes = vkmarble_glsl::lexemes(&text);
         Ok(Self {
             path: path.to_owned(),
-            lexemes: vkmarble_glsl::lexemes(&text),
-            text: text.replace("\r\n", "\n").replace('\r', "\n"),
+            uniforms: uniforms::declared_in(&lexemes),
+            lexemes,
+            text: vkmarble_glsl::normalize_line_ends(&text),
             channels: &source.channels,
             source,
             files,
@@ -55,6 +59,24 @@ impl<'a> Original<'a> {
     /// Whether the code has these lexemes in a row.
     pub fn has(&self, wanted: &[&str]) -> bool {
         has(&self.lexemes, wanted)
+    }
+
+    /// Whether it has a uniform of any of these names.
+    pub fn declares(&self, names: &[&str]) -> bool {
+        self.uniforms.iter().any(|it| names.contains(&&*it.name))
+    }
+
+    /// Whether `name` stands anywhere but in its declaration.
+    pub fn uses(&self, name: &str) -> bool {
+        let mut mentions = self.lexemes.iter().filter(|it| &*it.text == name);
+        mentions.nth(1).is_some()
+    }
+
+    /// The uniforms that it uses, or all if an included file might.
+    pub fn uniforms_in_use(&self) -> impl Iterator<Item = &Uniform> {
+        let has_includes = self.has(&["#", "include"]);
+        let uniforms = self.uniforms.iter();
+        uniforms.filter(move |it| has_includes || self.uses(&it.name))
     }
 
     /// `line` is counted from 1.

@@ -27,11 +27,11 @@ vec4 vkmarble_supply_surfacePosition() {
 
 fn recognizes(original: &Original) -> bool {
     let names = ["resolution", "mouse", "surfaceSize", "backbuffer"];
-    let has_clock = canvas::declares(original, &["time"]) && canvas::has_old_output(original);
+    let has_clock = original.declares(&["time"]) && canvas::has_old_output(original);
     canvas::fits(original)
-        && (canvas::declares(original, &names)
+        && (original.declares(&names)
             || original.has(&["surfacePosition", ";"])
-            || (has_clock && !canvas::declares(original, &["u_resolution"])))
+            || (has_clock && !original.declares(&["u_resolution"])))
 }
 
 fn translate(original: &Original, translation: &mut Translation) -> Loaded<()> {
@@ -39,8 +39,8 @@ fn translate(original: &Original, translation: &mut Translation) -> Loaded<()> {
     canvas.refuse_channels()?;
     // The last frame is on texture unit 0, which is what a sampler of any name reads.
     let mut macros = String::new();
-    for sampler in canvas::uniforms(original) {
-        if sampler.kind() == Some(Kind::Picture) {
+    for sampler in &original.uniforms {
+        if Kind::read_by(sampler) == Some(Kind::Picture) {
             macros += &format!("#define {} {PREVIOUS}{}\n", sampler.name, canvas.picture);
         }
     }

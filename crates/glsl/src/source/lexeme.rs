@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::lexer;
 use super::token::Kind;
-use crate::decode;
+use crate::{decode, normalize_line_ends};
 
 #[derive(Clone, Debug)]
 pub struct Lexeme {
@@ -16,8 +16,7 @@ pub struct Lexeme {
 /// All but comments and line ends, as the compiler would split `text`. There are none if a comment
 /// never ends.
 pub fn lexemes(text: &str) -> Vec<Lexeme> {
-    let text = decode(text.as_bytes());
-    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    let text = normalize_line_ends(&decode(text.as_bytes()));
     let tokens = lexer::lex(&text, 0).unwrap_or_default().into_iter();
     let code = tokens.filter(|token| !matches!(token.kind, Kind::Comment | Kind::Newline));
     code.map(|token| Lexeme {

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::lexer;
 use super::token::{Fault, Origin, Token};
 use crate::listing::SourceFile;
-use crate::{Diagnostic, Place, decode, limits};
+use crate::{Diagnostic, Place, decode, limits, normalize_line_ends};
 
 #[derive(Default)]
 pub struct Sources {
@@ -50,7 +50,7 @@ impl Sources {
             );
             return Err(Diagnostic::error(&top_of(path), message));
         }
-        let text = decode(bytes).replace("\r\n", "\n").replace('\r', "\n");
+        let text = normalize_line_ends(&decode(bytes));
         let file = self.files.len();
         let lexed = lexer::lex(&text, file);
         self.files.push(Lexed {

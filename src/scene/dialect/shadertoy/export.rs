@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::Deserialize;
 use serde_json::Value;
-use vkmarble_glsl::{Diagnostic, lexemes};
+use vkmarble_glsl::{Diagnostic, lexemes, normalize_line_ends};
 
 use super::toy::{CHANNELS, Channel, Code, Feed, Role, Tab, Toy};
 use crate::scene::dialect::media::{self, Kind, Look};
@@ -219,24 +219,24 @@ fn spelled(value: &Value) -> String {
 /// it does no harm, so it becomes an `#error`.
 fn code(title: &str, pass: &Pass, translation: &mut Translation) -> Result<Code, String> {
     let mut text = pass.code.clone();
-    let written = lexemes(&text);
-    let directives = written.windows(2).filter(|it| has(it, &["#", "include"]));
+    let mut words = lexemes(&text);
+    let directives = words.windows(2).filter(|it| has(it, &["#", "include"]));
     let numbers = BTreeSet::from_iter(directives.map(|it| it[1].line));
     if !numbers.is_empty() {
-        let plain = text.replace("\r\n", "\n").replace('\r', "\n");
+        let plain = normalize_line_ends(&text);
         let lines = plain.split_inclusive('\n').zip(1..);
         text = String::from_iter(lines.map(|(line, number)| match numbers.contains(&number) {
             true => line.replace("include", "error a tab cannot include"),
             false => line.to_owned(),
         }));
+        words = lexemes(&text);
     }
-    let lexemes = lexemes(&text);
-    if has(&lexemes, &["#", "include"]) {
+    if has(&words, &["#", "include"]) {
         return Err(format!("{title}: a tab cannot include a file"));
     }
     Ok(Code {
         file: translation.add(&format!("{title}.glsl"), text),
-        lexemes,
+        lexemes: words,
     })
 }
 
