@@ -30,6 +30,9 @@ use crate::texels::{Format, TexelFormat, Texels};
 /// Devices place a vertex to a sixteenth of a pixel at least.
 const MAX_SUPERSAMPLE: i64 = 16;
 
+/// Nine hours at 30 a second. A video has no file until its end, so a slip must not fill the disk first.
+const MAX_VIDEO_FRAMES: usize = 1_000_000;
+
 #[derive(Args)]
 pub struct Arguments {
     #[command(flatten)]
@@ -122,9 +125,13 @@ impl Arguments {
     }
 
     fn check_video(&self, container: Container, timeline: Timeline) -> Result<(), WrongChoice> {
-        if self.frames.is_none() {
+        let Some(frames) = &self.frames else {
             let message = "a video needs --frames, such as --frames 300 for ten seconds";
             return Err(WrongChoice(message.into()));
+        };
+        if frames.len() > MAX_VIDEO_FRAMES {
+            let message = format!("a video has at most {MAX_VIDEO_FRAMES} frames: split the range");
+            return Err(WrongChoice(message));
         }
         let fits = container.check(timeline.rate, self.alpha());
         fits.map_err(|error| WrongChoice(error.to_string()))

@@ -175,6 +175,7 @@ fn what_a_format_cannot_hold_is_refused() {
     let sandbox = changing();
     for (options, words) in [
         ("-o v.mp4", "needs --frames"),
+        ("--frames 1000001 -o v.mp4", "at most 1000000 frames"),
         ("--frames 2 --transparent -o v.mp4", "cannot be transparent"),
         ("--frames 2 --fps 60 -o v.gif", "at most 50"),
         ("--frames 2 -o v.avi", ".mp4 or .webm or .gif"),
