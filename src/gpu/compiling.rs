@@ -18,6 +18,13 @@ const ALLOWANCE: u32 = 12;
 /// Time passes in steps of at most this, so that a spell suspended by Ctrl+Z counts as only one.
 const LONGEST_STEP: Duration = Duration::from_millis(300);
 
+static MAKING_PIPELINES: Mutex<Duration> = Mutex::new(Duration::ZERO);
+
+/// How long drivers have taken to make this process's pipelines, in all.
+pub fn time_in_driver() -> Duration {
+    *MAKING_PIPELINES.lock()
+}
+
 /// What a device knows of its driver's compiles.
 pub(super) struct Compiles {
     limit: Duration,
@@ -73,7 +80,10 @@ impl Compiles {
             .stack_size(STACK_BYTES)
             .spawn(move || {
                 let _finished = finished;
-                make()
+                let start = Instant::now();
+                let made = make();
+                *MAKING_PIPELINES.lock() += start.elapsed();
+                made
             })
             .context("starting a thread for the driver's compile")?;
         let mut stopwatch = Stopwatch::default();

@@ -48,6 +48,7 @@ pub use adapter::{Adapter, DeviceChoice, Kind};
 pub use bindings::{Bindings, Resource};
 pub use buffer::{Buffer, BufferUse};
 pub use commands::{Commands, Recording};
+pub use compiling::time_in_driver;
 pub use device::{Device, Purpose};
 pub use driver::DriverTraits;
 pub use hazard::plant_hazard;

@@ -8,10 +8,12 @@ use std::{env, mem};
 
 use anyhow::Result;
 use parking_lot::Mutex;
+use vkmarble_glsl::time_in_tools;
 
 use super::stamps::Stamps;
 use super::thread::{Thread, Wake};
 use super::watcher::{Change, Watcher};
+use crate::gpu::time_in_driver;
 use crate::profile::{Cost, CostKind};
 use crate::render::GpuScene;
 use crate::scene::{Loader, Scene, Source};
@@ -45,6 +47,8 @@ pub struct Reload {
     /// When the save was noticed, if there was one.
     pub saved: Option<Instant>,
     compiles: Vec<Cost>,
+    /// [`time_in_tools`] and [`time_in_driver`] as the load began.
+    spent_before: [Duration; 2],
 }
 
 enum Message {
@@ -184,6 +188,7 @@ impl Follower {
     }
 
     fn load(&mut self, pending: Pending) {
+        let spent_before = [time_in_tools(), time_in_driver()];
         let scene = self.read_files();
         if !pending.is_settled && (scene.is_err() || self.stamps.has_empty_file()) {
             self.pending = Some(Pending::after(PATIENCE, pending.saved));
@@ -196,6 +201,7 @@ impl Follower {
             reload: Reload {
                 saved: pending.saved,
                 compiles: mem::take(&mut self.loader.costs),
+                spent_before,
             },
         });
         (self.wake)();
@@ -263,6 +269,8 @@ impl Reload {
                 separator = ',';
             }
         }
-        say!("{line}");
+        let tools = milliseconds(time_in_tools() - self.spent_before[0]);
+        let driver = milliseconds(time_in_driver() - self.spent_before[1]);
+        say!("{line}; of that, shaderc and validator {tools:.1}, driver {driver:.1}");
     }
 }

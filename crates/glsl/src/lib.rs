@@ -32,6 +32,7 @@ mod stage;
 mod transcript;
 mod vertex;
 
+pub use backend::time_in_tools;
 pub use compiler::{Compiler, Prebuilt};
 pub use diagnostic::{Diagnostic, Diagnostics, Place, Severity, harmless};
 pub use executable::Executable;

@@ -8,7 +8,7 @@ mod protocol;
 use std::borrow::Cow;
 
 use crate::Stage;
-pub use process::Failure;
+pub use process::{Failure, time_in_tools};
 use protocol::Message;
 pub use protocol::UNIT_NAME;
 

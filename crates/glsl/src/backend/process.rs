@@ -4,6 +4,7 @@ use std::io::{self, Read};
 use std::process::Child;
 use std::sync::{Mutex, PoisonError, mpsc};
 use std::thread;
+use std::time::{Duration, Instant};
 
 use super::program;
 use super::protocol::{MEMORY_BYTES, Message, OUT_OF_MEMORY};
@@ -11,6 +12,8 @@ use crate::limits;
 
 /// The children that wait for work. All compilers share them, as a start takes a tenth of a second.
 static IDLE: Mutex<Vec<Child>> = Mutex::new(Vec::new());
+
+static WAITED: Mutex<Duration> = Mutex::new(Duration::ZERO);
 
 /// Why a request has no reply.
 #[derive(Debug, thiserror::Error)]
@@ -38,7 +41,10 @@ pub fn ask(request: &Message) -> Result<Message, Failure> {
         Some(child) => child,
         None => program::start()?,
     };
-    match exchange(&mut child, request) {
+    let start = Instant::now();
+    let exchanged = exchange(&mut child, request);
+    *WAITED.lock().unwrap_or_else(PoisonError::into_inner) += start.elapsed();
+    match exchanged {
         Ok(reply) => {
             let mut idle = IDLE.lock().unwrap_or_else(PoisonError::into_inner);
             idle.push(child);
@@ -46,6 +52,11 @@ pub fn ask(request: &Message) -> Result<Message, Failure> {
         }
         Err(error) => Err(bury(child, &error)?),
     }
+}
+
+/// How long this process has waited for shaderc and the validator, in all.
+pub fn time_in_tools() -> Duration {
+    *WAITED.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// One that was killed while it waited is no shader's fault.
