@@ -1,4 +1,5 @@
-//! Random edits, resizes and scene switches under validation: `cargo bench --bench soak [-- MINUTES]`.
+//! Random edits, gestures, exports and scene switches under validation:
+//! `cargo bench --bench soak [-- MINUTES]`, where 0.25 is a quarter of one.
 //!
 //! It fails at any validation message. After each round it returns to the same scene, and prints
 //! what the program holds, which should not grow.
@@ -10,21 +11,26 @@ mod support;
 use std::time::{Duration, Instant};
 use std::{env, fs, thread};
 
+use fastrand::Rng;
 use support::*;
 
-const SCENES: [&str; 6] = ["marble", "wobble", "planet", "snow", "coral", "sparks"];
+const BUILT_IN: [&str; 7] = [
+    "marble", "wobble", "planet", "snow", "coral", "sparks", "carrara",
+];
+const TOY: &str = "toy.json";
 const ROUND: Duration = Duration::from_secs(120);
+const KEYS: &str = "Left Up plus minus r h Tab 1 2 3 4 period BackSpace ctrl+z ctrl+z ctrl+y F12";
 
 fn main() {
-    let minutes: u32 = env::args()
-        .find_map(|argument| argument.parse().ok())
-        .unwrap_or(2);
-    let (sandbox, mut random) = (Sandbox::new(), fastrand::Rng::with_seed(30));
-    for scene in SCENES {
+    let minutes = env::args().find_map(|argument| argument.parse::<f64>().ok());
+    let length = Duration::from_secs_f64(60.0 * minutes.unwrap_or(2.0));
+    let (sandbox, mut random) = (Sandbox::new(), Rng::with_seed(30));
+    for scene in BUILT_IN {
         sandbox
             .run(&format!("new {scene} --from {scene}"))
             .succeeded();
     }
+    sandbox.write(TOY, include_str!("../tests/data/seeds/buffers.json"));
     sandbox.write(
         "model.obj",
         "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 2 3 4\nf 3 1 4\n",
@@ -33,52 +39,31 @@ fn main() {
     window.program.falls_asleep();
     window.press("space");
 
-    for round in 1..=minutes.div_ceil(2) {
-        let (start, mut scene, mut actions) = (Instant::now(), SCENES[0], 0);
-        while start.elapsed() < ROUND {
-            match random.u32(..40) {
-                0 => {
-                    scene = random.choice(SCENES).unwrap();
-                    window.drop_file(&sandbox.path(scene));
-                }
-                1 => window.drop_file(&sandbox.path("model.obj")),
-                2..10 => window.xdotool(&format!(
-                    "windowsize WINDOW {} {}",
-                    random.u32(1..400),
-                    random.u32(1..300)
-                )),
-                10..20 => window.press(
-                    random
-                        .choice([
-                            "Left",
-                            "Up",
-                            "plus",
-                            "minus",
-                            "r",
-                            "h",
-                            "Tab",
-                            "1",
-                            "2",
-                            "3",
-                            "period",
-                            "BackSpace",
-                        ])
-                        .unwrap(),
-                ),
-                _ => edit(&sandbox, scene, &mut random),
+    // In turn and from the end, so that even a short run meets the material and the buffers.
+    let mut scenes = BUILT_IN.into_iter().chain([TOY]).rev().cycle();
+    let mut done = Duration::ZERO;
+    while done < length {
+        let round = ROUND.min(length - done);
+        let (start, mut scene, mut actions) = (Instant::now(), BUILT_IN[0], 0);
+        while start.elapsed() < round {
+            if actions % 25 == 0 {
+                scene = scenes.next().unwrap();
+                window.drop_file(&sandbox.path(scene));
             }
+            act(&window, &sandbox, scene, &mut random);
             actions += 1;
             thread::sleep(Duration::from_millis(random.u64(..600)));
         }
-        window.drop_file(&sandbox.path(SCENES[0]));
+        done += round;
+        window.drop_file(&sandbox.path(BUILT_IN[0]));
         window.xdotool("windowsize WINDOW 400 300");
         window.program.falls_asleep();
         let open_files = fs::read_dir(format!("/proc/{}/fd", window.program.child.id()))
             .unwrap()
             .count();
         println!(
-            "minute {:2}: {actions} actions, {:.0} MiB resident, {open_files} open files",
-            2 * round,
+            "minute {:4.1}: {actions} actions, {:.0} MiB resident, {open_files} open files",
+            done.as_secs_f64() / 60.0,
             window.program.resident_mebibytes()
         );
     }
@@ -90,36 +75,94 @@ fn main() {
     );
 }
 
-/// Breaks a fragment shader for a moment, or gives it new code.
-fn edit(sandbox: &Sandbox, scene: &str, random: &mut fastrand::Rng) {
-    const MARK: &str = "\n// Edited.\n";
-    let files = fs::read_dir(sandbox.path(scene))
-        .unwrap()
-        .map(|entry| entry.unwrap().file_name().into_string().unwrap());
-    let shaders: Vec<String> = files
-        .filter(|name| {
-            name.ends_with(".frag")
-                && sandbox
-                    .text(&format!("{scene}/{name}"))
-                    .contains("void main()")
-        })
-        .collect();
-    let name = format!("{scene}/{}", random.choice(&shaders).unwrap());
-    let text = sandbox.text(&name);
-    let original = text
-        .split(MARK)
-        .next()
-        .unwrap()
-        .replace("void main()", "void edited()");
+fn act(window: &Window, sandbox: &Sandbox, scene: &str, random: &mut Rng) {
+    match random.u32(..40) {
+        0 => window.drop_file(&sandbox.path("model.obj")),
+        1..7 => window.xdotool(&format!(
+            "windowsize WINDOW {} {}",
+            random.u32(1..400),
+            random.u32(1..300)
+        )),
+        7..17 => window.press(random.choice(Vec::from_iter(KEYS.split(' '))).unwrap()),
+        // A scene's walking view is its fourth. In any other this flies.
+        17..20 => {
+            let key = random.choice(["w", "a", "s", "d", "q", "e"]).unwrap();
+            window.xdotool(&format!("key 4 keydown {key} sleep 0.3 keyup {key}"));
+        }
+        20..23 => {
+            window.xdotool("windowsize WINDOW 400 300");
+            window.point([random.u32(300..400), random.u32(..300)]);
+            window.xdotool("keydown ctrl sleep 0.1 click 1 sleep 0.1 keyup ctrl");
+        }
+        // A shape, in one of the three rows where a panel may have them. A click beside it frees the keys.
+        23..27 => {
+            window.xdotool("windowsize WINDOW 400 300");
+            let x = random.choice([122, 174, 220, 269]).unwrap();
+            window.click([x, random.choice([79, 103, 127]).unwrap()]);
+            window.click([390, 290]);
+        }
+        27 => export(sandbox, scene, random),
+        _ => edit(sandbox, scene, random),
+    }
+}
+
+/// Beside the window, from the files as the edits have left them.
+fn export(sandbox: &Sandbox, scene: &str, random: &mut Rng) {
+    let product = random.choice(["-o soak.glb", "--maps maps", "--maps tile --tile"]);
+    let command = match scene {
+        "marble" | "wobble" | "carrara" => format!("export {scene} {} --size 64", product.unwrap()),
+        _ => format!("render {scene} -o soak.exr --size 64x48 --frame 1 --supersample 2"),
+    };
+    sandbox.validate(&command);
+}
+
+/// Gives a fragment shader new code, and at times breaks it for a moment first.
+fn edit(sandbox: &Sandbox, scene: &str, random: &mut Rng) {
+    let number = random.u32(100..100_000);
+    let (name, text) = match scene {
+        TOY => {
+            let original = include_str!("../tests/data/seeds/buffers.json");
+            (TOY.into(), original.replace("0.9", &format!("0.{number}")))
+        }
+        _ => {
+            let mut shaders = Vec::from_iter(
+                fs::read_dir(sandbox.path(scene))
+                    .unwrap()
+                    .map(|entry| format!("{scene}/{}", entry.unwrap().file_name().display()))
+                    .filter(|name| name.ends_with(".frag")),
+            );
+            random.shuffle(&mut shaders);
+            let edit = |name: String| Some((name.clone(), edited(&sandbox.text(&name), number)?));
+            shaders.into_iter().find_map(edit).unwrap()
+        }
+    };
     if random.u32(..5) == 0 {
         sandbox.write(&name, "broken");
         thread::sleep(Duration::from_millis(300));
     }
-    sandbox.write(
-        &name,
-        format!(
-            "{original}{MARK}void main() {{ edited(); if (gl_FragCoord.x > {}.0) discard; }}",
-            random.u32(100..100_000)
-        ),
-    );
+    sandbox.write(&name, text);
+}
+
+/// The shader with its `main` or its `material` wrapped in another that has `number` in it.
+fn edited(shader: &str, number: u32) -> Option<String> {
+    const MARK: &str = "\n// Edited.\n";
+    let original = shader.split(MARK).next().unwrap();
+    let (entry, renamed, wrapper) = if shader.contains("void main()") {
+        let body = format!("edited(); if (gl_FragCoord.x > {number}.0) discard;");
+        (
+            "void main()",
+            "void edited()",
+            format!("void main() {{ {body} }}"),
+        )
+    } else if shader.contains("Material material(") {
+        let body = format!("Material it = edited(point); it.roughness = 0.{number}; return it;");
+        let wrapper = format!("Material material(Point point) {{ {body} }}");
+        ("Material material(", "Material edited(", wrapper)
+    } else {
+        return None;
+    };
+    Some(format!(
+        "{}{MARK}{wrapper}",
+        original.replace(entry, renamed)
+    ))
 }
