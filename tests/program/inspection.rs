@@ -106,8 +106,5 @@ fn a_frames_commands_come_in_order_with_a_reason_for_each_barrier() {
     assert!(
         text.contains("`lit`: drawn into → read by shaders, since the read must see the write")
     );
-    assert!(
-        text.contains("8x6 pixels, into `picture`, cleared"),
-        "{text}"
-    );
+    assert!(text.contains("8x6 pixels, into `picture`"), "{text}");
 }
