@@ -16,7 +16,7 @@ const CLICK_PIXELS: f32 = 4.0;
 const TOUCHPAD_PIXELS_A_NOTCH: f32 = 40.0;
 
 /// The list that the overlay shows.
-pub const KEYS: [(&str, &str); 16] = [
+pub const KEYS: [(&str, &str); 18] = [
     ("Drag, arrows", "turn"),
     ("Right drag", "pan"),
     ("Wheel, + and -", "zoom"),
@@ -27,6 +27,8 @@ pub const KEYS: [(&str, &str); 16] = [
     (".", "step one frame"),
     ("Backspace", "start again"),
     ("H", "hold, to compare"),
+    ("Ctrl+point", "the value of a pixel"),
+    ("Ctrl+click", "its source and values"),
     ("Ctrl+Z, Ctrl+Y", "undo, redo"),
     ("Ctrl+S", "save values and camera"),
     ("Tab", "hide the overlay"),
@@ -43,6 +45,8 @@ pub enum Action {
     Point,
     /// The button went down and up on this pixel, with no drag between.
     Click([u32; 2]),
+    /// The button went down on this pixel with Ctrl.
+    Trace([u32; 2]),
     /// The view with this index.
     View(usize),
     ResetView,
@@ -128,6 +132,11 @@ impl Controls {
                 state,
                 ..
             } => {
+                if state.is_pressed() && !is_taken && self.is_command() {
+                    return Some(Action::Trace(
+                        self.pointer.min(size - 1.0).as_uvec2().into(),
+                    ));
+                }
                 self.is_dragging = state.is_pressed() && !is_taken;
                 let at = from_bottom(self.pointer);
                 self.mouse = if self.is_dragging {
@@ -182,8 +191,12 @@ impl Controls {
         was_clicked
     }
 
+    fn is_command(&self) -> bool {
+        self.modifiers.control_key() || self.modifiers.super_key()
+    }
+
     fn key(&mut self, event: &KeyEvent) -> Option<Action> {
-        let is_command = self.modifiers.control_key() || self.modifiers.super_key();
+        let is_command = self.is_command();
         let is_ours = match event.logical_key {
             Key::Named(NamedKey::Escape | NamedKey::F11 | NamedKey::F12) => true,
             Key::Named(NamedKey::Control | NamedKey::Shift) => false,

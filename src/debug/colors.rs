@@ -117,3 +117,20 @@ pub fn heat_colors(work: &Map<f32>) -> (Map<[u8; 4]>, f32) {
         most,
     )
 }
+
+/// To lay over the picture. A faint halo makes a lone pixel easy to see.
+pub fn nan_marks(pixels: &Map<bool>) -> Map<[u8; 4]> {
+    const HALO: usize = 2;
+    let [width, height] = pixels.size.map(|side| side as usize);
+    let [r, g, b, _] = NAN_COLOR;
+    let mut marks = Map::<[u8; 4]>::new(pixels.size);
+    for index in (0..pixels.cells.len()).filter(|&index| pixels.cells[index]) {
+        let around = |at: usize, side: usize| at.saturating_sub(HALO)..side.min(at + HALO + 1);
+        for row in around(index / width, height) {
+            for near in around(index % width, width).map(|column| row * width + column) {
+                marks.cells[near] = [r, g, b, if pixels.cells[near] { u8::MAX } else { 90 }];
+            }
+        }
+    }
+    marks
+}

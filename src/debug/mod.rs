@@ -8,9 +8,10 @@ mod scale;
 mod steps;
 mod words;
 
-pub use colors::{Shown, heat_colors};
+pub use colors::{NAN_COLOR, Shown, heat_colors, nan_marks};
 pub use costs::{CostTables, LineCosts};
 pub use json::Document;
 pub use nans::{Finding, NanReport};
 pub use scale::with_scale;
 pub use steps::TraceReport;
+pub use words::{counted, in_words, short_place};

@@ -2,6 +2,7 @@
 
 mod exporting;
 mod follower;
+mod probing;
 mod stamps;
 mod thread;
 mod watcher;
@@ -13,6 +14,7 @@ use vkmarble_glsl::Diagnostics;
 
 pub use exporting::Exportable;
 pub use follower::{Live, Load, Reload};
+pub use probing::{Finding, Question};
 pub use thread::Wake;
 pub use worker::{Answer, Configuration, Export, Pick, Request, Task, Worker};
 

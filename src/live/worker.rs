@@ -11,10 +11,12 @@ use anyhow::{Result, anyhow};
 use parking_lot::{Condvar, Mutex};
 
 use super::exporting::Exportable;
+use super::probing::{Finding, Question};
 use super::thread::{Thread, Wake};
 use crate::gpu::{Image, is_device_trouble};
 use crate::render::{
-    self, BuildRequest, Builder, Cancelled, FrameInputs, GpuScene, Quality, Snapshot, readback,
+    self, BuildRequest, Builder, Cancelled, Capture, Debugger, FrameInputs, GpuScene, Quality,
+    Snapshot, readback,
 };
 use crate::scene::{Camera, Choices, Literal, Moment, Scene, Values};
 use crate::texels::Texels;
@@ -52,6 +54,7 @@ pub enum Task {
     Export(Export),
     /// Reads back this slice of an image that frames fill.
     View(Arc<Image>, u32),
+    Probe(Question, Capture),
 }
 
 /// Finds what is under a pixel of the picture that these made.
@@ -85,6 +88,7 @@ pub enum Answer {
     Picked(Result<Vec<(String, Literal)>>),
     /// A line that describes each file.
     Exported(Result<String>),
+    Probed(Result<Box<Finding>>),
     /// The device is stuck or lost. This is the worker's last answer.
     Halted(anyhow::Error),
 }
@@ -112,6 +116,7 @@ impl Worker {
     pub fn start(builder: Builder, outbox: Sender<Answer>, wake: Wake) -> Result<Self> {
         let shared = Arc::<Shared>::default();
         let runner = Runner {
+            debugger: Debugger::new(&builder.gpu),
             builder,
             shared: shared.clone(),
             outbox,
@@ -160,6 +165,7 @@ impl Queue {
 
 struct Runner {
     builder: Builder,
+    debugger: Debugger,
     shared: Arc<Shared>,
     outbox: Sender<Answer>,
     wake: Wake,
@@ -219,6 +225,7 @@ impl Runner {
             (Some(Task::Pick(pick)), _) => self.pick(&pick)?,
             (Some(Task::Export(export)), _) => self.export(&export)?,
             (Some(Task::View(image, slice)), _) => self.view(&image, slice)?,
+            (Some(Task::Probe(question, capture)), _) => self.probe(&question, &capture)?,
             (None, Some(request)) => match self.build(&request) {
                 Ok(()) => {}
                 Err(error) if is_device_trouble(&error) => return Err(error),
@@ -284,6 +291,14 @@ impl Runner {
         match render::pick(&self.builder.gpu, &inputs, &pick.snapshot, pick.pixel) {
             Err(error) if is_device_trouble(&error) => return Err(error),
             picked => self.answer(Answer::Picked(picked)),
+        }
+        Ok(())
+    }
+
+    fn probe(&mut self, question: &Question, capture: &Capture) -> Result<()> {
+        match question.answer(&mut self.debugger, capture) {
+            Err(error) if is_device_trouble(&error) => return Err(error),
+            finding => self.answer(Answer::Probed(finding.map(Box::new))),
         }
         Ok(())
     }

@@ -4,6 +4,7 @@ mod costs;
 mod nans;
 mod programs;
 mod showing;
+mod window;
 
 use std::collections::BTreeMap;
 
@@ -90,6 +91,7 @@ fn the_traced_colour_is_the_pixel_in_every_built_in_scene() {
         "sparks",
         "planet",
         "snow",
+        "oak",
     ];
     for scene in scenes {
         let options = format!("{scene} --size 48x32");

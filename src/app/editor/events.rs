@@ -55,6 +55,7 @@ impl Activity for Editor {
             Action::Move(by) => self.state.move_camera(by),
             Action::Point => {}
             Action::Click(pixel) => self.state.pick(self.camera(), self.size, pixel),
+            Action::Trace(pixel) => self.trace(pixel),
             Action::View(index) => self.state.choose_numbered_view(index),
             Action::ResetView => self.state.reset_view(),
             Action::Pause => self.state.clock.is_paused ^= true,
@@ -127,6 +128,11 @@ impl Editor {
                 self.state.is_viewing = false;
                 self.panels.images.slice_to_show = texels;
             }
+            Answer::Probed(finding) => {
+                if let Some(question) = self.inquiry.on_answer() {
+                    (self.panels.inspector).on_answer(&question, finding.map(|it| *it));
+                }
+            }
             Answer::Picked(Ok(values)) => self.state.choices.values.extend(values),
             Answer::Picked(Err(error)) => self.panels.announce(Err(error)),
             Answer::Exported(outcome) => {
@@ -140,6 +146,16 @@ impl Editor {
             }
         }
         Ok(())
+    }
+
+    /// It asks at once, and not only when the next frame is done.
+    fn trace(&mut self, pixel: [u32; 2]) {
+        self.overlay.is_visible = true;
+        self.panels.inspector.trace(pixel);
+        if let Some(renderer) = self.renderer.take() {
+            self.inquire(&renderer);
+            self.renderer = Some(renderer);
+        }
     }
 
     /// The held version goes on from a copy of the state. The wipe starts across the model.

@@ -14,7 +14,8 @@ use crate::app::recovery::Event;
 use crate::app::window_renderer::WindowRenderer;
 use crate::export;
 use crate::gpu::Stalled;
-use crate::render::Quality;
+use crate::live::Task;
+use crate::render::{Capture, Quality};
 use crate::scene::{Moment, Pace};
 
 /// The longest that the window's thread waits for the GPU without looking at its events.
@@ -247,6 +248,7 @@ impl Editor {
         let is_presented =
             is_only_for_screenshot || renderer.present(wipe, overlay, &mut self.timer)?;
         let started = self.timer.end_work();
+        let next_question = self.inquire(renderer);
         if let PreviewUntil::FrameIsDone = self.preview_until {
             self.preview_until = PreviewUntil::Time(Instant::now() + SETTLING);
         }
@@ -301,6 +303,7 @@ impl Editor {
             .next_frame()
             .into_iter()
             .chain(full_frame)
+            .chain(next_question)
             .min()
             .map_or(Next::Wait, Next::DrawAt))
     }
@@ -319,6 +322,30 @@ impl Editor {
         if wanted.is_some() && self.state.view_frame_image() {
             self.viewed = wanted;
         }
+    }
+
+    /// Has the worker answer the inspector's next question about the last picture. Gives the time
+    /// to call again, if one has to wait.
+    pub(super) fn inquire(&mut self, renderer: &WindowRenderer) -> Option<Instant> {
+        let questions = match self.overlay.is_visible {
+            true => self.panels.inspector.questions(),
+            false => Vec::new(),
+        };
+        let (shown, worker) = self.state.shown.as_ref().zip(self.state.worker.as_ref())?;
+        // A task would cancel a build, unless builds never end.
+        let is_building = self.state.is_building && !shown.built.meshes_follow_clock;
+        let is_current =
+            |key: &FrameKey| key.revision == shown.revision && self.state.refusal.is_none();
+        let quality = Quality::Full;
+        let key = FrameKey {
+            quality,
+            ..self.drawn.filter(is_current).filter(|_| !is_building)?
+        };
+        if let Some(question) = self.inquiry.next(&questions, key) {
+            let capture = Capture::new(&key.of(shown), &renderer.scene_state);
+            worker.send(Task::Probe(question, capture.expect("it has been drawn")));
+        }
+        self.inquiry.next_time(key)
     }
 
     fn take_screenshot(&mut self, renderer: &mut WindowRenderer) {

@@ -3,6 +3,7 @@
 mod events;
 mod frame;
 mod frame_key;
+mod inquiry;
 mod trouble;
 
 use std::panic::resume_unwind;
@@ -23,6 +24,7 @@ use super::window_renderer::{WindowChoices, WindowRenderer};
 use crate::render::FrameTimer;
 use crate::scene::Camera;
 use frame_key::{FrameKey, PreviewUntil};
+use inquiry::Inquiry;
 
 const GRAPHED_FRAMES: usize = 240;
 
@@ -66,6 +68,7 @@ impl Display {
                     preview_until: PreviewUntil::Time(Instant::now()),
                     drawn: None,
                     viewed: None,
+                    inquiry: Inquiry::default(),
                     submitted: None,
                     size: window.inner_size().into(),
                     wants_screenshot: false,
@@ -101,6 +104,7 @@ struct Editor {
     drawn: Option<FrameKey>,
     /// The frame that the image viewer was last given a slice of, and which slice.
     viewed: Option<(FrameKey, (String, u32))>,
+    inquiry: Inquiry,
     /// The version that the last frame drew, and when, unless it is known to be done.
     submitted: Option<(Instant, Version)>,
     size: [u32; 2],

@@ -92,6 +92,7 @@ impl Editor {
         self.drawn = None;
         self.is_drawing = false;
         self.held_up = Duration::ZERO;
+        self.inquiry = Default::default();
         self.overlay.forget_uploads();
 
         let open = || WindowRenderer::new(self.window.clone(), &self.choices, &self.timer);

@@ -4,6 +4,7 @@ mod color;
 mod exports;
 mod graphs;
 mod images;
+mod inspector;
 mod layout;
 mod messages;
 mod panels;

@@ -8,6 +8,7 @@ use egui::{CollapsingHeader, ComboBox, DragValue, Grid, Slider, SliderClamping, 
 
 use super::exports::Exports;
 use super::images::Images;
+use super::inspector::Inspector;
 use super::layout::panel;
 use super::messages::{self, Notice};
 use super::saving::Saving;
@@ -26,6 +27,7 @@ pub struct Panels {
     /// The graphs are open, and need frames to show.
     pub shows_graphs: bool,
     pub images: Images,
+    pub inspector: Inspector,
     /// The middle of the room beside the panel, from -1 to 1.
     pub shift: f32,
     exports: Exports,
@@ -39,6 +41,7 @@ impl Panels {
             saving: Saving::default(),
             shows_graphs: false,
             images: Images::default(),
+            inspector: Inspector::default(),
             shift: 0.0,
             exports: Exports::default(),
             notice: None,
@@ -58,6 +61,7 @@ impl Panels {
             wipe::show(ui, state.wipe, &mut edits);
         }
         self.shows_graphs = false;
+        self.inspector.is_open = false;
         if let Some(shown) = &state.shown {
             let mark = if state.has_unsaved_changes() {
                 " (unsaved)"
@@ -68,6 +72,7 @@ impl Panels {
                 self.sections(ui, state, &shown.built.scene, recorder, &mut edits)
             });
         }
+        self.inspector.show(ui);
         status::show(ui, state, &mut edits);
         if let Some(text) = state.message() {
             messages::problem(ui, text);
@@ -119,6 +124,10 @@ impl Panels {
         }
         self.shows_graphs = CollapsingHeader::new("Timings")
             .show_unindented(ui, |ui| graphs::show(ui, recorder))
+            .body_returned
+            .is_some();
+        self.inspector.is_open = CollapsingHeader::new("Values, NaNs and heat")
+            .show_unindented(ui, |ui| self.inspector.section(ui))
             .body_returned
             .is_some();
         if let Some(log) = &self.log {

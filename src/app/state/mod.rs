@@ -73,7 +73,7 @@ pub struct EditorState {
     scene: Option<Arc<Scene>>,
     reload: Option<Reload>,
     requested: Option<Request>,
-    is_building: bool,
+    pub is_building: bool,
     pub shown: Option<Version>,
     pub held: Option<Version>,
     /// The images and buffers of the frames that are being drawn.
