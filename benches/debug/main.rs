@@ -50,7 +50,7 @@ fn main() {
 fn click() {
     const WINDOWS: usize = 5;
     /// The colour in the source's heading. The pixels are in the upper half, so that opens below.
-    const HEADING: ([i16; 2], [u16; 2]) = ([460, 430], [260, 12]);
+    const HEADING: ([i16; 2], [u16; 2]) = ([440, 466], [260, 14]);
     let (mut first, mut further) = (Vec::new(), Vec::new());
     for _ in 0..WINDOWS {
         let sandbox = Sandbox::new();

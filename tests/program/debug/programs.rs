@@ -146,7 +146,7 @@ impl Writer {
             }
             4 | 5 => (format!("BUMP({name});"), Action::Bump(slot)),
             6..=8 => {
-                let place = self.line(&format!("if (({text} & 1) == 1) {{"));
+                let place = self.line(&format!("if ((({text} ^ x) & 1) == 1) {{"));
                 let mut then = self.block(depth + 1);
                 then.extend(self.jump());
                 self.line("} else {");
@@ -285,7 +285,7 @@ impl<'a> Evaluation<'a> {
                 self.assign_struct(place, frame, self.value(n, frame), vector);
             }
             Action::If(test, then, otherwise) => {
-                let is_odd = self.value(test, frame) & 1 == 1;
+                let is_odd = (self.value(test, frame) ^ frame.slots[0]) & 1 == 1;
                 return self.run(if is_odd { then } else { otherwise }, frame);
             }
             Action::For(counter, last, body) => {

@@ -19,7 +19,7 @@ const NAN: [u32; 2] = [950, 20];
 /// The lowest spot of the source that has the colour of a value.
 fn last_value(picture: &Picture) -> Option<[u32; 2]> {
     let mut spots = (390..550).flat_map(|y| (60..980).map(move |x| [x, y]));
-    spots.rfind(|&[x, y]| matches!(picture.at(x, y), [..150, 150.., 200..]))
+    spots.rfind(|&[x, y]| matches!(picture.at(x, y), [0..150, 150..=255, 200..=255]))
 }
 
 #[test]

@@ -305,10 +305,11 @@ impl Finder<'_> {
     fn condition(&mut self, index: usize, merge: &Instruction) -> Option<Item> {
         let (module, end) = (self.module, id_at(merge, 0));
         let (_, branch) = self.following(index).next()?;
-        let tested = Some(id_at(branch, 0));
+        // shaderc gives the test of a constant no line.
+        let tested = Some(id_at(branch, 0)).filter(|&it| !module.op(it).is_constant());
         if branch.class.opcode == Op::Switch {
             self.exits.insert(end);
-            return Some(self.statement(index, StepKind::Condition, "switch", tested));
+            return Some(self.statement(index, StepKind::Condition, "switch", Some(tested?)));
         }
         // `&&`, `||` and `?:` branch too, and then fetch their result.
         let (_, next) = self.following(module.position(end)).next()?;
@@ -320,7 +321,8 @@ impl Finder<'_> {
             }
             _ => false,
         };
-        (!is_operator).then(|| self.statement(index, StepKind::Condition, "if", tested))
+        (!is_operator && tested.is_some())
+            .then(|| self.statement(index, StepKind::Condition, "if", tested))
     }
 
     /// A block also ends in a branch where the source has none, so the text decides.

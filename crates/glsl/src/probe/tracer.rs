@@ -229,9 +229,19 @@ impl<'a> Logging<'a> {
         };
         let types = [bool, uint, uint, uint, uint];
         harness.function(logging.log, &types, |harness, parameters| {
+            // It counts outside the branch, which then has no result. That compiles faster.
+            let (number, zero, one) = (
+                harness.load_uint(logging.cells),
+                harness.editor.uint(0),
+                harness.editor.uint(1),
+            );
+            let step = match is_for_nans {
+                true => harness.uint_op(Op::Select, &[parameters[0], one, zero]),
+                false => one,
+            };
+            let next = harness.uint_op(Op::IAdd, &[number, step]);
+            harness.editor.store(logging.cells, next);
             harness.when(parameters[0], |harness| {
-                let number = harness.load_uint(logging.cells);
-                harness.increase(logging.cells, 1);
                 // The head is a whole number of rings long.
                 let in_ring = harness.with_constant(Op::BitwiseAnd, number, RING_CELLS - 1);
                 let in_ring = harness.with_constant(Op::IAdd, in_ring, HEAD_CELLS);

@@ -121,8 +121,25 @@ impl<'a> Walk<'a> {
             return;
         };
         let turn = self.dial(&whole.line, function, "round", [first.number, last.number]);
-        let round = whole.rounds.iter().find(|it| it.number >= turn);
-        self.nodes(&round.unwrap_or(last).nodes, function);
+        let index = whole.rounds.partition_point(|it| it.number < turn);
+        // A `for` shows its counter as the round found it, and not as the round left it.
+        let starts = self.notes.note(&whole.line).steps.iter();
+        let counters = Vec::from_iter(starts.map(|(step, _)| step.pattern.clone()));
+        let counter = |node: &'a Node| match node {
+            Node::Step(it) if it.line == whole.line && counters.contains(&it.pattern) => Some(it),
+            _ => None,
+        };
+        let before = whole.rounds[..index].last().map_or(&[][..], |it| &it.nodes);
+        for step in before.iter().filter_map(counter) {
+            let steps = &mut self.notes.note(&whole.line).steps;
+            steps.retain(|(old, _)| old.pattern != step.pattern);
+            self.step(step);
+        }
+        for node in &whole.rounds.get(index).unwrap_or(last).nodes {
+            if counter(node).is_none() {
+                self.nodes(std::slice::from_ref(node), function);
+            }
+        }
     }
 
     fn function(&mut self, mut calls: Vec<&'a Call>) {
