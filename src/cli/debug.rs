@@ -133,10 +133,10 @@ fn with_first_frames(probing: &mut Probing, nans: Vec<Nan>, index: u32) -> Resul
     Ok(findings)
 }
 
-/// `X,Y` or `X,Y,Z`, or `X` for an element of a buffer.
+/// `X,Y` or `X,Y,Z`.
 fn pixel(text: &str) -> Result<[u32; 3]> {
     let numbers: Option<Vec<i64>> = text.split(',').map(|it| it.trim().parse().ok()).collect();
-    let numbers = numbers.filter(|numbers| numbers.len() <= 3);
+    let numbers = numbers.filter(|numbers| matches!(numbers.len(), 2 | 3));
     let numbers = numbers.context("write it as X,Y in whole pixels, such as 640,360")?;
     let mut pixel = [0; 3];
     for (slot, number) in pixel.iter_mut().zip(numbers) {

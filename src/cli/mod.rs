@@ -77,7 +77,7 @@ Examples:
 Examples:
   vkmarble debug --pixel 400,360
   vkmarble debug toy.frag --nan --time 3
-  vkmarble debug sparks --image sparks --pixel 12 --frame 30 --json")]
+  vkmarble debug sparks --image sparks --pixel 12,0 --frame 30 --json")]
     Debug(debug::Arguments),
     /// Draw frames, and report where the time went
     #[command(after_help = "\

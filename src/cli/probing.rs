@@ -55,13 +55,7 @@ pub struct Showing {
 impl Frames<'_> {
     /// Builds the scene as it is in the frame `first`.
     pub fn start(&self, gpu: &Gpu, scene: &Arc<Scene>, first: u32) -> Result<Probing> {
-        let mut names = scene.images.keys().chain(scene.buffers.keys());
-        if let Some(name) = self
-            .image
-            .filter(|name| !names.clone().any(|it| it == name))
-        {
-            return Err(WrongChoice(unknown("image or buffer", name, &mut names)).into());
-        }
+        check_image(scene, self.image)?;
         let choices = self.values.choices();
         let request = BuildRequest {
             wants_picture: self.image.is_none(),
@@ -83,6 +77,14 @@ impl Frames<'_> {
             size: self.size,
             timeline: self.timeline,
         })
+    }
+}
+
+pub fn check_image(scene: &Scene, image: Option<&str>) -> Result<(), WrongChoice> {
+    let names = || scene.images.keys().chain(scene.buffers.keys());
+    match image.filter(|name| !names().any(|it| it == name)) {
+        Some(name) => Err(WrongChoice(unknown("image or buffer", name, names()))),
+        None => Ok(()),
     }
 }
 

@@ -11,7 +11,7 @@ use clap::{Args, value_parser};
 use super::inspection::{self, Inspection, Inspections};
 use super::lines::{Counted, LineOptions};
 use super::options::{DeviceOptions, PictureOptions, SceneArgument, ValueOptions};
-use super::probing::Frames;
+use super::probing::{Frames, check_image};
 use super::values;
 use crate::app::{Display, Finished, WindowChoices};
 use crate::gpu::{PresentMode, Severity};
@@ -116,6 +116,7 @@ impl Arguments {
         };
         let csv = claim(&self.csv, FileKind::Csv)?;
         let trace = claim(&self.trace, FileKind::Json)?;
+        check_image(&scene, self.lines.image())?;
         let heat = claim(&self.lines.heat, FileKind::Png)?;
         let prepare = |gpu: &Gpu, picture| {
             let other = other

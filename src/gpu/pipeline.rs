@@ -260,6 +260,9 @@ fn create_graphics(
     let rasterization = vk::PipelineRasterizationStateCreateInfo::default()
         .front_face(vk::FrontFace::COUNTER_CLOCKWISE)
         .line_width(1.0)
+        // It follows the same draw from another pipeline, which may round a depth otherwise.
+        .depth_bias_enable(spec.blend == Blend::Keep)
+        .depth_bias_constant_factor(-4.0)
         .cull_mode(match spec.cull {
             Cull::None => vk::CullModeFlags::NONE,
             Cull::Back => vk::CullModeFlags::BACK,

@@ -240,7 +240,7 @@ fn tracing_never_steps_a_simulation() {
     };
     assert_eq!(at("5,0")["color"], json!([4.0, 8.0, 0.0, 1.0]));
     assert_eq!(at("5,0 --image sums")["color"][0], 4.0);
-    assert_eq!(values(&at("5 --image ticks"), "tick[5]"), [8]);
+    assert_eq!(values(&at("5,0 --image ticks"), "tick[5]"), [8]);
     let shown =
         sandbox.validate("render s --size 8x8 --frames 0..4 --show ticks.comp:4 -o f%d.png");
     let ranges = Vec::from_iter(shown.stdout.lines().filter(|it| it.contains("everywhere")));

@@ -75,6 +75,13 @@ fn it_passes_over_those_that_never_reach_the_output() {
 }
 
 #[test]
+fn an_output_that_is_not_finite_is_always_reported() {
+    let body = "float whole;\nmodf(1.0 / floor(gl_FragCoord.y), whole);\ncolor = vec4(whole);";
+    let nans = found(&Sandbox::painting(&shader("", body)), "s");
+    assert_eq!(nans[0]["pixels"], 8);
+}
+
+#[test]
 fn a_wrapper_that_clamps_hides_nothing() {
     let sandbox = Sandbox::new();
     sandbox.write(

@@ -6,7 +6,8 @@ use fastrand::Rng;
 use serde_json::{Value, json};
 
 pub const FILES: [&str; 2] = ["s/paint.frag", "s/parts.glsl"];
-const FUNCTIONS: usize = 3;
+/// Besides `main`. A driver inlines every call, so more would take it long.
+const FUNCTIONS: usize = 2;
 
 /// The numbers of every function. `o` is its `out` parameter, and `p` its `inout` struct.
 const SLOTS: [&str; 7] = ["x", "y", "o", "p.n", "a[0]", "a[1]", "a[2]"];
@@ -119,7 +120,7 @@ impl Writer {
     }
 
     fn block(&mut self, depth: u32) -> Vec<Statement> {
-        let count = self.rng.u32(2..6 - depth);
+        let count = self.rng.u32(1..4 - depth) + u32::from(depth == 0);
         (0..count).map(|_| self.statement(depth)).collect()
     }
 

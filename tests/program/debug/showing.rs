@@ -41,6 +41,11 @@ fn a_value_fills_the_picture_from_black_to_white() {
     picture.assert_at([0, 6], [255, 0, 0]);
     picture.assert_at([5, 6], [255, 0, 255]);
     picture.assert_at([0, 0], [16, 24, 48]);
+    assert!(
+        show(&sandbox, "s --show paint.frag:8:pair.y")
+            .0
+            .contains("is 0 everywhere")
+    );
 
     sandbox.validate("render s --show paint.frag:6:ramp --size 6x8 -o raw.exr");
     let raw = image::open(sandbox.path("raw.exr")).unwrap().into_rgba32f();

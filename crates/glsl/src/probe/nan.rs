@@ -34,7 +34,7 @@ pub struct Origin {
     pub line: Line,
     pub function: Arc<str>,
     pub operation: Operation,
-    /// A constant has none.
+    /// A constant and an output have none.
     pub(super) instruction: Option<usize>,
 }
 
@@ -223,7 +223,8 @@ impl Shadowing {
         self.origins.push(Origin {
             line: outline.line(outline.spots[self.index].line),
             function: name.trim_start_matches(WRAPPER_PREFIX).into(),
-            instruction: (operation != Operation::Constant).then_some(self.index),
+            instruction: (!matches!(operation, Operation::Constant | Operation::Output))
+                .then_some(self.index),
             operation,
         });
         harness.float_constant(self.origins.len() as f32)
@@ -318,13 +319,19 @@ impl Shadowing {
     fn put_out(&mut self, harness: &mut Harness, id: Word, count: usize) {
         let (ty, float) = (harness.editor.module.value_type(id), harness.float);
         if has_floats(harness.editor.module, ty) {
-            let shadow = self.shadow(harness, id);
-            let origin = any_origin(harness, ty, shadow, count);
-            let old = harness.editor.compute(Op::Load, float, &[self.reached]);
-            let zero = harness.float_constant(0.0);
-            let is_taken = harness.bool_op(Op::FOrdGreaterThan, &[old, zero]);
-            let first = (harness.editor).compute(Op::Select, float, &[is_taken, old, origin]);
-            harness.editor.store(self.reached, first);
+            // What has come by a way with no shadow arises here.
+            let (value, zero) = (harness.value_of(id), harness.float_constant(0.0));
+            let own = self.origin(harness, Operation::Output);
+            for shadow in [
+                self.shadow(harness, id),
+                mark(harness, ty, value, (float, zero), own),
+            ] {
+                let origin = any_origin(harness, ty, shadow, count);
+                let old = harness.editor.compute(Op::Load, float, &[self.reached]);
+                let is_taken = harness.bool_op(Op::FOrdGreaterThan, &[old, zero]);
+                let first = (harness.editor).compute(Op::Select, float, &[is_taken, old, origin]);
+                harness.editor.store(self.reached, first);
+            }
         }
     }
 
@@ -411,7 +418,7 @@ impl Instrument for Shadowing {
             Op::FunctionCall => return self.take_results(harness, instruction, id),
             _ if !has_floats(module, module.value_type(id)) => None,
             Op::Function | Op::FunctionParameter | Op::Variable | Op::Undef | Op::Phi => None,
-            Op::ConvertSToF | Op::ConvertUToF | Op::ImageTexelPointer => None,
+            Op::ImageTexelPointer => None,
             Op::AccessChain => self.chain(harness, instruction, id),
             Op::Load if loads_zero_marker(module, instruction) => None,
             Op::Load if is_own(module, id_at(instruction, 0)) => {
@@ -434,6 +441,8 @@ impl Instrument for Shadowing {
 
     fn finish(&mut self, harness: &mut Harness, is_discarded: Word) {
         for output in outputs(harness.editor.module) {
+            let last_write = harness.editor.module.writes_to(output).last();
+            self.index = last_write.unwrap_or(self.index);
             self.put_out(harness, output, usize::MAX);
         }
         let origin = harness

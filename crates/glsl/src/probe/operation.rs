@@ -19,6 +19,8 @@ pub enum Operation {
     Load(String),
     /// The compiler worked the value out.
     Constant,
+    /// It was first seen as it was put out.
+    Output,
 }
 
 impl Operation {
@@ -70,6 +72,7 @@ impl Operation {
             Self::Read(Some(name)) => format!("`{name}`{place}"),
             Self::Read(None) => format!("an image{place}"),
             Self::Load(what) => what.clone(),
+            Self::Output => "the output".to_owned(),
             Self::Constant => "a constant".to_owned(),
         }
     }

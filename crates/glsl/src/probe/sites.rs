@@ -13,7 +13,7 @@ use super::value::Layout;
 use crate::Line;
 use crate::spirv::{DISCARDS, Module, id_at, ids};
 
-const COMPONENTS: [char; 4] = ['x', 'y', 'z', 'w'];
+pub const COMPONENTS: [char; 4] = ['x', 'y', 'z', 'w'];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum StepKind {

@@ -33,6 +33,7 @@ pub enum Layout {
 }
 
 /// A number inside a value.
+#[derive(Clone)]
 pub struct Leaf {
     /// The indices that lead to it.
     pub path: Vec<u32>,

@@ -7,7 +7,7 @@ use rspirv::spirv::{Op, Word};
 
 use super::harness::{Cell, DepthTest, FIRST_CELL, Harness, Instrument, Probe, Region};
 use super::outline::Outline;
-use super::sites::{self, Item, StepKind};
+use super::sites::{self, COMPONENTS, Item, StepKind};
 use super::value::{Layout, Leaf};
 use crate::{Diagnostic, Diagnostics, Line, Place, Shader};
 
@@ -187,7 +187,12 @@ fn split(
             for leaf in &mut leaves {
                 leaf.path = [&path[..], &leaf.path].concat();
             }
-            return add(name, leaves);
+            add(name.clone(), leaves.clone());
+            let is_vector = leaves.len() > 1;
+            for (leaf, letter) in leaves.into_iter().zip(COMPONENTS).filter(|_| is_vector) {
+                add(format!("{name}.{letter}"), vec![leaf]);
+            }
+            return;
         }
     };
     for (index, (name, part)) in (0..).zip(parts) {
