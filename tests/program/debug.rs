@@ -137,7 +137,7 @@ fn a_material_is_traced_without_the_studio() {
     let material = "#version 450\n#include <vkmarble/material.glsl>\nMaterial material(Point point) {\n\
         Material m = default_material();\nm.roughness = 0.25;\nreturn m;\n}\n";
     sandbox.write("m.frag", material);
-    let options = "m.frag --size 32x32 --msaa 1";
+    let options = "m.frag --mesh sphere --size 32x32 --msaa 1";
     let traced = report(&sandbox, &format!("debug {options} --pixel 16,16"));
     let steps = traced["steps"].as_array().unwrap().iter();
     let names = Vec::from_iter(steps.map(|step| step["name"].as_str().unwrap()));
