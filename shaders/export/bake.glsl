@@ -6,6 +6,7 @@
 #include <vkmarble/color.glsl>
 #include <vkmarble/point.glsl>
 
+layout(location = 11) in vec3 shown_position;
 layout(location = 15) in vec4 map_tangent;
 layout(location = 0) out uvec4 texel;
 layout(location = 1) out uint emission;
@@ -29,13 +30,25 @@ void store(Material surface, vec3 normal) {
 
 #ifdef HAS_material
 
+// Two steps along a triangle, and one of their mean size that leaves it.
+mat3 with_normal(mat2x3 steps) {
+    vec3 normal = cross(steps[0], steps[1]);
+    return mat3(steps[0], steps[1], normal * inversesqrt(max(length(normal), 1e-30)));
+}
+
 // Four samples give the texel's mean, and the slope of its height too.
 void main() {
     Point centre = surface_point();
     centre.footprint *= 0.5;
     mat2x3 position_steps = mat2x3(dFdx(centre.position), dFdy(centre.position));
+    // A vertex shader may turn and scale the surface, and leave the pattern's positions as they were.
+    mat2x3 shown_steps = mat2x3(dFdx(shown_position), dFdy(shown_position));
+    vec3 pattern_normal = with_normal(position_steps) * (inverse(with_normal(shown_steps)) * centre.normal);
+    if (any(isnan(pattern_normal)) || any(isinf(pattern_normal))) pattern_normal = vec3(0.0);
     // Along the smooth surface and not the triangle, or the facets would show in the normal map.
-    position_steps -= outerProduct(centre.normal, centre.normal * position_steps);
+    vec2 climb = centre.normal * shown_steps;
+    position_steps -= outerProduct(pattern_normal, climb);
+    shown_steps -= outerProduct(centre.normal, climb);
     mat2 uv_steps = mat2(dFdx(centre.uv), dFdy(centre.uv));
 
     Material mean = Material(vec3(0.0), 0.0, 0.0, 0.0, vec3(0.0), 0.0, 0.0, 0.0, 0.0);
@@ -60,7 +73,7 @@ void main() {
     // MikkTSpace's readers do not normalise their axes, so this undoes just what they will do.
     vec3 up = normal_and_v.xyz;
     mat3 axes = mat3(map_tangent.xyz, sign(map_tangent.w) * cross(up, map_tangent.xyz), up);
-    vec3 normal = normalize(inverse(axes) * bumped(centre.normal, position_steps[0], position_steps[1], rise));
+    vec3 normal = normalize(inverse(axes) * bumped(centre.normal, shown_steps[0], shown_steps[1], rise));
     store(mean, any(isnan(normal)) ? vec3(0.0, 0.0, 1.0) : normal);
 }
 

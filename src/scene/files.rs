@@ -13,6 +13,9 @@ use super::builtin::{self, EMBEDDED, LIBRARY};
 /// The folder in which a scene may keep its own copy of the library.
 pub const LIBRARY_COPY: &str = "vkmarble";
 
+/// In the library. It declares the host's block.
+const FRAME: &str = "frame.glsl";
+
 const MAX_TEXT_BYTES: u64 = 64 << 20;
 const MAX_ASSET_BYTES: u64 = 2 << 30;
 
@@ -29,6 +32,8 @@ pub type BeforeRead<'a> = &'a (dyn Fn(&Path) + Sync);
 pub struct SceneFiles<'a> {
     /// Where to look for the library's files, in order.
     libraries: [PathBuf; 2],
+    /// Whether to pass over the scene's copy of [`FRAME`].
+    has_builtin_frame: bool,
     before_read: BeforeRead<'a>,
     read: Mutex<BTreeSet<PathBuf>>,
     /// The files of a translation. They hide any on disk.
@@ -39,9 +44,22 @@ impl<'a> SceneFiles<'a> {
     pub fn new(folder: &Path, builtin_root: &Path, before_read: BeforeRead<'a>) -> Self {
         Self {
             libraries: [folder.join(LIBRARY_COPY), builtin_root.join(LIBRARY)],
+            has_builtin_frame: false,
             before_read,
             read: Mutex::default(),
             in_memory: HashMap::new(),
+        }
+    }
+
+    /// The same files, for shaders that come with the library's file `name`. If that is built in,
+    /// they need this program's `frame` block, and the scene's copy may be older.
+    pub fn beside<'b>(&self, name: &str, before_read: BeforeRead<'b>) -> SceneFiles<'b> {
+        SceneFiles {
+            libraries: self.libraries.clone(),
+            has_builtin_frame: self.library(name).starts_with(&self.libraries[1]),
+            before_read,
+            read: Mutex::default(),
+            in_memory: self.in_memory.clone(),
         }
     }
 
@@ -106,6 +124,9 @@ impl Files for SceneFiles<'_> {
         let [copy, builtin] = self.libraries.each_ref().map(|library| library.join(name));
         // A translation is written for this program's wrapper, and a copy may be older.
         if name == SHADERTOY_WRAPPER && !self.in_memory.is_empty() {
+            return builtin;
+        }
+        if name == FRAME && self.has_builtin_frame {
             return builtin;
         }
         // A copy may be made later, but only in a folder that is the user's.

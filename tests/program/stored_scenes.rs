@@ -79,6 +79,22 @@ fn marble_keeps_its_pictures() {
 }
 
 #[test]
+fn a_material_in_an_old_folder_is_lit_as_in_a_new_one() {
+    let sandbox = StoredScene::new("wobble", USUAL).sandbox;
+    let scene = "[mesh.m]\nsphere = { divisions = 2 }\n[[draw]]\nmesh = \"m\"\nvertex = \"m.vert\"\nfragment = \"m.frag\"\n";
+    let vertex = "#include <vkmarble/surface.glsl>\nin vec3 position;\nin vec3 normal;\nvoid main() { emit_surface(0.8 * position, normal); }";
+    let fragment = "#include <vkmarble/material.glsl>\nMaterial material(Point point) { return default_material(); }";
+    let [old, new] = ["s", "new"].map(|folder| {
+        sandbox.write(&format!("{folder}/scene.toml"), scene);
+        sandbox.write(&format!("{folder}/m.vert"), vertex);
+        sandbox.write(&format!("{folder}/m.frag"), fragment);
+        sandbox.render(&format!("{folder} --size 32x24"))
+    });
+    assert!(old == new);
+    sandbox.export_glb("s --size 16");
+}
+
+#[test]
 fn wobble_keeps_its_pictures() {
     let scene = StoredScene::new("wobble", USUAL);
     scene.keeps("wobble", "--time 2.5");

@@ -74,6 +74,21 @@ impl Mesh {
         (b - a).cross(c - a).length() / 2.0
     }
 
+    /// Removes the triangles with no area. The vertices stay, and so does each part, even if empty.
+    pub fn drop_degenerate_triangles(&mut self) {
+        let (mut kept, mut kept_before) = (Vec::new(), vec![0]);
+        for &triangle in &self.triangles {
+            if self.area(triangle) > 0.0 {
+                kept.push(triangle);
+            }
+            kept_before.push(kept.len() as u32);
+        }
+        for Part { triangles, .. } in &mut self.parts {
+            *triangles = kept_before[triangles.start as usize]..kept_before[triangles.end as usize];
+        }
+        self.triangles = kept;
+    }
+
     pub(crate) fn total_area(&self) -> f64 {
         self.triangles.iter().map(|&each| self.area(each)).sum()
     }

@@ -99,7 +99,8 @@ impl Product {
                 path.display()
             ))
         );
-        for map in Map::ALL {
+        // Only the bake tells whether anything glows. That file is claimed then, before any is written.
+        for map in Map::ALL.into_iter().filter(|&map| map != Map::Emission) {
             outputs.claim(&path.join(map.file_name()), &[FileKind::Png])?;
         }
         Ok(())

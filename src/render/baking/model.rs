@@ -56,6 +56,7 @@ impl<'a> Model<'a> {
             MeshRecipe::Primitive(Primitive::Torus(_))
         );
         let index = self.document.meshes.len();
+        let has_normal_map = material.normal_map.is_some();
         self.document.materials.push(Material {
             name: name.into(),
             wrap: if is_ring { Wrap::Repeat } else { Wrap::Clamp },
@@ -107,9 +108,11 @@ impl<'a> Model<'a> {
         }
         // They are in the maps, if the material uses them.
         mesh.colors.clear();
+        // Shaders hide triangles by collapsing them. The writer then skips the vertices left unused.
+        mesh.drop_degenerate_triangles();
         self.document.meshes.push(Shape {
             mesh: Cow::Owned(mesh),
-            tangents: Some(surface.tangents),
+            tangents: has_normal_map.then_some(surface.tangents),
             material: index,
         });
     }

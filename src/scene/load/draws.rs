@@ -135,6 +135,16 @@ pub fn for_material(
             "a draw with `for_materials` has a `name` and a `vertex` shader, and no mesh",
         );
     };
+    let inherited = [
+        ("count", entry.count.is_some()),
+        ("views", entry.views.is_some()),
+        ("subdivide", entry.subdivide.is_some()),
+    ];
+    if let Some((key, _)) = inherited.iter().find(|(_, is_given)| *is_given) {
+        let message =
+            format!("remove `{key}`: a draw with `for_materials` has that of the draw it repeats");
+        return refuse(&place, message);
+    }
     let wrapper = reading.source.base().join(wrapper.get_ref());
     let vertex = reading.vertex_wrapper(&wrapper, subject.moved_by.as_deref())?;
     let into = targets(entry.into.as_ref(), scene, reading.document)?;

@@ -54,10 +54,12 @@ pub fn add(own: &Manifest, scene: &mut Scene, reading: &mut Reading) -> Loaded<(
     let own_document = reading.document;
     let document = Document::read(&source.manifest, reading.files)?;
     let mut manifest = document.parse()?;
+    let own_files = reading.files;
+    let announce = |path: &Path| own_files.announce(path);
     let reading = &mut Reading {
         caches: reading.caches,
         costs: reading.costs,
-        files: reading.files,
+        files: &own_files.beside(MANIFEST, &announce),
         source: &source,
         document: &document,
     };

@@ -26,6 +26,15 @@ fn a_material_may_use_any_name_and_be_saved_in_any_way() {
 }
 
 #[test]
+fn a_material_may_declare_only_the_start_of_the_frame_block() {
+    let sandbox = Sandbox::new();
+    let frame = "layout(binding = 0) uniform Frame { vec2 resolution; float pixel_aspect; float time; } frame;";
+    let glows = GLOWS_RED.replace("0.6", "frame.time");
+    sandbox.write("m.frag", material(frame, &glows));
+    assert!(reds(&sandbox.render(&format!("m.frag {SMALL} --time 0.6"))) > 200);
+}
+
+#[test]
 fn a_shader_with_both_draws_with_main_and_shows_its_material_in_the_studio() {
     let sandbox = Sandbox::new();
     let main = "void main() { gl_FragColor = vec4(0, 0, 1, 1); }";
@@ -91,6 +100,10 @@ fn a_wrong_material_is_told_what_to_write() {
             whole.replace("Point point", "vec3 point"),
             "m.frag:3: error: write it as `Material material(Point point)`",
         ),
+        (
+            whole.replace("Material material", "Material stone"),
+            "m.frag:1: error: the shader needs a `Material material(Point point)`",
+        ),
         (material("", "it.shine = 1.0;"), "m.frag:5: error"),
     ] {
         sandbox.write("m.frag", text);
@@ -107,4 +120,19 @@ fn a_built_in_material_copies_to_a_folder_that_looks_the_same_and_owns_its_studi
     let red = "layout(location = 0) out vec4 color;\nvoid main() { color = vec4(1, 0, 0, 1); }";
     sandbox.write("s/vkmarble/studio/surface.glsl", red);
     assert!(reds(&sandbox.render(&format!("s {SMALL}"))) > 200);
+}
+
+#[test]
+fn a_studio_may_enable_an_extension_but_not_choose_a_materials_copies() {
+    let sandbox = Sandbox::installed();
+    sandbox.run("new s --from granite").succeeded();
+    let lighting = "#extension GL_EXT_null_initializer : require\nlayout(location = 0) out vec4 color;\n\
+                    void main() { vec4 black = {}; color = black; }";
+    sandbox.write("s/vkmarble/studio/surface.glsl", lighting);
+    sandbox.run("check s").succeeded();
+
+    let name = "name = \"studio shadow\"";
+    let counted = format!("{name}\ncount = 2");
+    sandbox.edit("s/vkmarble/studio/studio.toml", name, &counted);
+    sandbox.run("check s").failed(1, "remove `count`");
 }

@@ -223,3 +223,20 @@ fn what_cannot_be_baked_is_refused_before_anything_is_written() {
     assert_eq!(sandbox.names(), ["s"]);
     assert!(!sandbox.path("s/normal.png").exists());
 }
+
+#[test]
+fn an_emission_map_that_the_scene_reads_is_in_the_way_only_if_something_glows() {
+    let sandbox = Sandbox::new();
+    sandbox.write("scene.toml", "[image.old]\nfile = \"emission.png\"\n[mesh.m]\ntorus = {}\n[[draw]]\nmesh = \"m\"\nfragment = \"m.frag\"\n");
+    let glows = material("uniform float glow;", "it.emission = vec3(glow);");
+    sandbox.write("m.frag", glows);
+    let own = image::RgbImage::new(2, 2);
+    own.save(sandbox.path("emission.png")).unwrap();
+    let before = sandbox.read("emission.png");
+
+    let refused = sandbox.run("export . --maps . --size 16 --set glow=1");
+    refused.failed(2, "the scene reads that file");
+    assert!(!sandbox.path("normal.png").exists());
+    sandbox.validate("export . --maps . --size 16 --set glow=0");
+    assert!(sandbox.path("normal.png").exists() && sandbox.read("emission.png") == before);
+}

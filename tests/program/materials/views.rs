@@ -170,3 +170,49 @@ fn the_built_in_scenes_with_a_mesh_export_valid_files() {
         );
     }
 }
+
+/// The model `m.obj`, drawn by `m.frag` after these statements of a vertex shader.
+fn moved_model(model: &str, statements: &str, body: &str) -> Sandbox {
+    let sandbox = with_material(body);
+    sandbox.write("m.obj", model);
+    sandbox.write("scene.toml", "[mesh.m]\nfile = \"m.obj\"\n[[draw]]\nmesh = \"m\"\nvertex = \"m.vert\"\nfragment = \"m.frag\"\nsubdivide = false\n");
+    sandbox.write("m.vert", format!("#include <vkmarble/surface.glsl>\nin vec3 position;\nin vec3 normal;\nvoid main() {{ {statements} }}"));
+    sandbox
+}
+
+#[test]
+fn collapsed_triangles_are_left_out_and_so_are_tangents_with_no_normal_map() {
+    // All that lies below y = 0 goes: one part, and the first half of another.
+    let model = "v 0 -2 0\nv 1 -2 0\nv 0 -1 0\nv 2 -2 0\nv 3 -2 0\nv 2 -1 0\nv 0 1 0\nv 1 1 0\nv 0 2 0\nv 2 1 0\nv 3 1 0\nv 2 2 0\n\
+                 o gone\nf 1 2 3\no halved\nf 4 5 6\nf 7 8 9\no whole\nf 10 11 12\n";
+    let hide = "emit_surface(position.y < 0.0 ? vec3(0) : position, normal);";
+    let glb = moved_model(model, hide, "").export_glb(". --size 32");
+    let objects = glb.objects();
+    let names = Vec::from_iter(objects.iter().map(|object| &object["name"]));
+    assert_eq!(names, ["halved", "whole"]);
+    for object in objects {
+        assert_eq!(glb.triangles(object).len(), 1);
+        let attributes = &glb.item("meshes", &object["mesh"])["primitives"][0]["attributes"];
+        assert_eq!(glb.item("accessors", &attributes["POSITION"])["count"], 3);
+        assert!(attributes["TANGENT"].is_null());
+    }
+}
+
+#[test]
+fn a_normal_map_follows_a_surface_that_is_turned_and_scaled_under_its_pattern() {
+    // The pattern's x runs along -Z, at half its size, so a slope of 0.25 is shown as 0.5.
+    let turn = "mat3 turn = mat3(0, 0, -1, 0, 1, 0, 1, 0, 0);\
+                emit_surface(turn * position * 0.5, turn * normal); model_position = position;";
+    let triangle = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
+    let sandbox = moved_model(triangle, turn, "it.height = 0.25 * point.position.x;");
+    let glb = sandbox.export_glb(". --size 32");
+    let object = glb.objects()[0];
+    let point = Corner::within(glb.triangles(object)[0], Vec3::ONE);
+    let map = glb.texture(&glb.material(object)["normalTexture"]);
+    let stored = 2.0 * sample(&map, point.uv).xyz() - 1.0;
+    let tangent = point.tangent.xyz();
+    let bitangent = point.tangent.w * point.normal.cross(tangent);
+    let normal = stored.x * tangent + stored.y * bitangent + stored.z * point.normal;
+    let wanted = Vec3::new(1.0, 0.0, 0.5).normalize();
+    assert!(normal.abs_diff_eq(wanted, 0.02), "{normal}");
+}

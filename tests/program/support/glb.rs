@@ -19,6 +19,7 @@ pub struct Glb {
 pub struct Corner {
     pub position: Vec3,
     pub normal: Vec3,
+    /// Zero if the file has none.
     pub tangent: Vec4,
     pub uv: Vec2,
 }
@@ -87,7 +88,10 @@ impl Glb {
             let attributes = &primitive["attributes"];
             let positions = self.accessor::<[f32; 3]>(&attributes["POSITION"]);
             let normals = self.accessor::<[f32; 3]>(&attributes["NORMAL"]);
-            let tangents = self.accessor::<[f32; 4]>(&attributes["TANGENT"]);
+            let tangents = match attributes.get("TANGENT") {
+                Some(index) => self.accessor::<[f32; 4]>(index),
+                None => vec![[0.0; 4]; positions.len()],
+            };
             let uvs = self.accessor::<[f32; 2]>(&attributes["TEXCOORD_0"]);
             let corner = |index: u32| Corner {
                 position: matrix.transform_point3(positions[index as usize].into()),

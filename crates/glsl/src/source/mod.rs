@@ -90,6 +90,7 @@ impl Unit {
             let wrapper = Preprocessor::new(&mut sources, files, unrepeated)
                 .with_flags(&tab.wishes(&program.tokens))
                 .run(&files.library(shadertoy::WRAPPER))?;
+            program.take_extensions(&wrapper);
             program.tokens = tab.wrap(program.tokens, wrapper.tokens);
         }
         let material = match stage {
@@ -105,6 +106,7 @@ impl Unit {
             let wrapper = Preprocessor::new(&mut sources, files, unrepeated)
                 .with_flags(&flags)
                 .run(&path)?;
+            program.take_extensions(&wrapper);
             program.tokens = wrapper::wrap(&program.tokens, &wrapper.tokens, stage);
         }
         let tokens = opengl::without_precision(specialization::freeze(&program.tokens));

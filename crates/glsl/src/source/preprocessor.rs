@@ -27,6 +27,13 @@ pub struct Program {
     pub macros: Macros,
 }
 
+impl Program {
+    /// Enables what `other` does. Its first directive is its `#version`.
+    pub fn take_extensions(&mut self, other: &Self) {
+        self.directives.extend_from_slice(&other.directives[1..]);
+    }
+}
+
 pub struct Preprocessor<'a> {
     /// Files that do not come a second time between declarations, and those that have come once.
     unrepeated: &'a [PathBuf],

@@ -4,6 +4,7 @@
 //! macros and functions can be called anything.
 
 use std::collections::HashSet;
+use std::ops::Range;
 
 use super::declarations::{self, Declaration};
 use super::statement::{self, Variables};
@@ -37,12 +38,14 @@ pub fn wrap(user: &[Token], wrapper: &[Token], stage: Stage) -> Vec<Token> {
     for main in all.iter_mut().filter(|token| token.is("main")) {
         main.text = prefixed(WRAPPED_MAIN).into();
     }
-    let is_frame = |global: &Declaration| global.name.is("frame") && &*global.ty == "Frame";
-    let has_frame = |tokens: &[Token]| declarations::parse(tokens).iter().any(is_frame);
-    let shares_frame = has_frame(user);
-    let mut statements = statement::split(wrapper);
-    statements.retain(|statement| !(shares_frame && has_frame(statement)));
-    let mut wrapper = statements.concat();
+    let mut wrapper = wrapper.to_vec();
+    if let (Some(own), Some(other)) = (frame_block(&all), frame_block(&wrapper)) {
+        // They share one. Either may have declared only the start of the host's block.
+        let other = Vec::from_iter(wrapper.drain(other));
+        if other.len() > own.len() {
+            all.splice(own, other);
+        }
+    }
     prefix_globals(&mut wrapper, |name| name.starts_with(PUBLIC_PREFIX));
     for token in &mut wrapper {
         if token.is(WRAPPED_MAIN) {
@@ -53,6 +56,15 @@ pub fn wrap(user: &[Token], wrapper: &[Token], stage: Stage) -> Vec<Token> {
     }
     all.append(&mut wrapper);
     all
+}
+
+/// The tokens that declare the host's `frame`.
+fn frame_block(tokens: &[Token]) -> Option<Range<usize>> {
+    let is_frame = |global: &Declaration| global.name.is("frame") && &*global.ty == "Frame";
+    let mut statements = statement::split(tokens).into_iter();
+    let block = statements.find(|it| declarations::parse(it).iter().any(is_frame))?;
+    let start = tokens.iter().position(|it| std::ptr::eq(it, &block[0]))?;
+    Some(start..start + block.len())
 }
 
 /// Also gives the name of the output at location 0.
