@@ -8,5 +8,6 @@ layout(location = 0) out vec4 color;
 void main() {
     vec4 light = filtered(sunlight, cell);
     vec3 lit = filtered(albedo, cell).rgb * (SUN_COLOR * light.w + SKY_COLOR * light.z);
-    color = vec4(cut.x > 0.0 ? wall(lit) : lit, 1.0);
+    float strata = abs(fract(0.05 * cut.x + 0.02 * cut.y) - 0.5) + abs(fract(0.113 * cut.x) - 0.5);
+    color = vec4(cut.x > 0.0 ? wall(lit, strata) : lit, 1.0);
 }

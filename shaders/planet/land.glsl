@@ -10,9 +10,8 @@ layout(binding = 2) uniform sampler2D terrain;
 layout(binding = 3) uniform sampler2D albedo;
 layout(binding = 4) uniform sampler2D sunlight;
 
-// The cut through the ground at the block's sides.
-vec3 wall(vec3 topsoil) {
-    float layers = abs(fract(0.05 * cut.x + 0.02 * cut.y) - 0.5) + abs(fract(0.113 * cut.x) - 0.5);
+// The cut through the ground at the block's sides. `layers` is from 0 in dark earth to 1 in light.
+vec3 wall(vec3 topsoil, float layers) {
     vec3 earth = mix(hex_color(0x3a2e27), hex_color(0x63503e), layers);
     return mix(0.5 * topsoil, earth, clamp(0.5 * cut.x - 0.3, 0.0, 1.0));
 }
@@ -20,7 +19,8 @@ vec3 wall(vec3 topsoil) {
 Material material(Point point) {
     Material land = default_material();
     land.base_color = filtered(albedo, cell).rgb;
-    if (cut.x > 0.0) land.base_color = wall(land.base_color);
+    // A wall is only a few texels tall, so strata would alias into upright streaks.
+    if (cut.x > 0.0) land.base_color = wall(land.base_color, 0.5);
     land.roughness = 1.0;
     // The relief that is too fine for the mesh's normals.
     float around = 0.0;

@@ -14,12 +14,12 @@ struct Erosion {
     float rain;              // At this node, from 0 to 1, as `drain` is given it.
 };
 
-// The least slope of a stream. At 513 texels it still falls in a file of 16 bits.
+// The least slope of a stream. On the planet that is about one step of a 16-bit file in a cell.
 const float LEAST_SLOPE = 0.005;
 
-// The cells between two nodes. It halves with each size.
+// The cells between two nodes. It halves with each size, and is exact, which `exp2` need not be.
 float spacing_of(Erosion erosion) {
-    return exp2(round(log2(erosion.cells.x / max(imageSize(worn).x - 1, 1))));
+    return ldexp(1.0, int(round(log2(erosion.cells.x / max(imageSize(worn).x - 1, 1)))));
 }
 
 // The height that a slope of 1 climbs from one node to the next.

@@ -41,7 +41,8 @@ Stream stream_through(Erosion erosion, ivec2 texel, float bed, bool is_due) {
         float size = flow_at(erosion, clamp(start / 2, ivec2(0), coarse - 1)) / (4.0 * spacing_of(erosion) * spacing_of(erosion));
         parts = mix(parts, vec2(0.5 * (parts.x + parts.y)), min(0.5 * size, 1.0));
         if (start + above.course == texel && !is_first && size > 1.0) stream.is_bypassed = true;
-        float surface = clamp(bed, mix(above.surface, below.surface, parts.y), mix(above.surface, below.surface, parts.x));
+        // The bounds may cross by a rounding error, which `clamp` leaves undefined.
+        float surface = min(max(bed, mix(above.surface, below.surface, parts.y)), mix(above.surface, below.surface, parts.x));
         if ((is_first || is_last) && is_inside(start >> 1, coarse) && surface < stream.surface) {
             stream = Stream(surface, (is_last ? start + 2 * above.course : way.zw) - texel, above.is_still && below.is_still, stream.is_bypassed);
         }
