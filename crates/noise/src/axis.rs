@@ -1,5 +1,7 @@
 //! Where a voxel falls in the lattice, along one axis.
 
+use std::ops::Range;
+
 use super::volume::Volume;
 
 /// 1 / 2ⁱ for octave i.
@@ -12,6 +14,9 @@ pub const FREQUENCIES: [f64; Volume::MAX_OCTAVES as usize] = {
     }
     frequencies
 };
+
+/// The coefficients of 6t⁵ − 15t⁴ + 10t³, from the highest power down.
+pub const FADE: [f64; 6] = [6.0, -15.0, 10.0, 0.0, 0.0, 0.0];
 
 /// A position along one axis, in cells of one octave.
 ///
@@ -48,11 +53,11 @@ impl Coordinate {
         self.position - self.cell as f64
     }
 
-    /// The share of the cell's far side in the blend: 6t⁵ − 15t⁴ + 10t³.
+    /// The share of the cell's far side in the blend.
     #[inline(always)]
     pub fn fade(self) -> f64 {
         let t = self.fraction();
-        t * t * t * (t * (t * 6.0 - 15.0) + 10.0)
+        t * t * t * (t * (t * FADE[0] + FADE[1]) + FADE[2])
     }
 
     /// The weights of the cell's near and far sides, multiplied by `strength`.
@@ -79,4 +84,21 @@ impl Coordinate {
 pub struct SideWeights<T> {
     pub value: T,
     pub slope: T,
+}
+
+/// How many of the first `voxels` to take together: at most `longest`, and all in one cell.
+#[inline(always)]
+pub fn run_length(voxels: Range<usize>, scale: f64, longest: usize) -> usize {
+    let cell = Coordinate::of_voxel(voxels.start, scale).cell;
+    let most = voxels.len().min(longest + 2);
+    let mut len = 1;
+    while len < most && Coordinate::of_voxel(voxels.start + len, scale).cell == cell {
+        len += 1;
+    }
+    // A run of one is slow, so leave two for the next.
+    if len == longest + 1 {
+        len.div_ceil(2)
+    } else {
+        len.min(longest)
+    }
 }

@@ -4,9 +4,12 @@ use std::ops::Range;
 
 use smallvec::{SmallVec, smallvec};
 
-use super::axis::{Coordinate, FREQUENCIES};
+use super::axis::{Coordinate, FREQUENCIES, run_length};
+use super::curve::{self, Expansion};
+use super::grid::Grid;
+use super::span::Weights;
 
-/// The most rows that are summed at once.
+/// The most rows that are summed at once from the spans.
 pub const MAX_RUN: usize = 10;
 
 /// An octave moving into another cell along y.
@@ -20,37 +23,34 @@ pub struct Crossing {
     pub start_in_parent: f32,
 }
 
-/// A few rows of voxels that lie in the same cell of every octave.
+/// Some rows of voxels that lie in the same cell of every octave.
 pub struct Run {
     /// The crossings made on reaching the first row, the coarsest octave first.
     pub crossings: Range<usize>,
     pub rows: usize,
+    pub method: Method,
 }
 
-/// One octave's `t`, `fade(t)` and `fade(t) * t` on one row.
-pub struct Weights {
-    pub t: f32,
-    pub fade: f32,
-    pub fade_t: f32,
-}
-
-impl Weights {
-    #[inline(always)]
-    fn at(y: Coordinate) -> Self {
-        Self {
-            t: y.fraction() as f32,
-            fade: y.fade() as f32,
-            fade_t: (y.fade() * y.fraction()) as f32,
-        }
-    }
+/// How the rows of a run are summed.
+pub enum Method {
+    /// From the spans, with the band's weights from this one on.
+    Spans { first_weight: usize },
+    /// From a curve of `len` rows, of which the first `skipped` lie above the band.
+    Curve {
+        first_expansion: usize,
+        skipped: usize,
+        len: usize,
+    },
 }
 
 pub struct Band {
     pub first_y: usize,
     pub runs: Vec<Run>,
     pub crossings: Vec<Crossing>,
-    /// For each run, and within it for each octave and row.
+    /// For each run of spans, and within it for each octave and row.
     pub weights: Vec<Weights>,
+    /// For each curve and octave.
+    pub expansions: Vec<Expansion>,
     /// For each octave, the whole y values that the rows lie between, in the order of use.
     pub lattice_rows: SmallVec<[SmallVec<[i64; 8]>; 4]>,
 }
@@ -67,12 +67,14 @@ impl Band {
     }
 
     #[inline(always)]
-    pub fn new(ys: Range<usize>, scale: f64, octaves: usize, longest_run: usize) -> Self {
+    pub fn new(grid: &Grid, ys: Range<usize>, longest_run: usize) -> Self {
+        let (scale, octaves) = (grid.scale[1], grid.octaves);
         let mut band = Self {
             first_y: ys.start,
             runs: Vec::with_capacity(ys.len()),
             crossings: Vec::with_capacity(ys.len() + octaves),
             weights: Vec::with_capacity(ys.len() * octaves),
+            expansions: Vec::new(),
             lattice_rows: smallvec![SmallVec::new(); octaves],
         };
         let mut previous_cell = None;
@@ -80,25 +82,36 @@ impl Band {
         while y < ys.end {
             let first = Coordinate::of_voxel(y, scale);
             let crossings = band.push_crossings(previous_cell.replace(first.cell), first.cell);
-            let most_rows = (longest_run + 2).min(ys.end - y);
-            let mut rows = 1;
-            while rows < most_rows && Coordinate::of_voxel(y + rows, scale).cell == first.cell {
-                rows += 1;
-            }
-            // A run of one row is slow, so leave two for the next.
-            rows = if rows == longest_run + 1 {
-                rows.div_ceil(2)
+            let (rows, method);
+            if let Some(curve) = curve::rows_around(y, grid.height, scale, octaves) {
+                rows = curve.end.min(ys.end) - y;
+                method = Method::Curve {
+                    first_expansion: band.expansions.len(),
+                    skipped: y - curve.start,
+                    len: curve.len(),
+                };
+                for octave in 0..octaves {
+                    band.expansions.push(Expansion::new(&curve, scale, octave));
+                }
             } else {
-                rows.min(longest_run)
-            };
-
-            for octave in 0..octaves {
-                band.weights.extend((y..y + rows).map(
-                    #[inline(always)]
-                    |y| Weights::at(Coordinate::of_voxel(y, scale).in_octave(octave)),
-                ));
+                // A curve may begin at the next multiple.
+                let end = ys.end.min((y + 1).next_multiple_of(curve::MAX_ROWS));
+                rows = run_length(y..end, scale, longest_run);
+                method = Method::Spans {
+                    first_weight: band.weights.len(),
+                };
+                for octave in 0..octaves {
+                    band.weights.extend((y..y + rows).map(
+                        #[inline(always)]
+                        |y| Weights::at(Coordinate::of_voxel(y, scale).in_octave(octave)),
+                    ));
+                }
             }
-            band.runs.push(Run { crossings, rows });
+            band.runs.push(Run {
+                crossings,
+                rows,
+                method,
+            });
             y += rows;
         }
         band

@@ -18,6 +18,9 @@ pub enum Orientation {
 pub struct Grid {
     pub orientation: Orientation,
     pub width: usize,
+    /// The rows and slices of the whole volume.
+    pub height: usize,
+    depth: usize,
     pub rows: Range<usize>,
     pub slices: Range<usize>,
     pub scale: [f64; 3],
@@ -34,6 +37,8 @@ impl Grid {
         let upright = Self {
             orientation: Orientation::Upright,
             width: width as usize,
+            height: height as usize,
+            depth: depth as usize,
             row_stride: width as usize,
             slice_stride: width as usize * ys.len(),
             rows: ys,
@@ -53,6 +58,8 @@ impl Grid {
         let [x, y, z] = self.scale;
         Self {
             orientation: Orientation::Transposed,
+            height: self.depth,
+            depth: self.height,
             rows: self.slices,
             slices: self.rows,
             scale: [x, z, y],

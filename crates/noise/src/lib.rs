@@ -15,17 +15,19 @@
 
 // On a regular grid the eight corners of a cell can be blended one axis at a time, and many voxels
 // reuse the result of each step. To follow a bake, read `jobs`, `tiling` and `tile`, and then the
-// three steps: `line` blends along x, `octave` along z, and `span` along y.
+// three steps: `line` blends along x, `octave` along z, and `span` or `curve` along y.
 
 mod axis;
 mod band;
 mod block;
+mod curve;
 mod grid;
 mod jobs;
 mod lattice;
 mod line;
 mod octave;
 mod pack;
+mod parts;
 mod simd_level;
 mod span;
 mod table;

@@ -5,7 +5,7 @@ use fearless_simd::prelude::*;
 use super::axis::{Coordinate, SideWeights};
 use super::block::{Block, MAX_LEN};
 use super::grid::Orientation;
-use super::lattice::{Axis, Hashes};
+use super::lattice::{Axis, Gradients, Hashes};
 use super::pack;
 
 /// One octave's view of a block's x coordinates: the near and far side of each voxel's cell.
@@ -81,24 +81,11 @@ impl<S: Simd, const V: usize> Column<S, V> {
         LineSeed { hashes, y }
     }
 
-    /// Blends the gradients at the lattice points on either side of each voxel, in the plane `z`.
+    /// Blends the gradients on either side of each voxel.
     #[inline(always)]
-    pub fn blend(
-        &self,
-        orientation: Orientation,
-        seed: &LineSeed<S>,
-        z: i64,
-        lines: &mut [Line<S>; V],
-    ) {
-        let [near, far] = seed.hashes;
-        let (near, far) = match orientation {
-            Orientation::Upright => (near.gradients(z), far.gradients(z)),
-            Orientation::Transposed => (
-                near.with_y(z).transposed_gradients(seed.y),
-                far.with_y(z).transposed_gradients(seed.y),
-            ),
-        };
+    pub fn lines(&self, [near, far]: [Gradients<S>; 2]) -> [Line<S>; V] {
         let [to_near, to_far] = &self.weights;
+        let mut lines = [Line::zero(to_near.value.0[0].token()); V];
         for (v, line) in lines.iter_mut().enumerate() {
             line.value = near.along(Axis::X, v).mul_add(
                 to_near.slope.0[v],
@@ -112,6 +99,22 @@ impl<S: Simd, const V: usize> Column<S, V> {
                 to_near.value.0[v],
                 far.along(Axis::Z, v) * to_far.value.0[v],
             );
+        }
+        lines
+    }
+}
+
+impl<S: Simd> LineSeed<S> {
+    /// The gradients at the lattice points on either side of each voxel, in the plane `z`.
+    #[inline(always)]
+    pub fn gradients(&self, orientation: Orientation, z: i64) -> [Gradients<S>; 2] {
+        let [near, far] = self.hashes;
+        match orientation {
+            Orientation::Upright => [near.gradients(z), far.gradients(z)],
+            Orientation::Transposed => [
+                near.with_y(z).transposed_gradients(self.y),
+                far.with_y(z).transposed_gradients(self.y),
+            ],
         }
     }
 }

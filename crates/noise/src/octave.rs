@@ -1,6 +1,7 @@
 //! The second step: blending along z, between two planes of lattice lines.
 
 use std::iter::zip;
+use std::ops::Range;
 
 use fearless_simd::prelude::*;
 use smallvec::SmallVec;
@@ -13,8 +14,10 @@ use super::line::{Column, Line, LineSeed};
 /// The byte value of zero noise, and also the number of levels to one unit of noise.
 pub const MID_LEVEL: f32 = 127.5;
 
-/// From this many cells a slice on, lines are too rarely used again to be worth storing.
-const SPARSE_SLICES: f64 = 1.5;
+/// From this many slices a slab on, making lines for each slab costs no more than storing them.
+const THICK_SLAB: usize = 5;
+/// The most slices that are baked together.
+pub const MAX_SLAB: usize = 10;
 
 /// One octave's noise where a slice meets a whole y, and its slope along y, in levels of a byte.
 #[derive(Clone, Copy)]
@@ -49,42 +52,47 @@ pub struct Octave<S: Simd, const V: usize> {
     index: usize,
     strength: f64,
     orientation: Orientation,
-    /// Whether lines are stored for later slices, or made as needed. The bytes are the same.
+    /// Whether lines are stored for later slabs, or made as needed. The bytes are the same.
     keeps_lines: bool,
     /// One for each block across the tile.
     columns: SmallVec<[Column<S, V>; 1]>,
     /// For each lattice row and block.
     seeds: Vec<LineSeed<S>>,
-    /// An even and an odd plane: a line for each seed if lines are kept, or else for one row of seeds.
+    /// An even and an odd plane, with a line for each seed. They are empty unless lines are kept.
     planes: [Vec<[Line<S>; V]>; 2],
     /// The z of those two planes.
     kept_planes: [Option<i64>; 2],
     cell_z: i64,
-    pub weights_z: [SideWeights<f32>; 2],
+    /// For each slice of the slab.
+    weights_z: SmallVec<[[SideWeights<f32>; 2]; MAX_SLAB]>,
 }
 
 impl<S: Simd, const V: usize> Octave<S, V> {
+    /// From this many cells a slice on, lines are too rarely used again to be worth storing. With
+    /// shuffles of 64 bytes they are cheaper to make.
+    const SPARSE_SLICES: f64 = if S::u8s::LEN == 64 { 1.0 } else { 1.5 };
     /// The most memory used for each lattice row and block.
     pub const BYTES_PER_EDGE: usize = size_of::<LineSeed<S>>() + 2 * V * size_of::<Line<S>>();
 
-    pub fn new(grid: &Grid, index: usize) -> Self {
+    pub fn new(grid: &Grid, index: usize, most_slices: usize) -> Self {
         let share = (1_u64 << index) as f64;
         let total = ((1_u64 << grid.octaves) - 1) as f64;
         let cells_per_slice = grid.scale[2].abs() * FREQUENCIES[index];
+        let has_thick_slabs =
+            most_slices >= THICK_SLAB && grid.scale[2].abs() * THICK_SLAB as f64 <= 1.0;
         Self {
             index,
             strength: f64::from(MID_LEVEL) * share / total / GRADIENT_GAIN,
             orientation: grid.orientation,
-            keeps_lines: grid.slices.len() > 1 && cells_per_slice < SPARSE_SLICES,
+            keeps_lines: grid.slices.len() > 1
+                && !has_thick_slabs
+                && cells_per_slice < Self::SPARSE_SLICES,
             columns: SmallVec::new(),
             seeds: Vec::new(),
             planes: Default::default(),
             kept_planes: [None; 2],
             cell_z: 0,
-            weights_z: [SideWeights {
-                value: 0.0,
-                slope: 0.0,
-            }; 2],
+            weights_z: SmallVec::new(),
         }
     }
 
@@ -108,62 +116,96 @@ impl<S: Simd, const V: usize> Octave<S, V> {
             }
         }
         self.kept_planes = [None; 2];
-        let lines = if self.keeps_lines {
-            edges
-        } else {
-            self.columns.len()
-        };
-        for plane in &mut self.planes {
-            plane.reserve_exact(lines.saturating_sub(plane.len()));
-            plane.resize(lines, [Line::zero(simd); V]);
+        if self.keeps_lines {
+            for plane in &mut self.planes {
+                plane.reserve_exact(edges.saturating_sub(plane.len()));
+                plane.resize(edges, [Line::zero(simd); V]);
+            }
         }
     }
 
+    /// Moves to a slab: some slices that lie in one cell.
     #[inline(always)]
-    pub fn set_slice(&mut self, simd: S, z: Coordinate) {
-        let z = z.in_octave(self.index);
-        self.cell_z = z.cell;
-        self.weights_z = z.weights(self.strength);
+    pub fn set_slab(&mut self, simd: S, slices: Range<usize>, scale: f64) {
+        self.weights_z.clear();
+        for z in slices {
+            let z = Coordinate::of_voxel(z, scale).in_octave(self.index);
+            self.cell_z = z.cell;
+            self.weights_z.push(z.weights(self.strength));
+        }
         if self.keeps_lines {
-            for plane in z.cell..z.cell + 2 {
+            for plane in self.cell_z..self.cell_z + 2 {
                 if self.kept_planes[parity(plane)].replace(plane) != Some(plane) {
-                    self.fill_plane(simd, plane, 0);
+                    self.fill_plane(simd, plane);
                 }
             }
         }
     }
 
-    /// The lines across the tile at one of the lattice rows, before and behind the current slice.
+    /// Calls `visit(strip, vector, edge)` for all the edges of `blocks` at one of the lattice rows.
+    ///
+    /// A strip is one block in one slice. They are numbered by block, and within it by slice, so
+    /// that each line is read or made once for the whole slab.
     #[inline(always)]
-    pub fn lines(
-        &mut self,
-        simd: S,
+    pub fn edges(
+        &self,
+        blocks: Range<usize>,
         lattice_row: usize,
-    ) -> impl Iterator<Item = (&[Line<S>; V], &[Line<S>; V])> {
-        let (blocks, near, far) = (self.columns.len(), self.cell_z, self.cell_z + 1);
-        let mut first = lattice_row * blocks;
-        if !self.keeps_lines {
-            self.fill_plane(simd, near, first);
-            self.fill_plane(simd, far, first);
-            first = 0;
+        mut visit: impl FnMut(usize, usize, Edge<S>),
+    ) {
+        let (near_z, far_z) = (self.cell_z, self.cell_z + 1);
+        let weights_z = self.weights_z.as_slice();
+        let first = lattice_row * self.columns.len() + blocks.start;
+        let seeds = first..first + blocks.len();
+        if self.keeps_lines {
+            let near = &self.planes[parity(near_z)][seeds.clone()];
+            let far = &self.planes[parity(far_z)][seeds];
+            for (block, (near, far)) in zip(near, far).enumerate() {
+                blend(near, far, weights_z, block, &mut visit);
+            }
+        } else {
+            let seeds = zip(&self.columns[blocks], &self.seeds[seeds]);
+            for (block, (column, seed)) in seeds.enumerate() {
+                let near = column.lines(seed.gradients(self.orientation, near_z));
+                let far = column.lines(seed.gradients(self.orientation, far_z));
+                blend(&near, &far, weights_z, block, &mut visit);
+            }
         }
-        let row = |z| &self.planes[parity(z)][first..][..blocks];
-        zip(row(near), row(far))
     }
 
     /// Not inlined, to leave the callers their registers. `vectorize` restores the instruction set.
     #[inline(never)]
-    fn fill_plane(&mut self, simd: S, z: i64, first_seed: usize) {
+    fn fill_plane(&mut self, simd: S, z: i64) {
         simd.vectorize(
             #[inline(always)]
             || {
-                let columns = self.columns.iter().cycle();
-                let seeds = zip(&self.seeds[first_seed..], columns);
+                let orientation = self.orientation;
+                let seeds = zip(&self.seeds, self.columns.iter().cycle());
                 for (lines, (seed, column)) in zip(&mut self.planes[parity(z)], seeds) {
-                    column.blend(self.orientation, seed, z, lines);
+                    *lines = column.lines(seed.gradients(orientation, z));
                 }
             },
         );
+    }
+}
+
+/// Blends one block's lines for each slice of a slab.
+#[inline(always)]
+fn blend<S: Simd, const V: usize>(
+    near: &[Line<S>; V],
+    far: &[Line<S>; V],
+    slices: &[[SideWeights<f32>; 2]],
+    block: usize,
+    visit: &mut impl FnMut(usize, usize, Edge<S>),
+) {
+    for (slice, &weights) in slices.iter().enumerate() {
+        for v in 0..V {
+            visit(
+                block * slices.len() + slice,
+                v,
+                Edge::between(&near[v], &far[v], weights),
+            );
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use std::iter::zip;
 
 use fearless_simd::prelude::*;
 
-use super::band::Weights;
+use super::axis::Coordinate;
 use super::block::Block;
 use super::octave::{Edge, MID_LEVEL};
 
@@ -14,10 +14,10 @@ use super::octave::{Edge, MID_LEVEL};
 /// coarser octaves. That leaves two multiply-adds an octave for each voxel.
 #[derive(Clone, Copy)]
 pub struct Span<S: Simd> {
-    a: S::f32s,
-    b: S::f32s,
-    c: S::f32s,
-    d: S::f32s,
+    pub a: S::f32s,
+    pub b: S::f32s,
+    pub c: S::f32s,
+    pub d: S::f32s,
     /// Kept to be the near edge of the next cell.
     pub far: Edge<S>,
 }
@@ -52,23 +52,44 @@ impl<S: Simd> Span<S> {
     }
 }
 
-/// The sum of all octaves in one block, on the `ROWS` rows of a run.
+/// One octave's `t`, `fade(t)` and `fade(t) * t` on one row.
+pub struct Weights {
+    pub t: f32,
+    pub fade: f32,
+    pub fade_t: f32,
+}
+
+impl Weights {
+    #[inline(always)]
+    pub fn at(y: Coordinate) -> Self {
+        Self {
+            t: y.fraction() as f32,
+            fade: y.fade() as f32,
+            fade_t: (y.fade() * y.fraction()) as f32,
+        }
+    }
+}
+
+/// The sum of all octaves in one block, on the `ROWS` rows of a run. `spans` has an octave's at
+/// every `octave_stride`.
 ///
 /// The sums stay in registers, and each coefficient is loaded once for all rows: loads, not
 /// arithmetic, would otherwise set the pace.
 #[inline(always)]
 pub fn sum<S: Simd, const V: usize, const ROWS: usize>(
     simd: S,
-    octaves: &[[Span<S>; V]],
+    spans: &[[Span<S>; V]],
+    octave_stride: usize,
     weights: &[[Weights; ROWS]],
 ) -> [Block<S, V>; ROWS] {
     let mut sums = [Block::zero(simd); ROWS];
-    for (v, finest) in octaves[0].iter().enumerate() {
+    for (v, finest) in spans[0].iter().enumerate() {
         for (sum, row) in zip(&mut sums, &weights[0]) {
             sum.0[v] = finest.b.mul_add(row.t, finest.a);
         }
     }
-    for (spans, rows) in zip(octaves, weights) {
+    for (octave, rows) in weights.iter().enumerate() {
+        let spans = &spans[octave * octave_stride];
         for (v, span) in spans.iter().enumerate() {
             for (sum, row) in zip(&mut sums, rows) {
                 sum.0[v] = span.c.mul_add(row.fade, sum.0[v]);

@@ -234,6 +234,33 @@ fn volumes_of_many_tiles_match_the_plain_version() {
 }
 
 #[test]
+fn cells_of_many_rows_match_the_plain_version() {
+    let mut rng = Rng::with_seed(6);
+    for width in [3, 16, 40, 48, 70] {
+        for scale_y in [0.0, 1e-9, 0.004, 1.0 / 64.0, -0.023, 0.031, 0.055] {
+            assert_matches_plain(&Volume {
+                size: [width, rng.u32(100..300), 2],
+                scale: [0.37, scale_y, 0.29],
+                octaves: rng.u32(2..=9),
+            });
+        }
+    }
+}
+
+#[test]
+fn thick_slabs_match_the_plain_version() {
+    for width in [9, 32, 50, 64, 150] {
+        for scale_z in [0.03, -0.11, 0.3] {
+            assert_matches_plain(&Volume {
+                size: [width, 33, 23],
+                scale: [0.21, 0.17, scale_z],
+                octaves: 2,
+            });
+        }
+    }
+}
+
+#[test]
 fn low_and_deep_volumes_match_the_plain_version() {
     for size in [[70, 2, 90], [5, 31, 63], [300, 1, 40]] {
         for scale in [[0.31, 0.17, 0.43], [0.6, 3.3, -0.21]] {
@@ -326,6 +353,8 @@ fn the_bytes_do_not_depend_on_the_threads_or_on_the_buffer() {
         [65_536, 3, 1],
     ];
     let mut volumes = shapes.map(|size| volume(size, 0.23, 3)).to_vec();
+    // Jobs cut these long cells in the middle.
+    volumes.extend(shapes.map(|size| volume(size, 0.013, 5)));
     volumes.extend((0..12).map(|_| random_volume(&mut rng, 400_000)));
     for volume in volumes {
         let expected = volume.bake().unwrap();
