@@ -72,7 +72,10 @@ const COMMANDS: &[(&str, [&str; 2])] = &[
     ("render -o a.png --supersample {}", ["2", "6"]),
     ("profile planet --registers=navi21{}", ["", ""]),
     ("profile --lines --size {}", ["640x360", "2024x1138"]),
-    ("debug --pixel 420,200 --size {}", ["640x360", "2024x1138"]),
+    (
+        "debug --pixel {}",
+        ["420,200 --size 640x360", "1328,632 --size 2024x1138"],
+    ),
     ("debug --nan --size {}", ["640x360", "2024x1138"]),
     ("export carrara --maps maps --size {}", ["324", "1024"]),
     (
