@@ -58,6 +58,7 @@ void main() {
         Point point = centre;
         point.position += position_steps * (0.25 * side);
         point.uv += uv_steps * (0.25 * side);
+        wrapped_discard = false;
         Material here = material(point);
         mean.base_color += 0.25 * clamp(here.base_color, 0.0, 1.0);
         mean.roughness += 0.25 * here.roughness;
@@ -66,7 +67,7 @@ void main() {
         mean.emission += 0.25 * here.emission;
         mean.occlusion += 0.25 * here.occlusion;
         mean.clear_coat += 0.25 * here.clear_coat;
-        mean.alpha += 0.25 * here.alpha;
+        mean.alpha += wrapped_discard ? 0.0 : 0.25 * here.alpha;
         rise += side * here.height;
     }
 
@@ -89,7 +90,8 @@ void main() {
     wrapped_main();
     Material look = default_material();
     look.base_color = widened(wrapped_color).rgb;
-    look.alpha = widened(wrapped_color).a;
+    // Only a hole is wholly clear, so the host can tell them apart for an opaque draw.
+    look.alpha = wrapped_discard ? 0.0 : max(widened(wrapped_color).a, 1.0 / 255.0);
     store(look, vec3(0.0, 0.0, 1.0));
 }
 

@@ -60,6 +60,17 @@ impl Maps {
         }
     }
 
+    /// Makes all opaque but what is wholly clear.
+    pub fn keep_only_holes(&mut self) {
+        for Texel {
+            base_color: [.., alpha],
+            ..
+        } in &mut self.texels
+        {
+            *alpha = if *alpha == 0 { 0 } else { u8::MAX };
+        }
+    }
+
     pub(super) fn copy(&mut self, from: usize, to: usize) {
         self.texels[to] = self.texels[from];
         if !self.emission.is_empty() {

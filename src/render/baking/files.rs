@@ -1,6 +1,7 @@
 //! What can be made of a view, and writing it.
 
 use std::fs;
+use std::io::Read;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
@@ -28,6 +29,10 @@ const SMALLEST_SHARE: u32 = 256;
 
 /// Beside the maps of a mesh that had to be unwrapped.
 const MODEL_FILE: &str = "model.glb";
+
+/// What a GLB of ours has within its first bytes.
+const OWN_MARK: &[u8] = br#""generator":"vkmarble""#;
+const START_BYTES: u64 = 256;
 
 /// What to make of a view.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -196,11 +201,7 @@ impl<'a> Export<'a> {
         };
         let program = self.baker.bake_program(draw, Unfolding::Mesh)?;
         let is_unwrapped = self.lay_out(&mut surface, self.size)?;
-        let model = is_unwrapped.then(|| {
-            self.outputs
-                .claim(&folder.join(MODEL_FILE), &[FileKind::Glb])
-        });
-        let model = model.transpose()?;
+        let model = is_unwrapped.then(|| self.claim_model(folder)).transpose()?;
         let maps = self.baker.bake(&program, &surface, self.size)?;
         self.write_maps(&maps, folder, self.model.placement.radius)?;
         if let Some(output) = model {
@@ -208,6 +209,24 @@ impl<'a> Export<'a> {
             self.write_model(&output)?;
         }
         Ok(())
+    }
+
+    /// The user did not name this file, so it may take the place only of an earlier export.
+    fn claim_model(&mut self, folder: &Path) -> Result<Output> {
+        let path = folder.join(MODEL_FILE);
+        let output = self.outputs.claim(&path, &[FileKind::Glb])?;
+        let mut start = Vec::new();
+        if let Ok(file) = fs::File::open(&path) {
+            file.take(START_BYTES).read_to_end(&mut start)?;
+            ensure!(
+                memchr::memmem::find(&start, OWN_MARK).is_some(),
+                WrongChoice(format!(
+                    "the unwrapped model would replace {}, which another program made: name another folder",
+                    path.display()
+                ))
+            );
+        }
+        Ok(output)
     }
 
     /// Says whether it took new UVs.

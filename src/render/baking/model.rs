@@ -60,10 +60,10 @@ impl<'a> Model<'a> {
         self.document.materials.push(Material {
             name: name.into(),
             wrap: if is_ring { Wrap::Repeat } else { Wrap::Clamp },
-            alpha_mode: if draw.blend == Blend::Opaque {
-                AlphaMode::Opaque
-            } else {
-                AlphaMode::Blend
+            alpha_mode: match draw.blend {
+                Blend::Opaque if draw.shaders[1].interface.can_discard => AlphaMode::Mask,
+                Blend::Opaque => AlphaMode::Opaque,
+                Blend::Alpha | Blend::Add => AlphaMode::Blend,
             },
             double_sided: surface.is_two_sided || draw.cull != Cull::Back,
             unlit: draw.material() == MaterialFunction::Absent,

@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 use glam::{Vec2, Vec3, Vec4};
+use vkmarble_glsl::MaterialFunction;
 
 use super::baker::{Baker, Copies, Program};
 use super::capture::moved;
@@ -10,7 +11,7 @@ use crate::export::{Maps, overlap};
 use crate::gpu::Topology;
 use crate::mesh::{Mesh, Split, Treatment, UvFault, Vertex};
 use crate::render::build::{Detail, Details, mesh_of, place};
-use crate::scene::{Draw, Unfolding};
+use crate::scene::{Blend, Draw, Unfolding};
 use crate::texels::{Format, TexelFormat};
 
 /// Each is a node, and editors labour long before this many.
@@ -193,6 +194,12 @@ impl<'a> Baker<'a> {
             );
         })?;
         maps.pad();
+        // On screen, an opaque draw's alpha counts for nothing.
+        if program.draw.blend == Blend::Opaque
+            && program.draw.material() == MaterialFunction::Absent
+        {
+            maps.keep_only_holes();
+        }
         Ok(maps)
     }
 }

@@ -168,6 +168,38 @@ fn half_size(map: &Rgba32FImage) -> Rgba32FImage {
 }
 
 #[test]
+fn the_unwrapped_model_replaces_an_earlier_export_and_no_other_file() {
+    let sandbox = with_material("");
+    sandbox.write("brick.obj", BRICK);
+    let export = "export m.frag --mesh brick.obj --maps maps --size 64";
+    sandbox.validate(export);
+    sandbox.validate(export);
+    sandbox.write("maps/model.glb", "a week of sculpting");
+    sandbox.run(export).failed(2, "which another program made");
+    assert_eq!(sandbox.text("maps/model.glb"), "a week of sculpting");
+}
+
+#[test]
+fn what_a_shader_discards_is_a_hole() {
+    let sandbox = Sandbox::new();
+    let cut = "if (POSITION.x < 0.0) discard;";
+    let main = format!(
+        "layout(location = 0) in vec3 at;\nvoid main() {{ {cut} gl_FragColor = vec4(1, 0, 0, 0); }}"
+    );
+    for shader in [
+        main.replace("POSITION", "at"),
+        material("", &cut.replace("POSITION", "point.position")),
+    ] {
+        sandbox.write("m.frag", shader);
+        let glb = sandbox.export_glb("m.frag --mesh plane --size 16");
+        let material = glb.material(glb.objects()[0]);
+        assert_eq!(material["alphaMode"], "MASK");
+        let map = glb.texture(&material["pbrMetallicRoughness"]["baseColorTexture"]);
+        assert_eq!([map[(7, 3)][3], map[(8, 3)][3]], [0.0, 1.0]);
+    }
+}
+
+#[test]
 fn a_texel_is_the_mean_of_its_samples_in_linear_light() {
     // Two stripes a texel.
     let sandbox = with_material("it.base_color = vec3(step(0.5, fract(32.0 * point.uv.x)));");

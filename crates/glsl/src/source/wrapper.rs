@@ -15,6 +15,9 @@ use crate::Stage;
 const WRAPPED_MAIN: &str = "wrapped_main";
 const WRAPPED_COLOR: &str = "wrapped_color";
 
+/// If a wrapper uses this `bool`, the shader's `discard` sets it, and ends nothing.
+const WRAPPED_DISCARD: &str = "wrapped_discard";
+
 /// A wrapper's images and parameters start with this, and keep their names.
 const PUBLIC_PREFIX: &str = "studio_";
 
@@ -38,6 +41,18 @@ pub fn wrap(user: &[Token], wrapper: &[Token], stage: Stage) -> Vec<Token> {
     for main in all.iter_mut().filter(|token| token.is("main")) {
         main.text = prefixed(WRAPPED_MAIN).into();
     }
+    if let Some(flag) = wrapper.iter().find(|token| token.is(WRAPPED_DISCARD)) {
+        let name = prefixed(WRAPPED_DISCARD);
+        let flagged = all.into_iter().flat_map(|token| match token.is("discard") {
+            true => token.code(&format!("{name} = true")),
+            false => vec![token],
+        });
+        all = flag
+            .code(&format!("bool {name} = false;"))
+            .into_iter()
+            .chain(flagged)
+            .collect();
+    }
     let mut wrapper = wrapper.to_vec();
     if let (Some(own), Some(other)) = (frame_block(&all), frame_block(&wrapper)) {
         // They share one. Either may have declared only the start of the host's block.
@@ -48,8 +63,8 @@ pub fn wrap(user: &[Token], wrapper: &[Token], stage: Stage) -> Vec<Token> {
     }
     prefix_globals(&mut wrapper, |name| name.starts_with(PUBLIC_PREFIX));
     for token in &mut wrapper {
-        if token.is(WRAPPED_MAIN) {
-            token.text = prefixed(WRAPPED_MAIN).into();
+        if token.is(WRAPPED_MAIN) || token.is(WRAPPED_DISCARD) {
+            token.text = prefixed(&token.text).into();
         } else if let Some(color) = color.as_ref().filter(|_| token.is(WRAPPED_COLOR)) {
             token.text = color.text.clone();
         }
