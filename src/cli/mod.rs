@@ -94,7 +94,7 @@ Examples:
   vkmarble bake -o noise.raw
   vkmarble bake --size 128x64x32 --scale 0.45 --octaves 6 -o noise.ktx2")]
     Bake(bake::Arguments),
-    /// Write one of a scene's images, meshes or instance lists to a file
+    /// Write a view as a textured model, a material's maps, or one of a scene's images, meshes or lists
     #[command(after_help = "\
 Examples:
   vkmarble export planet level --set site=40,110 -o level.r16

@@ -88,7 +88,10 @@ impl Findings {
             ("instances", scene.instances.keys().cloned().collect()),
             ("draws", draws.map(|draw| draw.name.clone()).collect()),
         ];
-        let plain = "a fragment shader, in the default scene";
+        let plain = match scene.source.is_built_in_material() {
+            true => "a built-in material",
+            false => "a fragment shader, in the default scene",
+        };
         let read_as = scene.dialect.unwrap_or(plain).to_owned();
         let parameters = scene.parameters.iter().cloned();
         Ok(Self {
