@@ -90,7 +90,7 @@ fn studio() {
             saves.push(time_to_change(&window, || sandbox.write(&file, tinted)));
             window.program.hear("reloaded");
         }
-        window.quit();
+        drop(window);
 
         let turning = |frames: u32| {
             let mut command =

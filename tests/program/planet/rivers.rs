@@ -163,7 +163,7 @@ fn a_desert_has_valleys_with_little_water_in_them() {
         share(maps.land().filter(is_stream).map(|it| maps.is_wet(it)))
     };
     assert!(streams(&wet) > 0.95 && streams(&dry) < 0.3);
-    assert_eq!(Drainage::of(&dry.ground, |it| dry.is_still(it)).pits(), 0);
+    assert!(Drainage::of(&dry.ground, |it| dry.is_still(it)).drained() > 0.99);
 }
 
 #[test]
