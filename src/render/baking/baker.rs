@@ -6,18 +6,15 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use vkmarble_glsl::Shader;
 
-use crate::gpu::{
-    self, Buffer, Commands, GraphicsSpec, Image, ImageUse, Label, Pipeline, Resource, Topology,
-};
+use crate::gpu::{self, Buffer, GraphicsSpec, Pipeline, Topology};
 use crate::mesh::Mesh;
-use crate::render::build::{BuildRequest, Builder, Cancelled, Detail, Targets, spec_of, upload};
+use crate::render::build::{BuildRequest, Builder, Cancelled, Detail, spec_of, upload};
 use crate::render::pass::{
-    BoundPass, GpuDraw, GpuPass, GpuWork, Output, PassInputs, Pipelines, Quality, Resources,
-    Scratch, Shapes,
+    GpuDraw, OneOff, PassInputs, Pipelines, Quality, Resources, Shapes, Targets,
 };
-use crate::render::readback::{self, Download};
-use crate::scene::{Draw, Loader, Round, names_used_by};
-use crate::texels::{Format, ImageDesc};
+use crate::render::readback::Download;
+use crate::scene::{Draw, Loader, names_used_by};
+use crate::texels::Format;
 
 /// Rows are drawn this many texels at a time, so that no draw is long and no image is large.
 const BAND_TEXELS: u32 = 1 << 20;
@@ -37,7 +34,7 @@ pub struct Baker<'a> {
 pub struct Program {
     /// With those shaders.
     pub draw: Draw,
-    formats: [Format; 2],
+    targets: Targets,
     pipeline: Arc<Pipeline>,
 }
 
@@ -70,12 +67,7 @@ impl Baker<'_> {
         }
         let mut draw = draw.clone();
         draw.shaders = shaders;
-        let targets = Targets {
-            colors: formats.into_iter().collect(),
-            has_depth: false,
-            samples: 1,
-            is_transparent: false,
-        };
+        let targets = Targets::for_data(&formats, false);
         let spec = GraphicsSpec {
             topology,
             cull: gpu::Cull::None,
@@ -89,7 +81,7 @@ impl Baker<'_> {
         let pipeline = Pipeline::graphics(&self.builder.gpu.device, &name, shaders, &spec)?;
         Ok(Program {
             draw,
-            formats,
+            targets,
             pipeline,
         })
     }
@@ -107,19 +99,6 @@ impl Baker<'_> {
         let (gpu, BuildRequest { scene, choices, .. }) = (&self.builder.gpu, *self.request);
         let name = format!("export {}", program.draw.name);
         let rows = (BAND_TEXELS / size[0]).clamp(1, size[1]);
-        let mut resources = self.resources.clone();
-        let (mut outputs, mut targets) = (Vec::new(), Vec::new());
-        for (index, format) in program.formats.into_iter().enumerate() {
-            let desc = ImageDesc::flat([size[0], rows], format);
-            let target = Image::new(&gpu.device, &name, desc, ImageUse::Picture)?;
-            let name = format!("<export {index}>");
-            resources.insert(name.clone(), Resource::Image(target.clone()));
-            targets.push(target);
-            outputs.push(Output {
-                name,
-                ..Output::picture(format)
-            });
-        }
         let draw = GpuDraw {
             draw: program.draw.clone(),
             label: None,
@@ -129,26 +108,10 @@ impl Baker<'_> {
                 instances: copies.instances.clone(),
             },
         };
-        let pass = Arc::new(GpuPass {
-            label: Label::new(&name),
-            place: program.draw.place.clone(),
-            outputs,
-            work: GpuWork::Draws {
-                draws: vec![draw],
-                samples: 1,
-                needs_depth: false,
-                background: [0.0; 4],
-            },
-        });
-        let bound = BoundPass::new(
-            &gpu.device,
-            &pass,
-            &resources,
-            &mut Scratch::new(&gpu.device),
-        )?;
-        let mut commands = Commands::new(&gpu.device, &name)?;
+        let (targets, band) = (program.targets.clone(), [size[0], rows]);
+        let mut pass = OneOff::new(gpu, &name, vec![draw], targets, band, &self.resources)?;
         let vertices = 3 * mesh.triangles.len() * copies.range.len();
-        let limit = gpu.limit(SAMPLES * bound.texel_count + vertices);
+        let limit = gpu.limit(SAMPLES * (size[0] * rows) as usize + vertices);
         let values = scene.values(choices);
         for first_row in (0..size[1]).step_by(rows as usize) {
             ensure!(!(self.request.is_cancelled)(), Cancelled);
@@ -164,15 +127,10 @@ impl Baker<'_> {
                 quality: Quality::Full,
                 pixel: Some([0, first_row]),
             };
-            let drawn = commands.run(&pass.label, limit, |recording| {
-                bound.record(recording, &inputs, Round::ONLY, bound.parts());
-                Ok(())
-            });
-            drawn.with_context(|| {
+            pass.draw(&inputs, limit).with_context(|| {
                 format!("cannot bake {}", program.draw.shaders[1].path.display())
             })?;
-            let read = |index: usize| readback::image(gpu, &targets[index], 0..1);
-            take([read(0)?, read(1)?]);
+            take([pass.read(0)?, pass.read(1)?]);
         }
         Ok(())
     }

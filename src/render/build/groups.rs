@@ -8,17 +8,17 @@ use vkmarble_glsl::{Diagnostic, Diagnostics};
 use super::jitter::{is_jittered, jittered};
 use super::keeping::Keeper;
 use super::meshes::MeshBuilder;
-use super::pipelines::{PipelineBuilder, Targets};
+use super::pipelines::PipelineBuilder;
 use super::plan::Plan;
 use super::request::BuildRequest;
 use crate::gpu::{Device, Label};
 use crate::profile::Cost;
 use crate::render::context::Gpu;
 use crate::render::pass::{
-    GpuDraw, GpuGroup, GpuPass, GpuWork, Output, Resources, Storage, workgroups,
+    GpuDraw, GpuGroup, GpuPass, GpuWork, Output, Resources, Storage, Targets, workgroups,
 };
 use crate::scene::{Cadence, Group, Pass, Recipe, Repeat, Scene, Work};
-use crate::texels::{Format, srgb_to_linear};
+use crate::texels::srgb_to_linear;
 
 pub struct GroupBuilder {
     device: Arc<Device>,
@@ -70,9 +70,7 @@ impl GroupBuilder {
                         &mut context.costs,
                     )?,
                 },
-                Work::Draws(_) => {
-                    self.draws(group, pass, &outputs, context, keeper.as_deref_mut())?
-                }
+                Work::Draws(_) => self.draws(group, pass, context, keeper.as_deref_mut())?,
                 Work::Upload => match context.plan.image(&pass.writes[0]).recipe {
                     Recipe::Input(input) => GpuWork::Upload(input),
                     _ => unreachable!("the host's other images are bakes"),
@@ -115,12 +113,10 @@ impl GroupBuilder {
         &mut self,
         group: &Group,
         pass: &'a Pass,
-        outputs: &[Output],
         context: &mut BuildContext<'a>,
         mut keeper: Option<&mut Keeper>,
     ) -> Result<GpuWork> {
         let BuildContext { plan, request, .. } = *context;
-        let has_depth_image = outputs.iter().any(|it| it.format() == Some(Format::Depth));
         let mut targets = Targets::of(plan, pass, plan.picture);
         let is_jittered = plan.picture.supersample > 1 && is_jittered(plan.scene, group, pass);
         if is_jittered {
@@ -161,8 +157,7 @@ impl GroupBuilder {
         let is_clear = plan.picture.is_transparent || !pass.writes.is_empty();
         Ok(GpuWork::Draws {
             draws,
-            samples: targets.samples,
-            needs_depth: targets.has_depth && !has_depth_image,
+            targets,
             background: if is_clear { [0.0; 4] } else { [r, g, b, 1.0] },
         })
     }

@@ -19,7 +19,7 @@ mod uploads;
 pub use builder::Builder;
 pub use details::{Detail, Details};
 pub use meshes::{instances_of, mesh_of, place, upload};
-pub use pipelines::{Targets, spec_of};
+pub use pipelines::spec_of;
 pub use plan::PictureSpec;
 pub use request::{BuildRequest, Cancelled};
 pub use statistics::pipeline_statistics;

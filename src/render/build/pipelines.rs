@@ -10,22 +10,12 @@ use vkmarble_glsl::{Diagnostic, Diagnostics, Scalar, VERTEX_INPUTS};
 use super::cache::{Cache, Key};
 use super::details::Detail;
 use super::plan::{PictureSpec, Plan};
-use crate::gpu::{self, Attribute, Device, GraphicsSpec, MAX_COLORS, Pipeline, Stream};
+use crate::gpu::{self, Attribute, Device, GraphicsSpec, Pipeline, Stream};
 use crate::mesh::{Instance, Vertex};
 use crate::profile::{Cost, CostKind};
-use crate::render::pass::{Output, Pipelines};
+use crate::render::pass::{Output, Pipelines, Targets};
 use crate::scene::{Blend, Cull, Dispatch, Draw, Pass, Scene};
 use crate::texels::Format;
-
-/// What a pass draws into.
-#[derive(Clone)]
-pub struct Targets {
-    pub colors: ArrayVec<Format, MAX_COLORS>,
-    pub has_depth: bool,
-    pub samples: u32,
-    /// Colours are to be multiplied by their alpha.
-    pub is_transparent: bool,
-}
 
 /// Makes pipelines, and keeps the last of each name.
 pub struct PipelineBuilder {

@@ -5,12 +5,13 @@ use std::sync::Arc;
 use anyhow::Result;
 use vkmarble_glsl::Shader;
 
-use super::pipelines::{PipelineBuilder, Targets};
+use super::pipelines::PipelineBuilder;
 use super::plan::{PictureSpec, Plan};
 use super::request::BuildRequest;
 use crate::gpu::Pipeline;
 use crate::profile::PipelineStatistics;
 use crate::render::context::Gpu;
+use crate::render::pass::Targets;
 use crate::scene::Work;
 
 /// Of every draw and compute pass that the view needs, bakes too. Nothing is run, so `gpu` may have

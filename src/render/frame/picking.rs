@@ -2,24 +2,16 @@
 //!
 //! The draw's own vertex shader runs, so this is right for a displaced or projected mesh too.
 
-use std::sync::Arc;
-
 use anyhow::Result;
 use vkmarble_glsl::Stage;
 
 use super::renderer::FrameInputs;
-use crate::gpu::{Commands, Image, ImageUse, Label, Pipeline, Resource};
-use crate::render::build::{Targets, spec_of};
+use crate::gpu::Pipeline;
+use crate::render::build::spec_of;
 use crate::render::context::Gpu;
-use crate::render::pass::{
-    BoundPass, GpuDraw, GpuPass, GpuWork, Output, PICTURE, PassInputs, Pipelines, Resources,
-    Scratch, Snapshot,
-};
-use crate::render::readback;
-use crate::scene::{Blend, Extent, Literal, Loader, Round};
-use crate::texels::{Format, ImageDesc, TexelFormat};
-
-const POINT: Format = Format::Linear(TexelFormat::Rgba32f);
+use crate::render::pass::{GpuDraw, OneOff, PassInputs, Pipelines, Resources, Snapshot, Targets};
+use crate::scene::{Blend, Extent, Literal, Loader};
+use crate::texels::{Format, TexelFormat};
 
 /// The value of each `@pick` parameter whose surface covers `pixel`. It moves no state.
 pub fn pick(
@@ -56,35 +48,19 @@ pub fn pick(
     Ok(picked)
 }
 
+fn targets() -> Targets {
+    Targets::for_data(&[Format::Linear(TexelFormat::Rgba32f)], true)
+}
+
 fn point_at(
     gpu: &Gpu,
     inputs: &PassInputs,
     draws: Vec<GpuDraw>,
     resources: &Resources,
 ) -> Result<Option<[f32; 3]>> {
-    let desc = ImageDesc::flat([1, 1], POINT);
-    let target = Image::new(&gpu.device, "pick", desc, ImageUse::Picture)?;
-    let mut resources = resources.clone();
-    resources.insert(PICTURE.into(), Resource::Image(target.clone()));
-    let pass = Arc::new(GpuPass {
-        label: Label::new("pick"),
-        place: draws[0].draw.place.clone(),
-        outputs: vec![Output::picture(POINT)],
-        work: GpuWork::Draws {
-            draws,
-            samples: 1,
-            needs_depth: true,
-            background: [0.0; 4],
-        },
-    });
-    let scratch = &mut Scratch::new(&gpu.device);
-    let bound = BoundPass::new(&gpu.device, &pass, &resources, scratch)?;
-    Commands::new(&gpu.device, "pick")?.run(&pass.label, gpu.timeout, |recording| {
-        bound.record(recording, inputs, Round::ONLY, bound.parts());
-        Ok(())
-    })?;
-    let texel = readback::image(gpu, &target, 0..1)?;
-    let [x, y, z, coverage]: [f32; 4] = bytemuck::pod_read_unaligned(texel.bytes());
+    let mut pass = OneOff::new(gpu, "pick", draws, targets(), [1, 1], resources)?;
+    pass.draw(inputs, gpu.timeout)?;
+    let [x, y, z, coverage]: [f32; 4] = bytemuck::pod_read_unaligned(pass.read(0)?.bytes());
     Ok(Some([x, y, z]).filter(|point| coverage > 0.0 && point.iter().all(|c| c.is_finite())))
 }
 
@@ -97,14 +73,8 @@ fn as_positions(gpu: &Gpu, draw: &GpuDraw) -> Result<GpuDraw> {
             let vertex = &draw.draw.shaders[0];
             let fragment = Loader::embedded_shader("overlay/pick.frag", Stage::Fragment)?;
             vkmarble_glsl::link(vertex, &fragment)?;
-            let targets = Targets {
-                colors: [POINT].into_iter().collect(),
-                has_depth: true,
-                samples: 1,
-                is_transparent: false,
-            };
             let name = format!("pick {}", draw.draw.name);
-            let spec = spec_of(&draw.draw, &targets);
+            let spec = spec_of(&draw.draw, &targets());
             let made = Pipeline::graphics(&gpu.device, &name, [vertex, &fragment], &spec)?;
             cached.get_or_init(|| made)
         }

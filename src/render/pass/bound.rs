@@ -333,9 +333,8 @@ fn attachments(
     let mut attachments = Vec::new();
     let &GpuWork::Draws {
         ref draws,
-        needs_depth,
+        ref targets,
         background,
-        ..
     } = work
     else {
         return Ok(attachments);
@@ -354,7 +353,8 @@ fn attachments(
             takes_srgb: draws.iter().any(|draw| draw.pipelines.writes_srgb),
         });
     }
-    if needs_depth {
+    let is_depth = |it: &Attachment| it.image.desc.format == Format::Depth;
+    if targets.has_depth && !attachments.iter().any(is_depth) {
         let desc = ImageDesc::flat(attachments[0].image.size(), Format::Depth);
         attachments.push(Attachment {
             image: scratch.get(desc, samples, 0)?,

@@ -3,11 +3,12 @@
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
+use arrayvec::ArrayVec;
 use indexmap::IndexSet;
 use vkmarble_glsl::{Diagnostic, Diagnostics, Place, Shader};
 
 use super::storage::{Output, Resources};
-use crate::gpu::{Buffer, Device, Image, Label, Pipeline};
+use crate::gpu::{Buffer, Device, Image, Label, MAX_COLORS, Pipeline};
 use crate::profile::Cost;
 use crate::scene::{
     Cadence, Camera, CameraChoices, Choices, Dispatch, Draw, HeightMap, Input, Repeat, Scene,
@@ -86,12 +87,20 @@ pub enum GpuWork {
     },
     Draws {
         draws: Vec<GpuDraw>,
-        samples: u32,
-        /// The draws hide each other, and none of the outputs is a depth image.
-        needs_depth: bool,
+        targets: Targets,
         /// Linear.
         background: [f32; 4],
     },
+}
+
+/// What a pass draws into.
+#[derive(Clone)]
+pub struct Targets {
+    pub colors: ArrayVec<Format, MAX_COLORS>,
+    pub has_depth: bool,
+    pub samples: u32,
+    /// Colours are to be multiplied by their alpha.
+    pub is_transparent: bool,
 }
 
 pub struct GpuDraw {
@@ -200,11 +209,16 @@ impl GpuPass {
         Diagnostic::error(&self.place, format!("{error:#}")).into()
     }
 
-    pub fn samples(&self) -> u32 {
-        match self.work {
-            GpuWork::Upload(_) | GpuWork::Dispatch { .. } => 1,
-            GpuWork::Draws { samples, .. } => samples,
+    /// `None` unless it draws.
+    pub fn targets(&self) -> Option<&Targets> {
+        match &self.work {
+            GpuWork::Upload(_) | GpuWork::Dispatch { .. } => None,
+            GpuWork::Draws { targets, .. } => Some(targets),
         }
+    }
+
+    pub fn samples(&self) -> u32 {
+        self.targets().map_or(1, |targets| targets.samples)
     }
 
     pub fn draws(&self) -> &[GpuDraw] {

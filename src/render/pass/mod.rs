@@ -3,13 +3,15 @@
 mod bound;
 mod budget;
 mod gpu_scene;
+mod one_off;
 mod scratch;
 mod storage;
 
 pub use bound::{BoundPass, PassInputs, Quality, workgroups};
 pub use budget::check_budget;
 pub use gpu_scene::{
-    Geometry, GpuDraw, GpuGroup, GpuPass, GpuScene, GpuWork, Pipelines, Shapes, Snapshot,
+    Geometry, GpuDraw, GpuGroup, GpuPass, GpuScene, GpuWork, Pipelines, Shapes, Snapshot, Targets,
 };
+pub use one_off::OneOff;
 pub use scratch::Scratch;
 pub use storage::{Output, PICTURE, Resources, Storage};

@@ -11,14 +11,13 @@ use vkmarble_glsl::{Diagnostics, Shader, Stage};
 
 use super::capture::{Capture, Run, Subject};
 use crate::gpu::{self, Buffer, BufferUse, Commands, Label, Occlusion, Pipeline, Rect, Resource};
-use crate::render::build::{Targets, spec_of};
+use crate::render::build::spec_of;
 use crate::render::context::Gpu;
 use crate::render::pass::{
     BoundPass, GpuDraw, GpuPass, GpuWork, Output, Pipelines, Resources, Scratch, Shapes,
 };
 use crate::render::readback;
 use crate::scene::{Round, hash_of};
-use crate::texels::Format;
 
 /// Probes and pipelines that are kept for the next request.
 const REMEMBERED: usize = 32;
@@ -251,16 +250,14 @@ impl Debugger {
             }
             GpuWork::Draws {
                 ref draws,
-                samples,
-                needs_depth,
+                ref targets,
                 background,
             } => {
                 let parts = draws[replay.subject.draw].shapes.parts.iter().enumerate();
                 let parts = parts.filter(|(_, (_, instances))| !instances.is_empty());
                 let work = |(part, _)| GpuWork::Draws {
                     draws: arrange(replay, &pipeline, part),
-                    samples,
-                    needs_depth,
+                    targets: targets.clone(),
                     background,
                 };
                 Ok(parts.map(work).map(with_work).collect())
@@ -271,11 +268,13 @@ impl Debugger {
     fn pipeline(&mut self, replay: Replay) -> Result<Arc<Pipeline>> {
         let (subject, probed) = (replay.subject, &**replay.probe.shader());
         let (device, name) = (&self.gpu.device, format!("probe of {}", subject.name()));
-        let Some(GpuDraw { draw, .. }) = subject.gpu_draw() else {
+        let Some((GpuDraw { draw, .. }, targets)) =
+            subject.gpu_draw().zip(subject.run.pass.targets())
+        else {
             let make = || Pipeline::compute(device, &name, probed);
             return recall(&mut self.pipelines, hash_of(&probed.spirv), make);
         };
-        let mut spec = spec_of(draw, &targets_of(subject.run));
+        let mut spec = spec_of(draw, targets);
         if replay.placing == Placing::Overlaid {
             spec.blend = gpu::Blend::Keep;
         }
@@ -317,27 +316,6 @@ fn recall<K: PartialEq, T: Clone>(
     Ok(thing)
 }
 
-fn targets_of(run: &Run) -> Targets {
-    let pass = &run.pass;
-    let attached = pass.outputs.iter().filter(|it| !it.is_stored_into());
-    let formats = attached.filter_map(Output::format);
-    let (depths, colors): (Vec<_>, Vec<_>) = formats.partition(|&it| it == Format::Depth);
-    let (needs_depth, is_clear) = match pass.work {
-        GpuWork::Draws {
-            needs_depth,
-            background,
-            ..
-        } => (needs_depth, background[3] == 0.0),
-        GpuWork::Dispatch { .. } | GpuWork::Upload(_) => (false, false),
-    };
-    Targets {
-        colors: colors.into_iter().collect(),
-        has_depth: needs_depth || !depths.is_empty(),
-        samples: pass.samples(),
-        is_transparent: is_clear && run.image().is_none(),
-    }
-}
-
 /// The pass's draws, with `pipeline` for one part of the subject.
 fn arrange(replay: Replay, pipeline: &Arc<Pipeline>, part: usize) -> Vec<GpuDraw> {
     let Subject { run, draw, .. } = replay.subject;
@@ -361,6 +339,7 @@ fn arrange(replay: Replay, pipeline: &Arc<Pipeline>, part: usize) -> Vec<GpuDraw
     };
     // Stores must not happen twice, and with no depth nothing is hidden.
     let has_stores = run.pass.outputs.iter().any(Output::is_stored_into);
+    let has_depth = run.pass.targets().is_some_and(|it| it.has_depth);
     let (mut draws, after) = match replay.placing {
         Placing::InPlace if !has_stores => {
             let (mut before, mut after) = (whole(&all[..draw]), whole(&all[draw + 1..]));
@@ -368,7 +347,7 @@ fn arrange(replay: Replay, pipeline: &Arc<Pipeline>, part: usize) -> Vec<GpuDraw
             after.insert(0, some(real, part + 1..real.shapes.parts.len()));
             (before, after)
         }
-        Placing::Overlaid if !has_stores && targets_of(run).has_depth => (whole(all), Vec::new()),
+        Placing::Overlaid if !has_stores && has_depth => (whole(all), Vec::new()),
         _ => (Vec::new(), Vec::new()),
     };
     draws.push(probed);
