@@ -13,6 +13,7 @@ use anyhow::{Result, ensure};
 use half::f16;
 use rayon::prelude::*;
 pub use vkmarble_glsl::{Scalar, Shape, TexelFormat};
+pub use vkmarble_mesh::{linear_to_srgb, srgb_to_linear};
 
 /// The longest side of an image.
 pub const MAX_SIDE: u32 = 16_384;
@@ -387,24 +388,6 @@ impl Texels {
                 .for_each(|texel| texel.swap(0, 2));
         }
         self.bytes
-    }
-}
-
-/// The transfer function of IEC 61966-2-1.
-pub fn srgb_to_linear(srgb: f32) -> f32 {
-    if srgb <= 0.04045 {
-        srgb / 12.92
-    } else {
-        ((srgb + 0.055) / 1.055).powf(2.4)
-    }
-}
-
-/// The reverse of [`srgb_to_linear`].
-pub fn linear_to_srgb(linear: f32) -> f32 {
-    if linear <= 0.003_130_8 {
-        linear * 12.92
-    } else {
-        1.055 * linear.powf(1.0 / 2.4) - 0.055
     }
 }
 

@@ -41,5 +41,6 @@ pub use instances::Instance;
 pub use mesh::{MAX_TRIANGLES, Mesh, Part, Vertex};
 pub use primitive::{Cube, Grid, Primitive, Sphere, Torus};
 pub use split::Split;
+pub use srgb::{linear_to_srgb, srgb_to_linear};
 pub use treatment::Treatment;
 pub use uv::UvFault;

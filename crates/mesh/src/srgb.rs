@@ -1,15 +1,21 @@
-//! The sRGB curve, in which OBJ and PLY keep their colours.
+//! The sRGB curve, in which OBJ and PLY keep their colours, as most pictures do.
 
-pub fn decode(value: f32) -> f32 {
-    match value <= 0.04045 {
-        true => value / 12.92,
-        false => ((value + 0.055) / 1.055).powf(2.4),
+/// The transfer function of IEC 61966-2-1.
+#[inline]
+pub fn srgb_to_linear(srgb: f32) -> f32 {
+    if srgb <= 0.04045 {
+        srgb / 12.92
+    } else {
+        ((srgb + 0.055) / 1.055).powf(2.4)
     }
 }
 
-pub fn encode(linear: f32) -> f32 {
-    match linear <= 0.003_130_8 {
-        true => linear * 12.92,
-        false => 1.055 * linear.powf(2.4f32.recip()) - 0.055,
+/// The reverse of [`srgb_to_linear`].
+#[inline]
+pub fn linear_to_srgb(linear: f32) -> f32 {
+    if linear <= 0.003_130_8 {
+        linear * 12.92
+    } else {
+        1.055 * linear.powf(1.0 / 2.4) - 0.055
     }
 }

@@ -3,7 +3,7 @@
 use glam::{DVec2, DVec3, Vec2, Vec3, Vec4};
 use rayon::prelude::*;
 
-use crate::srgb;
+use crate::srgb::srgb_to_linear;
 
 /// In place of an index, where the file gives nothing.
 pub const NONE: u32 = u32::MAX;
@@ -138,7 +138,7 @@ impl Attribute<Vec4> {
         });
         self.values.par_iter_mut().for_each(|color| {
             let encoded = (*color / full).min(Vec4::ONE);
-            *color = encoded.truncate().map(srgb::decode).extend(encoded.w);
+            *color = encoded.truncate().map(srgb_to_linear).extend(encoded.w);
         });
     }
 }

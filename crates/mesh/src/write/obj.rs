@@ -7,7 +7,7 @@ use glam::{Vec2, Vec3};
 
 use super::groups::{contour_material, groups, material_name};
 use crate::mesh::{Mesh, numbered};
-use crate::srgb;
+use crate::srgb::linear_to_srgb;
 
 /// Each point is written once for each colour, so that other programs see the faces as joined.
 pub fn obj(file: &mut impl Write, mesh: &Mesh) -> Result<()> {
@@ -60,7 +60,7 @@ fn write_points(file: &mut impl Write, mesh: &Mesh) -> Result<Vec<u32>> {
             let Vec3 { x, y, z } = mesh.vertices[index].position;
             write!(file, "v {x} {y} {z}")?;
             if let Some(color) = mesh.colors.get(index) {
-                let Vec3 { x, y, z } = color.truncate().map(srgb::encode);
+                let Vec3 { x, y, z } = color.truncate().map(linear_to_srgb);
                 write!(file, " {x:.5} {y:.5} {z:.5}")?;
             }
             writeln!(file)?;
