@@ -15,6 +15,7 @@ mod reading;
 mod runs;
 mod stores;
 mod studio;
+mod targets;
 mod views;
 mod wiring;
 
