@@ -10,10 +10,10 @@ use clap::Args;
 use super::options::{DeviceOptions, FrameOptions, ValueOptions};
 use super::{progress, values};
 use crate::render::{
-    BuildRequest, Builder, DEFAULT_MAP_SIZE, DEFAULT_SIZE, FrameTimer, Item, MAP_SIDES, OpeningGpu,
-    PictureSpec, Player, Product, Renderer, Sort,
+    BuildRequest, Builder, DEFAULT_MAP_SIZE, DEFAULT_SIZE, Item, MAP_SIDES, OpeningGpu,
+    PictureSpec, Product, Sort,
 };
-use crate::scene::{CameraChoices, Draw, Extent, Loader, Recipe, Scene, WrongChoice};
+use crate::scene::{Choices, Draw, Extent, Loader, Recipe, Scene, WrongChoice};
 use crate::texels::{ImageDesc, Shape};
 
 #[derive(Args)]
@@ -77,15 +77,7 @@ impl Arguments {
         );
         product.check_path(scene, path)?;
         product.draws(scene, &choices)?;
-        let timeline = self.frame.timeline(self.values.time()?, false);
-        let request = BuildRequest {
-            timeline: Some(timeline),
-            ..BuildRequest::new(
-                scene,
-                &choices,
-                timeline.moment(self.frame.frame.unwrap_or(0)),
-            )
-        };
+        let request = self.request(scene, &choices)?;
         let progress = progress::spinner("baking");
         let mut builder = Builder::new(&gpu.wait()?, PictureSpec::default())?;
         let written = builder.export_view(&request, product, size, path)?;
@@ -95,36 +87,27 @@ impl Arguments {
     }
 
     fn item(&self, gpu: OpeningGpu, mut scene: Arc<Scene>, name: &str, file: &Path) -> Result<()> {
-        let (item, _) = Item::claim(&scene, name, file)?;
+        let (item, output) = Item::claim(&scene, name, file)?;
         let size = self.resize(Arc::make_mut(&mut scene), &item)?;
         let choices = self.values.choices();
-        let timeline = self.frame.timeline(self.values.time()?, false);
-        let index = self.frame.frame.unwrap_or(0);
+        let request = self.request(&scene, &choices)?;
         let progress = progress::spinner("exporting");
-        let gpu = gpu.wait()?;
-        let is_resource = matches!(item.sort, Sort::Image | Sort::Buffer);
-        let request = BuildRequest {
-            wants_picture: false,
-            also: is_resource.then_some(name),
-            ..BuildRequest::new(&scene, &choices, timeline.moment(index))
-        };
-        let builder = Builder::new(&gpu, PictureSpec::default())?;
-        let mut player = Player::new(builder, &request, CameraChoices::default())?;
-        if is_resource && !scene.is_baked(name) {
-            let mut renderer = Renderer::new(&gpu, "scene", &FrameTimer::off())?;
-            player.play_to(&mut renderer, size, timeline, index)?;
-        }
-        let snapshot = player.snapshot();
-        let request = BuildRequest {
-            snapshot: snapshot.as_ref(),
-            ..request
-        };
-        let description = player.builder.export(&request, name, file)?;
+        let mut builder = Builder::new(&gpu.wait()?, PictureSpec::default())?;
+        let description = builder.export_claimed(&request, &item, &output, size)?;
         drop(progress);
         if let Some(displacement) = item.displacement(&scene) {
             say!("note: the file has the mesh undisplaced. {displacement}");
         }
         Ok(writeln!(io::stdout(), "{description}")?)
+    }
+
+    fn request<'a>(&self, scene: &'a Arc<Scene>, choices: &'a Choices) -> Result<BuildRequest<'a>> {
+        let timeline = self.frame.timeline(self.values.time()?, false);
+        let moment = timeline.moment(self.frame.frame.unwrap_or(0));
+        Ok(BuildRequest {
+            timeline: Some(timeline),
+            ..BuildRequest::new(scene, choices, moment)
+        })
     }
 
     /// Applies `--size`, and gives the picture's size.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::build::{BuildRequest, Builder, instances_of, mesh_of};
 use super::frame::{Player, Renderer};
@@ -93,29 +93,39 @@ impl Item {
 impl Builder {
     /// Writes the item `name` to `path`, and gives a line that describes the file.
     pub fn export(&mut self, request: &BuildRequest, name: &str, path: &Path) -> Result<String> {
-        let scene = request.scene;
-        let (item, output) = Item::claim(scene, name, path)?;
+        let (item, output) = Item::claim(request.scene, name, path)?;
+        self.export_claimed(request, &item, &output, DEFAULT_SIZE)
+    }
+
+    /// The same after [`Item::claim`]. Any frames that it takes have a picture of `size`.
+    pub fn export_claimed(
+        &mut self,
+        request: &BuildRequest,
+        item: &Item,
+        output: &Output,
+        size: [u32; 2],
+    ) -> Result<String> {
+        let (scene, name) = (request.scene, item.name.as_str());
         let description = match item.sort {
-            Sort::Image => {
-                let texels = self.read_image(request, name, 0..u32::MAX)?;
-                export::image(&output, texels, scene.images[name].content)?
-            }
-            Sort::Buffer => {
-                let Resource::Buffer(buffer) = self.resource(request, name)? else {
-                    bail!("`{name}` is not a buffer");
-                };
-                let bytes = readback::buffer(&self.gpu, &buffer)?;
-                crate::output::write(&output, |file| Ok(file.write_all(bytes.bytes())?))?;
-                let buffer = &scene.buffers[name];
-                format!(
-                    "{} elements of {} bytes, from byte {}",
-                    buffer.count, buffer.stride, buffer.header_bytes
-                )
-            }
+            Sort::Image | Sort::Buffer => match self.resource(request, name, size)? {
+                Resource::Image(image) => {
+                    let texels = readback::image(&self.gpu, &image, 0..u32::MAX)?.into_texels();
+                    export::image(output, texels, scene.images[name].content)?
+                }
+                Resource::Buffer(buffer) => {
+                    let bytes = readback::buffer(&self.gpu, &buffer)?;
+                    crate::output::write(output, |file| Ok(file.write_all(bytes.bytes())?))?;
+                    let buffer = &scene.buffers[name];
+                    format!(
+                        "{} elements of {} bytes, from byte {}",
+                        buffer.count, buffer.stride, buffer.header_bytes
+                    )
+                }
+            },
             Sort::Mesh => {
                 let built = self.build_only(request, scene.meshes[name].image())?;
                 let mesh = mesh_of(&self.gpu, request, &built.baked, name)?;
-                export::mesh(&output, &mesh)?;
+                export::mesh(output, &mesh)?;
                 format!(
                     "{} triangles, {} vertices{}",
                     mesh.triangles.len(),
@@ -127,11 +137,11 @@ impl Builder {
                 let list = &scene.instances[name];
                 let built = self.build_only(request, Some(&list.image))?;
                 let instances = instances_of(&self.gpu, scene, &built.baked, name)?;
-                export::instances(&output, &instances, &list.meshes)?;
+                export::instances(output, &instances, &list.meshes)?;
                 format!("{} instances", instances.len())
             }
         };
-        Ok(format!("{}: {description}", path.display()))
+        Ok(format!("{}: {description}", output.path().display()))
     }
 
     /// Makes the image `name`, and reads back those of `slices` that it has.
@@ -145,20 +155,21 @@ impl Builder {
             request.scene.images.contains_key(name),
             "the scene has no image `{name}`"
         );
-        let resource = self.resource(request, name)?;
+        let resource = self.resource(request, name, DEFAULT_SIZE)?;
         let image = resource.image().context("it is not an image")?;
         Ok(readback::image(&self.gpu, image, slices)?.into_texels())
     }
 
-    fn resource(&mut self, request: &BuildRequest, name: &str) -> Result<Resource> {
-        Ok(self.resources_with(request, name)?[name].clone())
+    fn resource(&mut self, request: &BuildRequest, name: &str, size: [u32; 2]) -> Result<Resource> {
+        Ok(self.resources_with(request, name, size)?[name].clone())
     }
 
-    /// What shaders mean by `name`, with all else that was made on the way.
+    /// What shaders mean by `name`, with all else that was made on the way. `size` is the picture's.
     pub(super) fn resources_with(
         &mut self,
         request: &BuildRequest,
         name: &str,
+        size: [u32; 2],
     ) -> Result<Resources> {
         let (subject, _) = request
             .scene
@@ -183,9 +194,9 @@ impl Builder {
             let mut renderer = Renderer::new(&player.builder.gpu, name, timer)?;
             match request.timeline {
                 Some(timeline) => {
-                    player.play_to(&mut renderer, DEFAULT_SIZE, timeline, request.moment.index)?
+                    player.play_to(&mut renderer, size, timeline, request.moment.index)?
                 }
-                None => player.draw(&mut renderer, DEFAULT_SIZE, request.moment, timer)?,
+                None => player.draw(&mut renderer, size, request.moment, timer)?,
             }
             renderer
                 .finish(timer)

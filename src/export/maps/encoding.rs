@@ -42,6 +42,17 @@ impl Map {
             Self::Emission => "emission.png",
         }
     }
+
+    /// Its file, if `material` has it as a map.
+    pub fn png_in(self, material: &Material) -> Option<&[u8]> {
+        match self {
+            Self::BaseColor => material.base_color_map.as_deref(),
+            Self::Normal => material.normal_map.as_deref(),
+            Self::Orm => material.orm_map.as_deref(),
+            Self::Height => None,
+            Self::Emission => material.emission_map.as_deref(),
+        }
+    }
 }
 
 impl Maps {

@@ -13,7 +13,7 @@ use crate::render::pass::{
     GpuDraw, OneOff, PassInputs, Pipelines, Quality, Resources, Shapes, Targets,
 };
 use crate::render::readback::Download;
-use crate::scene::{Draw, Loader, names_used_by};
+use crate::scene::{DEFAULT_SIZE, Draw, Loader, names_used_by};
 use crate::texels::Format;
 
 /// Rows are drawn this many texels at a time, so that no draw is long and no image is large.
@@ -49,7 +49,9 @@ impl Baker<'_> {
     /// Makes the image or the buffer that shaders call `name`, if it is not there yet.
     pub fn fetch(&mut self, name: &str) -> Result<()> {
         if !self.resources.contains_key(name) {
-            let found = self.builder.resources_with(self.request, name)?;
+            let found = self
+                .builder
+                .resources_with(self.request, name, DEFAULT_SIZE)?;
             self.resources.extend(found);
         }
         Ok(())

@@ -1,7 +1,7 @@
 //! What can be made of a view, and writing it.
 
 use std::fs;
-use std::io::Read;
+use std::io::{Read, Write};
 use std::ops::RangeInclusive;
 use std::path::Path;
 
@@ -13,6 +13,7 @@ use super::baker::Baker;
 use super::model::{Model, placement};
 use super::surface::Surface;
 use crate::export::{FileKind, Map, Maps, Output, Outputs};
+use crate::mesh::write::gltf::Material;
 use crate::output;
 use crate::render::build::{BuildRequest, Builder};
 use crate::render::pass::Resources;
@@ -141,7 +142,7 @@ impl Builder {
             Product::Maps => export.maps(draws[0], path)?,
             Product::Tile => {
                 let maps = export.baker.bake_tile(draws[0], size)?;
-                export.write_maps(&maps, path, 1.0)?;
+                export.write_maps(&maps, None, path, 1.0)?;
             }
         }
         Ok(export.written)
@@ -165,7 +166,7 @@ impl<'a> Export<'a> {
         let largest = surfaces
             .iter()
             .flatten()
-            .map(Surface::area)
+            .map(|it| it.area)
             .fold(0.0, f64::max);
         ensure!(
             largest > 0.0,
@@ -181,8 +182,8 @@ impl<'a> Export<'a> {
                 );
                 self.written.notes.push(note);
             }
-            for mut surface in surfaces.into_iter().filter(|it| it.area() > 0.0) {
-                let share = (surface.area() / largest).sqrt();
+            for mut surface in surfaces.into_iter().filter(|it| it.area > 0.0) {
+                let share = (surface.area / largest).sqrt();
                 let size = self.size.map(|side| {
                     let wanted = ((f64::from(side) * share) as u32).next_power_of_two();
                     wanted.max(SMALLEST_SHARE).min(side)
@@ -203,9 +204,11 @@ impl<'a> Export<'a> {
         let is_unwrapped = self.lay_out(&mut surface, self.size)?;
         let model = is_unwrapped.then(|| self.claim_model(folder)).transpose()?;
         let maps = self.baker.bake(&program, &surface, self.size)?;
-        self.write_maps(&maps, folder, self.model.placement.radius)?;
-        if let Some(output) = model {
-            self.model.add(surface, maps.to_material()?);
+        let material = is_unwrapped.then(|| maps.to_material()).transpose()?;
+        let scale = self.model.placement.radius;
+        self.write_maps(&maps, material.as_ref(), folder, scale)?;
+        if let Some((output, material)) = model.zip(material) {
+            self.model.add(surface, material);
             self.write_model(&output)?;
         }
         Ok(())
@@ -261,8 +264,15 @@ impl<'a> Export<'a> {
         Ok(())
     }
 
-    /// `scale` takes heights from model units to those of the mesh's own file.
-    fn write_maps(&mut self, maps: &Maps, folder: &Path, scale: f64) -> Result<()> {
+    /// `scale` takes heights from model units to those of the mesh's own file. The PNGs that
+    /// `material` has of these maps are not encoded again.
+    fn write_maps(
+        &mut self,
+        maps: &Maps,
+        material: Option<&Material>,
+        folder: &Path,
+        scale: f64,
+    ) -> Result<()> {
         let mut files = Vec::new();
         for map in Map::ALL {
             let path = folder.join(map.file_name());
@@ -278,7 +288,12 @@ impl<'a> Export<'a> {
         }
         fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
         let write = |(map, output): &(Map, Output)| {
-            output::write(output, |file| maps.write_png(*map, file))
+            output::write(output, |file| {
+                match material.and_then(|it| map.png_in(it)) {
+                    Some(png) => Ok(file.write_all(png)?),
+                    None => maps.write_png(*map, file),
+                }
+            })
         };
         files.par_iter().try_for_each(write)?;
 

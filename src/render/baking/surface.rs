@@ -29,6 +29,8 @@ pub struct Surface<'a> {
     pub is_two_sided: bool,
     /// Where the vertex shader puts it. Of many copies, this is a typical one.
     pub shown: Mesh,
+    /// Of `shown`.
+    pub area: f64,
     /// That one's pose, and then those of all. `None` for a mesh that is drawn once.
     pub poses: Option<(Pose, Vec<Pose>)>,
     /// For each vertex of `shown`, once it is laid out.
@@ -64,21 +66,34 @@ impl<'a> Baker<'a> {
             )?);
             let details = Details::read_by(&draw.shaders[0]).max(Details::WithoutTangents);
             let (given, details) = details.of(mesh);
-            let surface = Surface {
+            let (mut copy, mut poses) = (copies.only(0), None);
+            let shown = match &capture {
+                Some(program) => {
+                    if copies.instances.is_some() || copies.range.len() > 1 {
+                        let all = self.poses(program, &given.vertices, &details, &copies)?;
+                        // The vertex shader may hide every copy.
+                        let Some(typical) = of_median_size(&all) else {
+                            continue;
+                        };
+                        (copy, poses) = (copies.only(typical.index), Some((typical, all)));
+                    }
+                    let captured = self.capture(program, &given.vertices, &details, &copy)?;
+                    moved(&given, &captured)
+                }
+                None => Mesh::clone(&given),
+            };
+            surfaces.push(Surface {
                 draw,
                 name,
                 is_two_sided: treatment.is_two_sided,
-                shown: Mesh::clone(&given),
-                poses: None,
+                area: shown.triangles.iter().map(|&it| shown.area(it)).sum(),
+                shown,
+                poses,
                 tangents: Vec::new(),
                 given: given.into_owned(),
                 details,
-                copy: copies.only(0),
-            };
-            match &capture {
-                Some(program) => surfaces.extend(self.place(surface, program, &copies)?),
-                None => surfaces.push(surface),
-            }
+                copy,
+            });
         }
         Ok(surfaces)
     }
@@ -105,29 +120,6 @@ impl<'a> Baker<'a> {
             range,
         };
         Ok(ranges.into_iter().map(copies).collect())
-    }
-
-    /// Runs the vertex shader. `None` if that hides every copy.
-    fn place(
-        &self,
-        mut surface: Surface<'a>,
-        program: &Program,
-        copies: &Copies,
-    ) -> Result<Option<Surface<'a>>> {
-        let (vertices, details) = (&surface.given.vertices, &surface.details);
-        if copies.instances.is_some() || copies.range.len() > 1 {
-            let poses = self.poses(program, vertices, details, copies)?;
-            let mut by_size = poses.clone();
-            by_size.sort_by(|a, b| a.scale.length().total_cmp(&b.scale.length()));
-            let Some(&typical) = by_size.get(by_size.len() / 2) else {
-                return Ok(None);
-            };
-            surface.copy = copies.only(typical.index);
-            surface.poses = Some((typical, poses));
-        }
-        let captured = self.capture(program, vertices, details, &surface.copy)?;
-        surface.shown = moved(&surface.given, &captured);
-        Ok(Some(surface))
     }
 
     pub fn bake_program(&mut self, draw: &Draw, unfolding: Unfolding) -> Result<Program> {
@@ -205,14 +197,6 @@ impl<'a> Baker<'a> {
 }
 
 impl Surface<'_> {
-    pub fn area(&self) -> f64 {
-        let mesh = &self.shown;
-        mesh.triangles
-            .iter()
-            .map(|&triangle| mesh.area(triangle))
-            .sum()
-    }
-
     /// Gives `shown` tangents, and UVs for maps of `size` if its own will not do. It says why not.
     pub fn lay_out(&mut self, size: [u32; 2]) -> Result<Option<UvFault>> {
         let fault = self.given.uv_fault();
@@ -234,4 +218,10 @@ impl Surface<'_> {
         self.given = self.given.split(split);
         self.details = split.gather(&self.details);
     }
+}
+
+fn of_median_size(poses: &[Pose]) -> Option<Pose> {
+    let mut by_size = poses.to_vec();
+    by_size.sort_by(|a, b| a.scale.length().total_cmp(&b.scale.length()));
+    by_size.get(by_size.len() / 2).copied()
 }
