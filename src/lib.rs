@@ -22,6 +22,7 @@ mod folders;
 mod gpu;
 mod live;
 mod output;
+mod plural;
 mod png_mark;
 pub mod profile;
 pub mod render;

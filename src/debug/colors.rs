@@ -5,7 +5,7 @@ use std::fmt;
 use vkmarble_glsl::harmless;
 use vkmarble_glsl::probe::Value;
 
-use super::words::counted;
+use crate::plural::counted;
 use crate::render::{Map, Watched};
 
 pub const NAN_COLOR: [u8; 4] = [255, 0, 255, 255];

@@ -14,4 +14,4 @@ pub use json::Document;
 pub use nans::{Finding, NanReport};
 pub use scale::with_scale;
 pub use steps::TraceReport;
-pub use words::{counted, in_words, short_place};
+pub use words::{in_words, short_place};

@@ -4,7 +4,8 @@ use std::fmt;
 
 use vkmarble_glsl::harmless;
 
-use super::words::{coordinates, counted, excerpt};
+use super::words::{coordinates, excerpt};
+use crate::plural::counted;
 use crate::render::{Nan, Passage};
 
 pub struct Finding {

@@ -5,7 +5,8 @@ use std::fmt;
 use vkmarble_glsl::probe::{Loop, Node, Step, StepKind};
 use vkmarble_glsl::{Line, harmless};
 
-use super::words::{coordinates, counted, excerpt, in_words, short_place};
+use super::words::{coordinates, excerpt, in_words, short_place};
+use crate::plural::counted;
 use crate::render::PixelTrace;
 
 const DIGITS: usize = 6;

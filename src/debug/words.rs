@@ -27,11 +27,6 @@ pub fn coordinates([x, y, z]: [u32; 3]) -> String {
     }
 }
 
-/// Such as `1 pixel` or `2 pixels`.
-pub fn counted(count: u64, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
 /// Such as `d = 0.25`, with floats to this many significant digits.
 pub fn in_words(step: &Step, digits: usize) -> String {
     let name = &step.name;

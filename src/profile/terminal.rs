@@ -9,6 +9,7 @@ use super::{
     Against, Basis, Invocations, PictureDifference, Ratio, Report, Series, Summary,
     ValidationCounts, milliseconds,
 };
+use crate::plural::counted;
 
 const MEBIBYTE: f64 = (1 << 20) as f64;
 const MISSING: &str = "missing";
@@ -251,10 +252,6 @@ fn widest<'a>(labels: impl IntoIterator<Item = &'a String>) -> usize {
         .into_iter()
         .map(|label| label.chars().count())
         .fold(0, usize::max)
-}
-
-fn counted(count: u64, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// Spells out control characters, so that a name cannot break a line or command the terminal.

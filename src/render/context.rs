@@ -54,22 +54,17 @@ impl Drop for OpeningGpu {
 impl GpuChoices {
     /// Opens a device that needs no display.
     pub fn open(&self) -> Result<Gpu> {
-        let start = Instant::now();
-        self.open_device(
-            &Instance::new(self.log.clone(), None)?,
-            Purpose::Headless,
-            start,
-        )
+        self.open_without_window(Purpose::Headless)
     }
 
     /// Opens a device whose driver reports on the shaders that it compiles.
     pub fn open_for_statistics(&self) -> Result<Gpu> {
+        self.open_without_window(Purpose::Statistics)
+    }
+
+    fn open_without_window(&self, purpose: Purpose) -> Result<Gpu> {
         let start = Instant::now();
-        self.open_device(
-            &Instance::new(self.log.clone(), None)?,
-            Purpose::Statistics,
-            start,
-        )
+        self.open_device(&Instance::new(self.log.clone(), None)?, purpose, start)
     }
 
     /// Starts [`open`](Self::open) on another thread, since a scene takes about as long to load.

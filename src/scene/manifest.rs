@@ -381,6 +381,19 @@ impl Document {
         self.place_of(item.span())
     }
 
+    /// Refuses the first of `tables` that is past the limit.
+    pub fn check_count<'a, T: 'a>(
+        &self,
+        what: &str,
+        tables: impl IntoIterator<Item = &'a Spanned<T>>,
+        most: usize,
+    ) -> Loaded<()> {
+        tables.into_iter().nth(most).map_or(Ok(()), |table| {
+            let message = format!("a scene may have at most {most} {what}");
+            refuse(&self.place(table), message)
+        })
+    }
+
     /// Looks up a name that the manifest uses.
     pub fn find<'a, T>(
         &self,

@@ -35,14 +35,7 @@ fn each_stage_and_each_preset_has_a_picture_of_its_own() {
     let render =
         |options: &String| sandbox.render(&format!("--size 96x72 --transparent {options}"));
     let pictures: Vec<Picture> = stages.iter().chain(&presets).map(render).collect();
-    for (index, picture) in pictures.iter().enumerate() {
-        assert!(
-            pictures[..index]
-                .iter()
-                .all(|other| other.difference(picture) > 2.0),
-            "{index}"
-        );
-    }
+    Picture::assert_all_differ(&pictures, 2.0);
     assert!(render(&"--preset carrara".into()) == pictures[5]);
 }
 

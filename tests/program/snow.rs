@@ -52,10 +52,7 @@ fn each_view_mode_and_preset_has_a_picture_of_its_own() {
     ];
     let pictures =
         options.map(|options| sandbox.render(&format!("s --size 96x54 --msaa 1 {options}")));
-    for (index, picture) in pictures.iter().enumerate() {
-        let differs = |other: &Picture| other.difference(picture) > 5.0;
-        assert!(pictures[..index].iter().all(differs), "{}", options[index]);
-    }
+    Picture::assert_all_differ(&pictures, 5.0);
 }
 
 #[test]

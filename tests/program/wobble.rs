@@ -137,12 +137,5 @@ fn each_preset_and_each_moment_has_a_picture_of_its_own() {
     let pictures: Vec<Picture> = options
         .map(|options| sandbox.render(&format!("wobble --size 96x96 {options}")))
         .collect();
-    for (index, picture) in pictures.iter().enumerate() {
-        assert!(
-            pictures[..index]
-                .iter()
-                .all(|other| other.difference(picture) > 1.0),
-            "{index}"
-        );
-    }
+    Picture::assert_all_differ(&pictures, 1.0);
 }

@@ -15,6 +15,7 @@ use super::surface::Surface;
 use crate::export::{FileKind, Map, Maps, Output, Outputs};
 use crate::mesh::write::gltf::Material;
 use crate::output;
+use crate::plural::counted;
 use crate::render::build::{BuildRequest, Builder};
 use crate::render::pass::Resources;
 use crate::scene::{
@@ -256,9 +257,9 @@ impl<'a> Export<'a> {
             .filter(|node| node.shape.is_some())
             .count();
         self.written.lines.push(format!(
-            "{}: {objects} {}, {} triangles",
+            "{}: {}, {} triangles",
             output.path().display(),
-            if objects == 1 { "object" } else { "objects" },
+            counted(objects as u64, "object"),
             self.model.triangle_count()
         ));
         Ok(())

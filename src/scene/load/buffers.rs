@@ -16,12 +16,7 @@ pub fn load(
     entries: &Named<BufferEntry>,
     reading: &mut Reading,
 ) -> Loaded<IndexMap<String, Buffer>> {
-    if let Some((_, entry)) = entries.get_index(MAX_BUFFERS) {
-        return refuse(
-            &reading.document.place(entry),
-            format!("a scene may have at most {MAX_BUFFERS} buffers"),
-        );
-    }
+    (reading.document).check_count("buffers", entries.values(), MAX_BUFFERS)?;
     let load = |(name, entry): (&String, _)| Ok((name.clone(), load_one(name, entry, reading)?));
     entries.iter().map(load).collect()
 }

@@ -28,12 +28,7 @@ pub fn add_all(manifest: &Manifest, scene: &mut Scene, reading: &mut Reading) ->
             "the scene is empty: it needs a [[draw]] with a `mesh` and a `fragment` shader",
         );
     }
-    if let Some(entry) = manifest.draw.get(MAX_DRAWS) {
-        return refuse(
-            &reading.document.place(entry),
-            format!("a scene may have at most {MAX_DRAWS} draws"),
-        );
-    }
+    (reading.document).check_count("draws", &manifest.draw, MAX_DRAWS)?;
     for spanned in &manifest.draw {
         let entry = spanned.get_ref();
         let fragment = match reading

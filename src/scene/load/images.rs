@@ -25,12 +25,7 @@ const MAX_IMAGES: usize = 64;
 const SCALES: RangeInclusive<f32> = 1.0 / 1024.0..=4.0;
 
 pub fn load(entries: &Named<ImageEntry>, reading: &mut Reading) -> Loaded<IndexMap<String, Image>> {
-    if let Some((_, entry)) = entries.get_index(MAX_IMAGES) {
-        return refuse(
-            &reading.document.place(entry),
-            format!("a scene may have at most {MAX_IMAGES} images"),
-        );
-    }
+    (reading.document).check_count("images", entries.values(), MAX_IMAGES)?;
     let load = |(name, entry): (&String, _)| Ok((name.clone(), load_one(name, entry, reading)?));
     entries.iter().map(load).collect()
 }

@@ -51,6 +51,17 @@ impl Picture {
         differences.iter().copied().map(f64::from).sum::<f64>() / differences.len() as f64
     }
 
+    /// Each two of `pictures` differ by more than `levels`.
+    #[track_caller]
+    pub fn assert_all_differ(pictures: &[Self], levels: f64) {
+        for (index, picture) in pictures.iter().enumerate() {
+            for (earlier, other) in pictures[..index].iter().enumerate() {
+                let difference = other.difference(picture);
+                assert!(difference > levels, "{earlier} and {index} are alike");
+            }
+        }
+    }
+
     /// How many pixels pass `test`.
     pub fn count(&self, test: impl Fn([u8; 4]) -> bool) -> usize {
         self.0.pixels().filter(|pixel| test(pixel.0)).count()

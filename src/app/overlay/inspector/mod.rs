@@ -9,8 +9,9 @@ use egui::{Align2, Id, RichText, Ui, vec2};
 use vkmarble_glsl::probe::Watch;
 
 use super::layout::MARGIN;
-use crate::debug::{counted, short_place};
+use crate::debug::short_place;
 use crate::live::{Finding, Question};
+use crate::plural::counted;
 use crate::render::{Costs, Nan, PixelTrace, Target};
 use layer::Layer;
 use source::SourceView;
