@@ -1,7 +1,7 @@
 //! One parameter, and its value as text, as numbers and as bytes for a shader.
 
 use anyhow::{Context, Result, bail, ensure};
-use vkmarble_glsl::{Place, Scalar, Type};
+use vkmarble_glsl::{Scalar, Type};
 
 use super::hints::Hints;
 use super::{Literal, unknown};
@@ -20,7 +20,6 @@ pub struct Parameter {
     pub default: Value,
     /// From `[values]`.
     pub saved: Option<Value>,
-    pub place: Place,
 }
 
 /// Up to four components. An f64 holds any float, int, uint or bool exactly. A colour is sRGB.

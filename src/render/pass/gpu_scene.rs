@@ -155,11 +155,6 @@ impl GpuScene {
         self.key == other.key
     }
 
-    /// Whether `device` made it. No other can draw it.
-    pub fn is_on(&self, device: &Arc<Device>) -> bool {
-        Arc::ptr_eq(&self.device, device)
-    }
-
     /// Whether a frame depends on the frames before it.
     pub fn has_history(&self) -> bool {
         self.groups.iter().any(|group| group.feeds_history)

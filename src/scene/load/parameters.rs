@@ -31,7 +31,7 @@ fn unite(members: &[&Member]) -> Loaded<Parameter> {
             .note(there, "the other is here")
             .into())
     };
-    let mut parameter = bare(name, *ty, place);
+    let mut parameter = bare(name, *ty);
     let mut defaults = Vec::new();
     for member in members {
         if member.ty != *ty {
@@ -75,14 +75,13 @@ fn unite(members: &[&Member]) -> Loaded<Parameter> {
     Ok(parameter)
 }
 
-fn bare(name: &str, ty: Type, place: &Place) -> Parameter {
+fn bare(name: &str, ty: Type) -> Parameter {
     Parameter {
         name: name.to_owned(),
         ty,
         hints: Hints::default(),
         default: Value::default(),
         saved: None,
-        place: place.clone(),
     }
 }
 
@@ -130,7 +129,6 @@ pub fn background(written: &toml::Value, place: &Place) -> Loaded<[f32; 3]> {
             rows: 3,
             columns: 1,
         },
-        place,
     );
     color.hints.is_color = true;
     let Value([r, g, b, _]) = color
