@@ -6,5 +6,5 @@
 layout(binding = 1, r32f) uniform writeonly image2D water;
 
 void main() {
-    imageStore(water, texel(), vec4(max(spot_at(cell_corner(imageSize(water)) * CELLS).water, 0.0)));
+    imageStore(water, texel(), vec4(max(spot_at(cell_corner(imageSize(water)) * CELLS, true).water, 0.0)));
 }

@@ -27,7 +27,8 @@ ivec4 nodes_of(ivec2 texel, ivec2 size) {
     return min(ivec4(min(first, nearest), max(next - 1, nearest)), last.xyxy);
 }
 
-Spot spot_at(vec2 cell) {
+// Backwater takes a walk downstream, and wets no more nodes, so only the water's own surface needs it.
+Spot spot_at(vec2 cell, bool has_backwater) {
     ivec2 last = textureSize(worn, 0) - 1;
     vec2 point = clamp(cell / CELLS, 0.0, 1.0) * last;
     vec3 sum = vec3(0.0);
@@ -36,8 +37,13 @@ Spot spot_at(vec2 cell) {
         ivec2 texel = ivec2(point) + ivec2(corner % 2, corner / 2);
         vec2 nearness = 1.0 - abs(point - texel);
         Spot spot = spot_of(node_at(worn, min(texel, last)));
+        if (has_backwater && nearness.x * nearness.y > 0.0) spot.water = water_level_at(worn, min(texel, last));
         sum += nearness.x * nearness.y * vec3(spot.ground, spot.water, spot.sediment);
         is_sea = is_sea || spot.is_sea;
     }
     return Spot(sum.x, sum.y, sum.z, is_sea && sum.x < sea_level);
+}
+
+Spot spot_at(vec2 cell) {
+    return spot_at(cell, false);
 }

@@ -26,6 +26,20 @@ float ground_of(Node node) {
     return node.is_still ? node.bed : node.surface;
 }
 
+// The level of the water at a node, which never rises along a river. `node.water` may, for a few
+// cells, where a bank or a tributary drains into a fuller stream. That stream backs the water up.
+float water_level_at(sampler2D worn, ivec2 texel) {
+    Node node = node_at(worn, texel);
+    float level = node.water;
+    int reach = level > node.surface ? max(textureSize(worn, 0).x / 64, 12) : 0;
+    for (int steps = 0; steps < reach && !node.is_still; ++steps) {
+        texel += node.course;
+        node = node_at(worn, texel);
+        level = max(level, node.water);
+    }
+    return level;
+}
+
 bool is_inside(ivec2 texel, ivec2 size) {
     return all(lessThan(uvec2(texel), uvec2(size)));
 }

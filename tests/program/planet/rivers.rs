@@ -1,16 +1,20 @@
 //! The erosion, in the planet's level and on a height map from a file.
 
+use std::ops::Range;
+
 use super::drainage::Drainage;
 use super::*;
 
-/// One export in place of four.
+/// One export in place of five. Still water has a negative river.
 const ALL_MAPS: &str = r#"
 #include "bake.glsl"
+#include "worn.glsl"
 layout(binding = 1, rgba32f) uniform writeonly image2D maps;
 uniform sampler2D level, water, rivers, unworn;
 void main() {
     vec2 cell = cell_corner(imageSize(maps)) * CELLS;
-    imageStore(maps, texel(), vec4(nearest(level, cell).x, nearest(water, cell).x, nearest(rivers, cell).x, nearest(unworn, cell).x));
+    float river = nearest(rivers, cell).x * (node_at(worn, node_nearest(cell)).is_still ? -1.0 : 1.0);
+    imageStore(maps, texel(), vec4(nearest(level, cell).x, nearest(water, cell).x, river, nearest(unworn, cell).x));
 }"#;
 
 struct Maps {
@@ -18,6 +22,7 @@ struct Maps {
     water: Grid<f32>,
     rivers: Grid<f32>,
     unworn: Grid<f32>,
+    still: Vec<bool>,
 }
 
 impl Maps {
@@ -27,11 +32,14 @@ impl Maps {
         sandbox.write("p/scene.toml", sandbox.text("p/scene.toml") + entry);
         sandbox.write("p/maps.comp", ALL_MAPS);
         let all = texels::<Vec4>(&sandbox, &format!("p maps {options}"));
-        let [ground, water, rivers, unworn] = [0, 1, 2, 3].map(|channel| Grid {
+        let [ground, water, mut rivers, unworn] = [0, 1, 2, 3].map(|channel| Grid {
             width: all.width,
             texels: all.texels.iter().map(|texel| texel[channel]).collect(),
         });
+        let still = rivers.texels.iter().map(|&it| it < 0.0).collect();
+        rivers.texels.iter_mut().for_each(|it| *it = it.abs());
         Self {
+            still,
             ground,
             water,
             rivers,
@@ -43,16 +51,34 @@ impl Maps {
         self.water.texels[texel] > self.ground.texels[texel]
     }
 
-    /// In the sea or a lake, whose water is as high as that beside it.
+    /// In the sea or a lake.
     fn is_still(&self, texel: usize) -> bool {
-        let [before, here, after] =
-            [texel.max(1) - 1, texel, texel + 1].map(|it| self.water.texels.get(it));
-        self.ground.texels[texel] < SEA_LEVEL
-            || self.is_wet(texel) && (here == before || here == after)
+        self.ground.texels[texel] < SEA_LEVEL || self.still[texel]
     }
 
     fn land(&self) -> impl Iterator<Item = usize> {
         (0..self.ground.texels.len()).filter(|&it| self.unworn.texels[it] > SEA_LEVEL)
+    }
+}
+
+/// From any wet texel, banks included. A device may round a near tie between two ways down otherwise.
+#[track_caller]
+fn assert_never_climbs(ground: &Grid<f32>, water: &Grid<f32>, drainage: &Drainage) {
+    let water = &water.texels;
+    let wet = (0..water.len()).filter(|&it| water[it] > ground.texels[it]);
+    let climbs = wet
+        .filter(|&it| water[drainage.below[it]] > water[it])
+        .count();
+    assert!(climbs <= 5, "the water climbs at {climbs} texels");
+}
+
+/// Exports one channel of floats at another size.
+fn at_size(name: &str, side: usize) -> Grid<f32> {
+    let sandbox = Sandbox::new();
+    sandbox.validate(&format!("export planet {name} --size {side} -o map.raw"));
+    Grid {
+        width: side,
+        texels: bytemuck::pod_collect_to_vec(&sandbox.read("map.raw")),
     }
 }
 
@@ -76,13 +102,13 @@ fn assert_drains(seed: u32, site: &str) -> Maps {
     let rivers = Vec::from_iter(maps.land().filter(in_river));
     let is_counted = |&it: &usize| maps.rivers.texels[it] * texels > 0.95 * after.areas[it];
     assert!(share(rivers.iter().map(is_counted)) > 0.97, "{facts}");
-    // Water that has once appeared neither dries up nor climbs.
-    let runs_on = |it: usize| {
-        let rise = maps.water.texels[after.below[it]] - maps.water.texels[it];
-        maps.is_wet(after.below[it]) && rise * CELLS_PER_HEIGHT < 0.02
-    };
+    // Water that has once appeared does not dry up.
     let wet = rivers.iter().filter(|&&it| maps.is_wet(it));
-    assert!(share(wet.map(|&it| runs_on(it))) > 0.99, "{facts}");
+    assert!(
+        share(wet.map(|&it| maps.is_wet(after.below[it]))) > 0.99,
+        "{facts}"
+    );
+    assert_never_climbs(&maps.ground, &maps.water, &after);
 
     // Seen from as far off as the globe is, it is the same land.
     let pairs = Vec::from_iter(
@@ -183,18 +209,7 @@ fn no_erosion_leaves_the_noise_and_any_other_amount_gives_the_same_land_each_tim
 
 #[test]
 fn a_larger_export_is_the_same_land_worn_further() {
-    let sandbox = Sandbox::new();
     let usual = Maps::export("");
-    let at_size = |name: &str, side: usize| {
-        sandbox.validate(&format!(
-            "export planet {name} --size {side}x{side} -o map.raw"
-        ));
-        let texels = bytemuck::pod_collect_to_vec::<u8, f32>(&sandbox.read("map.raw"));
-        Grid {
-            width: side,
-            texels,
-        }
-    };
     let (fine, rivers) = (at_size("level", 1025), at_size("rivers", 1025));
     let doubled = |it: usize| (it % 513 * 2, it / 513 * 2);
     let gap = |it: usize| (fine.at(doubled(it).0, doubled(it).1) - usual.ground.texels[it]).abs();
@@ -202,6 +217,18 @@ fn a_larger_export_is_the_same_land_worn_further() {
 
     let coarse = |it: usize| it / 1025 / 2 * 513 + it % 1025 / 2;
     assert!(Drainage::of(&fine, |it| usual.is_still(coarse(it))).drained() > 0.99);
+
+    let water = at_size("water", 1025);
+    let gap = |it: usize| (water.at(doubled(it).0, doubled(it).1) - usual.water.texels[it]).abs();
+    let wet = usual.land().filter(|&it| usual.is_wet(it));
+    assert!(share(wet.map(|it| gap(it) * CELLS_PER_HEIGHT < 0.1)) > 0.99);
+    let by_still = |it: usize| {
+        [0, 1, 513, 514]
+            .iter()
+            .any(|step| usual.still.get(coarse(it) + step) == Some(&true))
+    };
+    assert_never_climbs(&fine, &water, &Drainage::of(&fine, by_still));
+
     let has_river = |it: usize| {
         let (x, y) = doubled(it);
         let near = |step: usize| step.saturating_sub(3)..(step + 4).min(1025);
@@ -214,6 +241,43 @@ fn a_larger_export_is_the_same_land_worn_further() {
     let nearest = |step: usize| (step as f32 * 512.0 / 504.0).round() as usize;
     let is_still = |it: usize| usual.is_still(nearest(it / 505) * 513 + nearest(it % 505));
     assert!(Drainage::of(&at_size("level", 505), is_still).drained() > 0.95);
+}
+
+#[test]
+fn the_albedo_and_the_splat_map_are_the_same_at_a_larger_size() {
+    let sandbox = Sandbox::new();
+    // Either map is off by twice its limit if it is shifted by one texel.
+    for (name, limit) in [("albedo", 0.02), ("splat", 0.06)] {
+        let [usual, fine] = [513, 1025]
+            .map(|side| texels::<Vec4>(&sandbox, &format!("planet {name} --size {side}")));
+        let gap = |it: usize| (fine.at(it % 513 * 2, it / 513 * 2) - usual.texels[it]).abs();
+        let gap = mean((0..usual.texels.len()).map(|it| gap(it).max_element()));
+        assert!(gap < limit, "{name}: {gap}");
+    }
+}
+
+#[test]
+fn rivers_widen_downstream() {
+    let maps = Maps::export("");
+    // The wet texels in a square around the middle of a river, for each texel of its length.
+    let width = |areas: Range<f32>| {
+        let is_river = |&it: &usize| areas.contains(&(maps.rivers.texels[it] * 513.0 * 513.0));
+        let is_inner = |&it: &usize| [it % 513, it / 513].iter().all(|at| (3..510).contains(at));
+        let square =
+            |it: usize| (0..49).map(move |index| it + index / 7 * 513 + index % 7 - 3 * 514);
+        let is_inland = |&it: &usize| maps.is_wet(it) && !square(it).any(|it| maps.is_still(it));
+        let middles = maps
+            .land()
+            .filter(is_river)
+            .filter(is_inner)
+            .filter(is_inland);
+        mean(middles.map(|it| 7.0 * share(square(it).map(|it| maps.is_wet(it)))))
+    };
+    let [upper, middle, lower] = [700.0..1500.0, 2500.0..6000.0, 8000.0..f32::MAX].map(width);
+    assert!(
+        upper < middle && middle < lower && lower > 1.2 * upper,
+        "{upper} {middle} {lower}"
+    );
 }
 
 #[test]
