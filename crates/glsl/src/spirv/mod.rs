@@ -7,6 +7,7 @@ mod divisors;
 mod editor;
 mod flow;
 mod guards;
+mod invariance;
 pub mod jitter;
 mod locations;
 mod sentinel;
@@ -94,7 +95,7 @@ impl Module {
 
     /// The module with the rewrites that every driver needs.
     pub fn for_driver(&self) -> Vec<u32> {
-        zeroing::add(&atomics::guard(&guards::add(self))).words()
+        invariance::add(zeroing::add(&atomics::guard(&guards::add(self)))).words()
     }
 
     fn header(&self) -> &ModuleHeader {

@@ -1,3 +1,4 @@
+use rspirv::spirv::{BuiltIn, Decoration, Op};
 use vkmarble_glsl::{Diagnostics, Scalar, Type, check_outputs, check_vertex_inputs, link};
 
 use crate::support::*;
@@ -220,5 +221,27 @@ fn displacement_along_the_normal_is_seen_through_variables_and_calls() {
     ] {
         let shader = accepted("a.vert", &program(declarations, body));
         assert_eq!(shader.interface.displaces_along_normal, displaces, "{body}");
+    }
+}
+
+#[test]
+fn a_position_is_invariant_whether_or_not_the_shader_says_so() {
+    for declarations in [
+        "",
+        "invariant gl_Position;",
+        "out gl_PerVertex { float gl_PointSize; vec4 gl_Position; };",
+    ] {
+        let body = "gl_Position = vec4(gl_VertexIndex);";
+        let all = instructions(&accepted("a.vert", &program(declarations, body)));
+        let target = |op, decoration: &[_]| {
+            let mut found = all.iter().filter(|it| it.class.opcode == op);
+            let found = found.find(|it| it.operands.ends_with(decoration));
+            found.expect(declarations).operands[0].clone()
+        };
+        let definition = |id| all.iter().find(|it| it.result_id == Some(id)).unwrap();
+        let variable = target(Op::Decorate, &[Decoration::Invariant.into()]).unwrap_id_ref();
+        let pointer = definition(definition(variable).result_type.unwrap());
+        let block = target(Op::MemberDecorate, &[BuiltIn::Position.into()]);
+        assert_eq!(pointer.operands[1], block);
     }
 }
