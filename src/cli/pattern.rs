@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fs;
+use std::ops::Range;
 use std::path::{Path, PathBuf, is_separator};
 
 use crate::output::target_of;
@@ -59,6 +60,14 @@ impl<'a> Pattern<'a> {
             }
         }
         frames
+    }
+
+    /// How many folders these frames go to.
+    pub fn folder_count(&self, frames: &Range<u32>) -> usize {
+        match self.after.contains(is_separator) {
+            true => frames.len(),
+            false => 1,
+        }
     }
 
     pub fn path(&self, frame: u32) -> PathBuf {

@@ -113,6 +113,10 @@ impl Arguments {
                     for frame in pattern.present().range(frames.clone()) {
                         outputs.claim(&pattern.path(*frame), FileKind::FOR_RENDER)?;
                     }
+                    // This ends at the first folder that is missing.
+                    for frame in frames.clone().take(pattern.folder_count(&frames)) {
+                        claim(&scene, &pattern.path(frame))?;
+                    }
                     self.render_numbered(start()?, frames, &scene, &pattern)
                 }
             }

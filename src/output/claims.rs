@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 use file_id::{FileId, get_file_id};
 
 use super::FileKind;
@@ -57,8 +57,24 @@ impl Outputs {
         Self(inputs.into_iter().map(used).collect())
     }
 
-    /// Checks that `path` has the extension of one of `kinds`, and is not in use by any name.
+    /// Checks that `path` has the extension of one of `kinds`, is not in use by any name, and can
+    /// be written, so that no work is done for nothing.
     pub fn claim(&mut self, path: &Path, kinds: &[FileKind]) -> Result<Output> {
+        let output = self.reserve(path, kinds)?;
+        check_writable(&target_of(path)).with_context(|| failure(path))?;
+        Ok(output)
+    }
+
+    /// The same for a file whose folders the command makes if they are missing.
+    pub fn claim_with_folders(&mut self, path: &Path, kinds: &[FileKind]) -> Result<Output> {
+        let output = self.reserve(path, kinds)?;
+        let is_missing = |it: &&Path| !it.as_os_str().is_empty() && it.symlink_metadata().is_err();
+        let first_new = path.ancestors().take_while(is_missing).last();
+        check_writable(&target_of(first_new.unwrap_or(path))).with_context(|| failure(path))?;
+        Ok(output)
+    }
+
+    fn reserve(&mut self, path: &Path, kinds: &[FileKind]) -> Result<Output> {
         let (identity, path) = (Identity::of(path), path.to_owned());
         if let Some(taken) = self.0.get(&identity).cloned() {
             return Err(Clash { path, taken }.into());
@@ -73,6 +89,34 @@ impl Identity {
     fn of(path: &Path) -> Self {
         get_file_id(path).map_or_else(|_| Self::Missing(target_of(path)), Self::Existing)
     }
+}
+
+/// What an error in writing `path` starts with.
+pub(super) fn failure(path: &Path) -> String {
+    format!("cannot write {}", path.display())
+}
+
+/// The file at `target`, if there is one. It is an error if a new one may not take its place.
+pub(super) fn replaceable(target: &Path) -> Result<Option<fs::Metadata>> {
+    let old = fs::metadata(target).ok();
+    if let Some(old) = &old {
+        ensure!(old.is_file(), "it exists, and is not a plain file");
+        ensure!(!old.permissions().readonly(), "it is read-only");
+    }
+    Ok(old)
+}
+
+fn check_writable(target: &Path) -> Result<()> {
+    replaceable(target)?;
+    let folder = target.parent().unwrap_or(target);
+    ensure!(
+        folder.try_exists()? && folder.is_dir(),
+        "there is no folder {}",
+        folder.strip_prefix(".").unwrap_or(folder).display()
+    );
+    // Only trying tells of every right and mount. The file has no name, so nothing is left of it.
+    tempfile::tempfile_in(folder)?;
+    Ok(())
 }
 
 /// Where `path` leads, through any links, whether or not a file is there yet.

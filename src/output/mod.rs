@@ -5,15 +5,16 @@ mod interrupt;
 mod kind;
 mod rewrite;
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use csv::QuoteStyle;
 use tempfile::NamedTempFile;
 
 pub use claims::{Clash, Output, Outputs, target_of};
+use claims::{failure, replaceable};
 use interrupt::{Interruptible, Writing};
 pub use interrupt::{cancel_writes, catch_interrupts, check_interrupts};
 pub use kind::{FileKind, WrongExtension};
@@ -48,15 +49,7 @@ fn replace_with(path: &Path, draft: impl FnOnce(&Path) -> Result<NamedTempFile>)
     let attempt = || {
         // A link stays a link: it is its target that is replaced.
         let target = target_of(path);
-        let old = fs::metadata(&target).ok();
-        ensure!(
-            old.as_ref().is_none_or(fs::Metadata::is_file),
-            "it exists, and is not a plain file"
-        );
-        ensure!(
-            old.as_ref().is_none_or(|old| !old.permissions().readonly()),
-            "it is read-only"
-        );
+        let old = replaceable(&target)?;
         let draft = draft(&target)?;
         if let Some(old) = old {
             draft.as_file().set_permissions(old.permissions())?;
@@ -65,10 +58,10 @@ fn replace_with(path: &Path, draft: impl FnOnce(&Path) -> Result<NamedTempFile>)
         draft
             .into_temp_path()
             .persist(&target)
-            .map_err(|failure| failure.error)?;
-        Ok(())
+            .map_err(|refusal| refusal.error)?;
+        anyhow::Ok(())
     };
-    attempt().with_context(|| format!("cannot write {}", path.display()))
+    attempt().with_context(|| failure(path))
 }
 
 /// `STEM.EXTENSION`, or `STEM-2.EXTENSION` and so on if the current folder has that.

@@ -31,15 +31,59 @@ fn reading_everything() -> Sandbox {
     sandbox
 }
 
-/// With no driver, any work would end in status 1.
-#[track_caller]
-fn refuses_at_once(sandbox: &Sandbox, arguments: &str, words: &str) {
+/// Any work then ends in status 1, with a message about the driver.
+fn without_driver(sandbox: &Sandbox, arguments: &str) -> Outcome {
     Outcome::of(
         sandbox
             .command(arguments)
             .env("VK_ICD_FILENAMES", "none.json"),
     )
-    .failed(2, words);
+}
+
+#[track_caller]
+fn refuses_at_once(sandbox: &Sandbox, arguments: &str, words: &str) {
+    without_driver(sandbox, arguments).failed(2, words);
+}
+
+#[test]
+fn an_output_that_cannot_be_written_is_refused_before_any_work() {
+    let sandbox = Sandbox::new();
+    for file in [
+        "plain",
+        "d0/kept",
+        "d1/kept",
+        "folder.png/kept",
+        "maps/orm.png/kept",
+    ] {
+        sandbox.write(file, "");
+    }
+    symlink("gone/a.png", sandbox.path("link.png")).unwrap();
+    let before = sandbox.names();
+    let missing = "there is no folder gone";
+    for (arguments, words) in [
+        ("render -o gone/a.png", missing),
+        ("render -o link.png", missing),
+        ("render --frames 9 -o gone/%d.png", missing),
+        ("render --frames 9 -o gone/a.gif", missing),
+        ("render --frames 4294967295 -o d%d/a.png", "no folder d2"),
+        ("render -o folder.png", "is not a plain file"),
+        ("render -o plain/a.png", "there is no folder"),
+        ("export planet level -o gone/a.exr", missing),
+        ("export marble body -o gone/a.obj", missing),
+        ("export oak -o gone/a.glb", missing),
+        ("export oak --maps plain/new/maps", "there is no folder"),
+        ("export oak --maps maps --tile", "is not a plain file"),
+        ("profile --csv gone/a.csv", missing),
+        ("profile --trace gone/a.json", missing),
+        ("profile --heat gone/a.png", missing),
+        ("bake -o gone/a.raw", missing),
+    ] {
+        without_driver(&sandbox, arguments).failed(1, words);
+    }
+    assert_eq!(sandbox.names(), before);
+
+    sandbox.validate("export oak --maps new/maps --tile --size 16");
+    assert!(sandbox.path("new/maps/orm.png").is_file());
 }
 
 #[test]

@@ -108,7 +108,7 @@ impl Product {
         );
         // Only the bake tells whether anything glows. That file is claimed then, before any is written.
         for map in Map::ALL.into_iter().filter(|&map| map != Map::Emission) {
-            outputs.claim(&path.join(map.file_name()), &[FileKind::Png])?;
+            outputs.claim_with_folders(&path.join(map.file_name()), &[FileKind::Png])?;
         }
         Ok(())
     }
@@ -218,7 +218,7 @@ impl<'a> Export<'a> {
     /// The user did not name this file, so it may take the place only of an earlier export.
     fn claim_model(&mut self, folder: &Path) -> Result<Output> {
         let path = folder.join(MODEL_FILE);
-        let output = self.outputs.claim(&path, &[FileKind::Glb])?;
+        let output = self.outputs.claim_with_folders(&path, &[FileKind::Glb])?;
         let mut start = Vec::new();
         if let Ok(file) = fs::File::open(&path) {
             file.take(START_BYTES).read_to_end(&mut start)?;
@@ -278,7 +278,10 @@ impl<'a> Export<'a> {
         for map in Map::ALL {
             let path = folder.join(map.file_name());
             if map != Map::Emission || !maps.emission.is_empty() {
-                files.push((map, self.outputs.claim(&path, &[FileKind::Png])?));
+                files.push((
+                    map,
+                    self.outputs.claim_with_folders(&path, &[FileKind::Png])?,
+                ));
             } else if path.exists() {
                 let note = format!(
                     "this material does not glow, so {} is not its own",
