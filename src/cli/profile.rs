@@ -138,12 +138,17 @@ impl Arguments {
             drop(progress);
             let against = self.compare(&mut finished, &timer)?;
             let first = Moment::at(self.values.time()?);
-            let invocations = (finished.run.subject).count_invocations(finished.size, first)?;
-            let counted = self.count_lines(&finished, &scene)?;
-            let setup = setup(finished, compiles, invocations, &gpu);
+            // The times are reported even if a count fails.
+            let invocations = (finished.run.subject).count_invocations(finished.size, first);
+            let counted = self.count_lines(&finished, &scene);
+            let known = invocations.as_ref().ok().cloned().flatten();
+            let setup = setup(finished, compiles, known, &gpu);
             let ratio = against.as_ref().map(|against| against.ratio);
             let report = Report::new(setup, &timer.recorder, against);
-            self.write(&report, counted.as_ref(), [csv, trace, heat])?;
+            let lines = counted.as_ref().ok().and_then(Option::as_ref);
+            self.write(&report, lines, [csv, trace, heat])?;
+            invocations?;
+            counted?;
             if let Some((Ratio { ratio, low, high }, most)) = ratio.zip(self.fail_above) {
                 ensure!(
                     low <= most,

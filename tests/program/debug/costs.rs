@@ -99,3 +99,15 @@ fn vertex_shaders_compute_shaders_and_a_named_bake_count_too() {
     let profile = report(&sandbox, "profile s --size 8x8 --frames 1 --lines=baked");
     assert_eq!(runs(&profile, "s/b.comp", 6), 2.0);
 }
+
+#[test]
+fn a_count_that_fails_leaves_the_times() {
+    let sandbox = Sandbox::painting(&flat(RED));
+    let image = "[image.keys]\nkeyboard = true";
+    sandbox.write("s/scene.toml", format!("{SCREEN_SCENE}\n{image}"));
+    let outcome = sandbox.run("profile s --size 8x8 --frames 3 --lines=keys --json --csv a.csv");
+    let outcome = outcome.failed(2, "no shader fills `keys`");
+    let profile: Value = serde_json::from_str(&outcome.stdout).unwrap();
+    assert!(profile["timings"].is_object() && profile["lines"].is_null());
+    assert_eq!(sandbox.text("a.csv").lines().count(), 1 + 3);
+}
