@@ -115,6 +115,8 @@ impl Arguments {
         let Some(size) = self.size else {
             return Ok(DEFAULT_SIZE);
         };
+        values::within_picture_limits(size)
+            .map_err(|error| WrongChoice(format!("--size: {error}")))?;
         let is_shared = |draw: &Draw| draw.into.len() > 1 && draw.into.contains(&item.name);
         let is_alone = !scene.draws.iter().any(is_shared);
         (scene.images.values_mut()).for_each(|image| image.refine(size));

@@ -12,8 +12,16 @@ use crate::scene::Literal;
 
 /// `WxH`.
 pub fn picture_size(text: &str) -> Result<[u32; 2]> {
-    let sides = list(text, &['x', 'X', '×']).and_then(|sides| <[u32; 2]>::try_from(sides).ok());
-    let [width, height] = sides.context("write it as WIDTHxHEIGHT, such as 1280x720")?;
+    within_picture_limits(sides(text)?)
+}
+
+/// `WxH`, or `N` for a square. Its limits depend on what it is for.
+pub fn image_size(text: &str) -> Result<[u32; 2]> {
+    let square = text.trim().parse().map(|side| [side; 2]);
+    square.or_else(|_| sides(text))
+}
+
+pub fn within_picture_limits([width, height]: [u32; 2]) -> Result<[u32; 2]> {
     ensure!(
         [width, height]
             .iter()
@@ -22,14 +30,6 @@ pub fn picture_size(text: &str) -> Result<[u32; 2]> {
         "each side must be from 1 to {MAX_PICTURE_SIDE}, with at most {MAX_PICTURE_PIXELS} pixels in all"
     );
     Ok([width, height])
-}
-
-/// The same, or `N` for a square.
-pub fn image_size(text: &str) -> Result<[u32; 2]> {
-    match text.trim().parse::<u32>() {
-        Ok(side) => picture_size(&format!("{side}x{side}")),
-        Err(_) => picture_size(text),
-    }
 }
 
 /// `N` or `XxYxZ`.
@@ -111,6 +111,11 @@ fn within(text: &str, least: f64, most: f64) -> Result<f64> {
         .ok()
         .filter(|number| (least..=most).contains(number));
     number.with_context(|| format!("it must be a number from {least} to {most}"))
+}
+
+fn sides(text: &str) -> Result<[u32; 2]> {
+    let sides = list(text, &['x', 'X', '×']).and_then(|sides| sides.try_into().ok());
+    sides.context("write it as WIDTHxHEIGHT, such as 1280x720")
 }
 
 fn three(text: &str) -> Option<[f32; 3]> {
