@@ -298,6 +298,16 @@ pub struct Texels {
 }
 
 impl Texels {
+    /// Turns a 2D image upside down.
+    pub fn flip(&mut self) {
+        let row = self.bytes.len() / self.desc.size[1] as usize;
+        let (upper, lower) = self
+            .bytes
+            .split_at_mut(self.desc.size[1] as usize / 2 * row);
+        let pairs = upper.chunks_mut(row).zip(lower.rchunks_mut(row));
+        pairs.for_each(|(above, below)| above.swap_with_slice(below));
+    }
+
     /// Each texel as a shader would read it: linear RGBA, with (0, 0, 0, 1) for absent channels.
     pub fn values(&self) -> impl Iterator<Item = [f32; 4]> {
         let format = self.desc.format;

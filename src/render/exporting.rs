@@ -109,7 +109,10 @@ impl Builder {
         let description = match item.sort {
             Sort::Image | Sort::Buffer => match self.resource(request, name, size)? {
                 Resource::Image(image) => {
-                    let texels = readback::image(&self.gpu, &image, 0..u32::MAX)?.into_texels();
+                    let mut texels = readback::image(&self.gpu, &image, 0..u32::MAX)?.into_texels();
+                    if scene.images[name].is_flipped {
+                        texels.flip();
+                    }
                     export::image(output, texels, scene.images[name].content)?
                 }
                 Resource::Buffer(buffer) => {

@@ -44,6 +44,10 @@ fn each_tool_has_its_origin_at_the_bottom_left_and_shows_colours_as_written() {
         let picture = sandbox.render("a.frag --size 4x4 --time 0.4");
         picture.assert_at([0, 0], [32, 223, 102]);
 
+        sandbox.validate("export a.frag canvas --size 4x4 --time 0.4 -o canvas.raw");
+        let top_left = &sandbox.read("canvas.raw")[..3];
+        assert!(top_left[1].abs_diff(223) <= 1, "{tool}: {top_left:?}");
+
         sandbox.run("new mine --from a.frag").succeeded();
         let written = sandbox.render("mine --size 4x4 --time 0.4");
         assert_eq!(written.difference(&picture), 0.0);

@@ -403,3 +403,38 @@ fn a_buffer_sets_itself_up_again_after_a_resize() {
     window.turns(RED);
     window.quit();
 }
+
+#[test]
+fn buffers_and_textures_are_exported_upright_in_every_format() {
+    let ramp = toy("c = vec4(floor(p.y) / 2.0, 0, 0, 1);");
+    let sandbox = with_tabs(&[
+        image_tab(SHOW_CHANNEL, &[buffer(0, 257)]),
+        tab("buffer", 257, &ramp, &[]),
+    ]);
+    let export = |file| sandbox.validate(&format!("export toy.json buffer_a --size 1x3 -o {file}"));
+    let from_the_top = [1f32, 0.5, 0.0].map(|red| [red, 0.0, 0.0, 1.0]).concat();
+    for file in ["a.raw", "a.ktx2"] {
+        export(file);
+        let bytes = sandbox.read(file);
+        assert!(
+            bytes.ends_with(bytemuck::cast_slice(&from_the_top)),
+            "{file}"
+        );
+    }
+    for file in ["a.png", "a.exr"] {
+        export(file);
+        let picture = Picture::open(sandbox.path(file));
+        assert_eq!(
+            [picture.at(0, 0), picture.at(0, 2)],
+            [[255, 0, 0], BLACK],
+            "{file}"
+        );
+    }
+
+    write_rows(&sandbox, "rows.png", &[RED, GREEN, BLUE, BLACK]);
+    let manifest = format!("[image.iChannel0]\nfile = '../rows.png'\n{SCREEN_SCENE}");
+    sandbox.write("s/scene.toml", manifest);
+    sandbox.write("s/paint.frag", toy(SHOW_CHANNEL));
+    sandbox.validate("export s iChannel0 -o b.png");
+    assert!(Picture::open(sandbox.path("b.png")) == Picture::open(sandbox.path("rows.png")));
+}

@@ -57,6 +57,7 @@ fn translate(original: &Original, translation: &mut Translation) -> Loaded<()> {
         for layer in 0..3 {
             let image = canvas.translation.image(&format!("vkmarble_tex{layer}"));
             image["format"] = value("r32ui");
+            image["flip"] = value(true);
         }
     }
     let macros = format!("#define {LAST_FRAME} {PREVIOUS}{}\n", canvas.picture);

@@ -101,6 +101,7 @@ impl<'a> Canvas<'a> {
         let image = self.translation.image(name);
         image["fragment"] = value(shader);
         image["format"] = value(format);
+        image["flip"] = value(true);
         image
     }
 

@@ -80,7 +80,8 @@ impl StandIn {
         let coordinates = if self.shape == Shape::D2 { 2 } else { 3 };
         let [width, height, _] = self.size;
         let mut steps = String::new();
-        if look.flip && self.shape == Shape::D2 && height > 2 {
+        let is_flipped = look.flip && self.shape == Shape::D2 && height > 2;
+        if is_flipped {
             steps += &format!("    texel.y = {} - texel.y;\n", height - 1);
         }
         steps += &format!("    vec2 place = (vec2(texel.xy) + 0.5) / vec2({width}, {height});\n");
@@ -104,6 +105,9 @@ void main() {{
         let image = translation.image(name);
         image["compute"] = value(shader);
         image["size"] = media::size(&self.size[..axes]);
+        if is_flipped {
+            image["flip"] = value(true);
+        }
         media::set_sampling(image, look.sampling);
         self.shape
     }

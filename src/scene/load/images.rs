@@ -142,8 +142,7 @@ fn load_one(name: &str, spanned: &Spanned<ImageEntry>, reading: &mut Reading) ->
         }
     };
     let is_whole = desc.format.scalar() != Scalar::Float;
-    let is_data = entry
-        .linear
+    let is_data = (if is_read { linear } else { entry.linear })
         .unwrap_or(desc.format.channels() < 4 || is_whole);
     let (repeat, ladder) = ladders::repeat(entry, desc, document)?;
     Ok(Image {
@@ -193,8 +192,8 @@ fn check_keys(entry: &ImageEntry, document: &Document) -> Loaded<()> {
         ),
         (
             place(&entry.flip, document),
-            entry.file.is_some() || entry.video.is_some() || entry.fragment.is_some(),
-            "`flip` is for a file, a video or an image with a `fragment` shader",
+            entry.file.is_some() || entry.video.is_some() || is_filled,
+            "`flip` is for a file, a video or an image that shaders fill",
         ),
         (
             place(&entry.format, document),

@@ -44,8 +44,7 @@ pub fn decode(path: &Path, file: Vec<u8>, declared: Declared) -> Result<Texels> 
         bitmap::decode(path, &file)?
     };
     if declared.flip && texels.desc.shape == Shape::D2 {
-        let row = texels.bytes.len() / texels.desc.size[1] as usize;
-        texels.bytes = Vec::from_iter(texels.bytes.rchunks(row)).concat();
+        texels.flip();
     }
     let transfer = match declared.linear {
         _ if texels.desc.format.is_float() => Transfer::Linear,
