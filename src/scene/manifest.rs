@@ -38,7 +38,7 @@ pub struct Manifest {
     #[schemars(with = "Option<Setting>")]
     pub background: Option<Spanned<toml::Value>>,
     /// A picture of all directions, for the studio.
-    pub environment: Option<PathBuf>,
+    pub environment: Option<Spanned<PathBuf>>,
     /// Images, which shaders sample by name.
     #[serde(default)]
     pub image: Named<ImageEntry>,

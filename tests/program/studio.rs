@@ -277,3 +277,22 @@ fn each_material_is_a_scene_and_stays_in_the_ranges_of_gltf() {
         assert_ne!(picture.at(32, 32), picture.at(0, 0));
     }
 }
+
+#[test]
+fn a_bad_environment_is_blamed_on_what_named_it() {
+    let sandbox = studio("sphere = {}", "");
+    sandbox.write("junk.hdr", "junk");
+    sandbox.run("bake --size 2 -o volume.ktx2").succeeded();
+    let manifest = sandbox.text("s/scene.toml");
+    for file in ["gone.hdr", "junk.hdr", "volume.ktx2"] {
+        sandbox.write("s/scene.toml", &manifest);
+        let chosen = sandbox.run(&format!("render s -o a.png --environment {file}"));
+        let chosen = chosen.failed(1, file);
+        assert!(chosen.stderr.starts_with("error: "), "{chosen:?}");
+
+        let named = format!("\nenvironment = '../{file}'\n{manifest}");
+        sandbox.write("s/scene.toml", named);
+        let checked = sandbox.run("check s");
+        checked.failed(1, "s/scene.toml:2: error").said(file);
+    }
+}

@@ -31,15 +31,22 @@ pub fn load(entries: &Named<ImageEntry>, reading: &mut Reading) -> Loaded<IndexM
 }
 
 /// The picture of all directions at `path`, for the image that is declared at `place`.
-pub fn environment(path: &Path, place: Place, reading: &mut Reading) -> Loaded<Image> {
+pub fn environment(path: &Path, place: Place, reading: &mut Reading) -> Result<Image, String> {
     let declared = Declared {
         linear: None,
         flip: false,
         desc: None,
     };
-    let picture = reading.picture_at(path, declared, &place)?;
+    let picture = reading.picture_at(path, declared)?;
+    let desc = picture.contents.desc;
+    if desc.shape != Shape::D2 || desc.format.scalar() != Scalar::Float {
+        return Err(format!(
+            "{} cannot be an environment, which is one equirectangular picture of colours",
+            path.display()
+        ));
+    }
     Ok(Image {
-        desc: picture.contents.desc,
+        desc,
         extent: Extent::Fixed,
         content: Content::Color,
         sampling: Sampling {

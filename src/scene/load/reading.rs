@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
-use vkmarble_glsl::{Compiler, Files, Place, Shader, Stage};
+use vkmarble_glsl::{Compiler, Files, Shader, Stage};
 
 use super::inputs::Media;
 use crate::mesh::{self, Model};
@@ -126,23 +126,22 @@ impl Reading<'_> {
         declared: Declared,
     ) -> Loaded<Arc<Asset<Texels>>> {
         let path = self.source.base().join(written.get_ref());
-        self.picture_at(&path, declared, &self.document.place(written))
+        self.picture_at(&path, declared)
+            .or_else(|message| refuse(&self.document.place(written), message))
     }
 
-    /// `place` is blamed for an error.
     pub fn picture_at(
         &mut self,
         path: &Path,
         declared: Declared,
-        place: &Place,
-    ) -> Loaded<Arc<Asset<Texels>>> {
+    ) -> Result<Arc<Asset<Texels>>, String> {
         let picture = self
             .caches
             .pictures
             .get((path.to_owned(), declared), self.files, |read| {
                 picture::decode(path, read(path)?, declared)
             });
-        picture.or_else(|error| refuse(place, format!("cannot read {}: {error}", path.display())))
+        picture.map_err(|error| format!("cannot read {}: {error}", path.display()))
     }
 
     /// Imports a model that the manifest names.

@@ -46,12 +46,14 @@ pub fn add(own: &Manifest, scene: &mut Scene, reading: &mut Reading) -> Loaded<(
         manifest: reading.files.library(MANIFEST),
         ..Source::folder(Path::new(""))
     };
-    let named = own
-        .environment
-        .as_ref()
-        .map(|it| reading.source.base().join(it));
-    let environment = reading.source.environment.as_deref().or(named.as_deref());
     let own_document = reading.document;
+    // With the line to blame, unless it is from the command line or the window.
+    let chosen = reading.source.environment.clone().map(|path| (path, None));
+    let environment = chosen.or_else(|| {
+        let written = own.environment.as_ref()?;
+        let path = reading.source.base().join(written.get_ref());
+        Some((path, Some(own_document.place(written))))
+    });
     let document = Document::read(&source.manifest, reading.files)?;
     let mut manifest = document.parse()?;
     let own_files = reading.files;
@@ -63,11 +65,14 @@ pub fn add(own: &Manifest, scene: &mut Scene, reading: &mut Reading) -> Loaded<(
         source: &source,
         document: &document,
     };
-    let replaced =
-        environment.and_then(|path| Some((path, manifest.image.shift_remove(ENVIRONMENT)?)));
+    let replaced = environment.and_then(|it| Some((it, manifest.image.shift_remove(ENVIRONMENT)?)));
     let mut images = images::load(&manifest.image, reading)?;
-    if let Some((path, entry)) = replaced {
-        let image = images::environment(path, document.place(&entry), reading)?;
+    if let Some(((path, place), entry)) = replaced {
+        let image = images::environment(&path, document.place(&entry), reading);
+        let image = image.map_err(|message| Diagnostic {
+            place,
+            ..Diagnostic::unplaced(message)
+        })?;
         images.insert(ENVIRONMENT.into(), image);
     }
     for (name, image) in images {
