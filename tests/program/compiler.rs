@@ -29,10 +29,8 @@ impl Watch {
         assert!(shown.is_some(), "{}", self.program.stderr());
     }
 
-    /// At once, so that the program never reads half of it.
     fn save(&self, shader: &str) {
-        self.sandbox.write("new", shader);
-        self.sandbox.rename("new", "s/paint.frag");
+        self.sandbox.save("s/paint.frag", shader);
     }
 
     #[track_caller]

@@ -310,7 +310,7 @@ fn a_shader_that_is_broken_or_does_not_fit_keeps_the_old_picture() {
         ),
         ("float\u{a0}x;", "vec3(0)", "U+00A0"),
     ] {
-        sandbox.write(SHADER, paint(declaration, expression));
+        sandbox.save(SHADER, paint(declaration, expression));
         let error = window.program.hear("s/paint.frag:");
         assert!(
             error.starts_with("s/paint.frag:3:") && error.contains(words),

@@ -168,10 +168,12 @@ fn a_slow_bake_shows_its_draft_first_and_render_never_does() {
     );
     let sandbox = scene(&manifest, &shader, "size.x, slow(p.x), 0, 0");
     let slow =
-        "float slow(float x) { for (int i = 0; i < 3000; i++) x = sin(x) + 1.0; return x; } void";
+        "float slow(float x) { for (int i = 0; i < 30000; i++) x = sin(x) + 1.0; return x; } void";
     sandbox.edit("s/bake.comp", "void", slow);
     let window = Window::open(&sandbox, "s --size 64x64 --no-overlay --device llvmpipe");
     window.turns([8; 3]);
+    // The draft had to last for seconds, to be seen on a busy machine.
+    sandbox.edit("s/bake.comp", "30000", "1000");
     window.turns([64; 3]);
     window.quit();
     sandbox.render("s --size 2x2").assert_at([0, 0], [64; 3]);

@@ -353,9 +353,9 @@ fn a_compile_that_never_ends_fails_a_command_and_is_not_blamed_on_a_loop() {
         ] {
             let sandbox = baking(bake, &[1, 1]);
             sandbox.write(trouble, "");
-            let outcome = Outcome::of(&mut troubled(&sandbox, &format!("{command} --timeout 0.3")))
+            let outcome = Outcome::of(&mut troubled(&sandbox, &format!("{command} --timeout 0.5")))
                 .failed(1, "the driver cannot compile")
-                .said(&format!("{culprit} within 3.6s"));
+                .said(&format!("{culprit} within 6.0s"));
             assert!(!outcome.stderr.contains("loop"), "{}", outcome.stderr);
             assert!(!sandbox.path("a.png").exists());
         }

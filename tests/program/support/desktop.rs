@@ -169,7 +169,7 @@ impl Window {
                 self.program.child.id()
             );
             let _ = self.look().map(|picture| picture.0.save(&path));
-            panic!("never saw {what}, but {path}:\n{}", self.program.stderr())
+            panic!("never saw {what}, but {path}:\n{}", self.program.account())
         })
     }
 

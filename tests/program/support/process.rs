@@ -129,7 +129,21 @@ impl Running {
             self.heard = at + stderr[at..].find('\n')?;
             stderr[..self.heard].lines().next_back().map(str::to_owned)
         });
-        line.unwrap_or_else(|| panic!("never said `{words}`:\n{}", self.stderr()))
+        line.unwrap_or_else(|| panic!("never said `{words}`:\n{}", self.account()))
+    }
+
+    /// What it has said, and how it ended or what each of its threads is doing.
+    pub fn account(&self) -> String {
+        let threads = fs::read_dir(format!("/proc/{}/task", self.child.id()));
+        let states = threads.into_iter().flatten().flatten().map(|thread| {
+            let stat = fs::read_to_string(thread.path().join("stat")).unwrap_or_default();
+            let fields = Vec::from_iter(stat.split_whitespace());
+            // The last field is the status of a process that has ended.
+            let (state, status) = (fields.get(1..3).unwrap_or_default(), fields.last());
+            format!("{} {}", state.join(" "), status.unwrap_or(&""))
+        });
+        let states = Vec::from_iter(states).join(", ");
+        format!("{}threads, states and status: {states}", self.stderr())
     }
 
     /// Waits for it to end.

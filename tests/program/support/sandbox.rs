@@ -61,6 +61,12 @@ impl Sandbox {
         fs::write(self.path(name), contents).unwrap();
     }
 
+    /// Replaces a file at once, so that however slow the machine, no half of it is ever read.
+    pub fn save(&self, name: &str, contents: impl AsRef<[u8]>) {
+        self.write("saving", contents);
+        self.rename("saving", name);
+    }
+
     pub fn read(&self, name: &str) -> Vec<u8> {
         fs::read(self.path(name)).unwrap()
     }
@@ -74,7 +80,7 @@ impl Sandbox {
     pub fn edit(&self, name: &str, old: &str, new: &str) {
         let text = self.text(name);
         assert!(text.contains(old), "{name} has no `{old}`");
-        self.write(name, text.replacen(old, new, 1));
+        self.save(name, text.replacen(old, new, 1));
     }
 
     pub fn rename(&self, from: &str, to: &str) {
