@@ -52,6 +52,7 @@ impl Overlay {
         context.global_style_mut(|style| {
             // Each frame of an animation would be a frame of the window.
             style.animation_time = 0.0;
+            style.visuals.text_cursor.blink = false;
             style.visuals.window_shadow = egui::Shadow::NONE;
             style.visuals.widgets.noninteractive.fg_stroke.color = egui::Color32::from_gray(200);
             style.interaction.selectable_labels = false;
@@ -92,6 +93,8 @@ impl Overlay {
                 state: ElementState::Released,
                 ..
             } if !self.is_visible && context.input(|input| input.pointer.any_down()) => false,
+            // Without the focus, a text field that is shown later would have no caret.
+            WindowEvent::Focused(_) => false,
             _ if !self.is_visible => return EventResponse::default(),
             // egui would redraw without pause until it heard of the drop, which is not its to take.
             WindowEvent::HoveredFile(_) => return EventResponse::default(),
