@@ -135,19 +135,27 @@ pub fn run() -> ExitCode {
         Some(Command::Completions(command)) => command.run(),
         Some(Command::Man(command)) => command.run(),
     };
-    let Err(error) = outcome else {
-        return ExitCode::SUCCESS;
-    };
+    let status = outcome.map_or_else(|error| report(&error), |()| 0);
+    if crate::gpu::is_driver_in_use() {
+        // A usual exit would run the driver's destructors under its own threads, which may crash.
+        let _ = io::Write::flush(&mut io::stdout());
+        signal_hook::low_level::exit(status.into());
+    }
+    ExitCode::from(status)
+}
+
+/// Tells the user, and gives the status to end with.
+fn report(error: &anyhow::Error) -> u8 {
     // A reader that has had enough, such as `head`, needs no message.
     if error
         .downcast_ref::<io::Error>()
         .is_none_or(|error| error.kind() != io::ErrorKind::BrokenPipe)
     {
-        say!("{}", Explained(&error));
+        say!("{}", Explained(error));
     }
     let is_command_line = error.is::<WrongChoice>()
         || error.is::<WrongExtension>()
         || error.is::<Clash>()
         || error.is::<VolumeError>();
-    ExitCode::from(if is_command_line { 2 } else { 1 })
+    if is_command_line { 2 } else { 1 }
 }

@@ -2,6 +2,7 @@
 
 use std::ffi::{CStr, c_char};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::{Context, Result, anyhow, bail};
 use ash::{ext, khr, vk};
@@ -16,6 +17,13 @@ pub(super) const INSTALL_DRIVER: &str = "Install your GPU's Vulkan driver, or Me
 /// What to tell a user who lacks the validation layer.
 pub const INSTALL_LAYER: &str = "Install the Vulkan SDK or, on Debian and Ubuntu, the package \
     vulkan-validationlayers.";
+
+static OPEN_INSTANCES: AtomicUsize = AtomicUsize::new(0);
+
+/// Whether any instance has yet to be destroyed, as when work that never ends was left running.
+pub fn is_driver_in_use() -> bool {
+    OPEN_INSTANCES.load(Ordering::SeqCst) > 0
+}
 
 /// A `VkInstance`, with the messenger that hears its validation layer.
 pub struct Instance {
@@ -114,6 +122,7 @@ impl Instance {
             }
             error => anyhow!("no Vulkan driver could be started ({error:?}). {INSTALL_DRIVER}"),
         })?;
+        OPEN_INSTANCES.fetch_add(1, Ordering::SeqCst);
         let messenger = vk::DebugUtilsMessengerEXT::null();
         let mut instance = Self {
             entry,
@@ -155,6 +164,7 @@ impl Drop for Instance {
             }
             self.raw.destroy_instance(None);
         }
+        OPEN_INSTANCES.fetch_sub(1, Ordering::SeqCst);
     }
 }
 

@@ -53,7 +53,7 @@ pub use device::{Device, Purpose};
 pub use driver::DriverTraits;
 pub use hazard::plant_hazard;
 pub use image::{Image, ImageUse, Writer};
-pub use instance::{INSTALL_LAYER, Instance};
+pub use instance::{INSTALL_LAYER, Instance, is_driver_in_use};
 pub use label::Label;
 pub use messages::{MessageLog, Severity};
 pub use occlusion::Occlusion;
