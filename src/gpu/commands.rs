@@ -337,11 +337,13 @@ impl Recording<'_> {
         waits: &[vk::SemaphoreSubmitInfo],
         signals: &[vk::SemaphoreSubmitInfo],
     ) -> Result<()> {
+        // After the barrier, a software driver would wake its threads once more just for this.
+        self.measure(|queries, commands| queries.end(commands));
         if let Some(queries) = &self.0.queries {
             (self.0.tracker).buffer(&queries.readings, Access::CopyDestination);
         }
         self.ready();
-        self.measure(Queries::end);
+        self.measure(Queries::copy_results);
         self.0.tracker.rest();
         self.ready();
         let buffers = [vk::CommandBufferSubmitInfo::default().command_buffer(self.raw())];

@@ -143,8 +143,12 @@ impl Queries {
         self.stamp(commands, 3 + self.stamps_a_span * span);
     }
 
-    pub fn end(&mut self, commands: vk::CommandBuffer) {
+    pub fn end(&self, commands: vk::CommandBuffer) {
         self.stamp(commands, 1);
+    }
+
+    /// Call it last, with `readings` ready to be copied to.
+    pub fn copy_results(&mut self, commands: vk::CommandBuffer) {
         if !self.timestamps.device.driver.defers_stamps {
             self.copy(commands, &self.timestamps, self.written() as u32, COUNTS);
         }

@@ -9,7 +9,9 @@ use rspirv::spirv::{Op, StorageClass, Word};
 use super::editor::Editor;
 use super::{Module, id_at, ids};
 
-pub fn guard(module: &Module) -> Module {
+/// Gives nothing if the shader has none.
+pub fn guard(module: &Module) -> Option<Module> {
+    module.code().iter().find_map(|it| element_of(module, it))?;
     let mut editor = Editor::new(module);
     for instruction in module.code() {
         match element_of(module, instruction) {
@@ -17,7 +19,7 @@ pub fn guard(module: &Module) -> Module {
             None => editor.push(instruction.clone()),
         }
     }
-    editor.finish()
+    Some(editor.finish())
 }
 
 /// For an atomic function on an array with no length: its pointer, and the array's place in the block.

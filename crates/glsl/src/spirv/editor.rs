@@ -160,10 +160,9 @@ impl<'a> Editor<'a> {
     /// The shader's variable for a built-in input, or else a new one.
     pub fn built_in_input(&mut self, built_in: BuiltIn, ty: Word) -> Word {
         let decoration = [Decoration::BuiltIn.into(), built_in.into()];
-        let mut added = self.decorations.iter();
-        let added = added.find(|it| it.operands.ends_with(&decoration));
-        if let Some(id) = (self.module.built_in(built_in)).or(added.map(|it| id_at(it, 0))) {
-            return id;
+        let mut all = self.declarations.iter().chain(&self.decorations);
+        if let Some(old) = all.find(|it| it.operands.ends_with(&decoration)) {
+            return id_at(old, 0);
         }
         let id = self.global(StorageClass::Input, ty);
         let operands = [&[IdRef(id)], &decoration[..]].concat();

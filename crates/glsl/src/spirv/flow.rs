@@ -63,7 +63,7 @@ impl<'a> Call<'a> {
             open: Vec::new(),
         };
         let (mut parameters, mut result) = (Vec::new(), 0);
-        for instruction in &module.instructions[module.definitions[&function]..] {
+        for instruction in &module.instructions[module.position(function)..] {
             let id = instruction.result_id.unwrap_or_default();
             let marks = match instruction.class.opcode {
                 Op::FunctionEnd => break,

@@ -10,6 +10,7 @@ mod guards;
 mod invariance;
 pub mod jitter;
 mod locations;
+mod rounds;
 mod sentinel;
 mod status;
 pub mod tables;
@@ -20,6 +21,7 @@ mod zeroing;
 
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use rspirv::binary::{Assemble, Consumer, ParseAction, ParseState};
 use rspirv::dr::{Instruction, ModuleHeader, Operand};
@@ -51,13 +53,21 @@ pub struct Module {
     pub instructions: Vec<Instruction>,
     /// Spans of `instructions`. shaderc keeps only the functions that `main` can reach.
     pub functions: Vec<Range<usize>>,
-    definitions: HashMap<Word, usize>,
+    /// By id, the place in `instructions`.
+    definitions: Vec<Option<usize>>,
     names: HashMap<Target, String>,
     /// With the decoration's operand, if it has one.
     decorations: HashMap<(Target, Decoration), Option<Operand>>,
-    /// What the functions mention. A member of `None` stands for all of the variable.
-    uses: HashSet<Target>,
-    mentioned: HashSet<Word>,
+    /// Most modules are steps in a rewrite, and are never asked.
+    uses: OnceLock<Uses>,
+}
+
+/// The global variables that the functions mention.
+#[derive(Default)]
+struct Uses {
+    /// A member of `None` stands for all of the variable.
+    members: HashSet<Target>,
+    variables: HashSet<Word>,
 }
 
 /// A global variable.
@@ -77,10 +87,9 @@ impl Module {
     }
 
     fn new(header: ModuleHeader, instructions: impl Iterator<Item = Instruction>) -> Self {
-        let mut module = Self {
-            header: Some(header),
-            ..Self::default()
-        };
+        let mut module = Self::default();
+        module.set_header(header);
+        module.instructions.reserve(instructions.size_hint().0);
         instructions.for_each(|instruction| module.add(instruction));
         module
     }
@@ -95,7 +104,9 @@ impl Module {
 
     /// The module with the rewrites that every driver needs.
     pub fn for_driver(&self) -> Vec<u32> {
-        invariance::add(zeroing::add(&atomics::guard(&guards::add(self)))).words()
+        let guarded = guards::add(self);
+        let guarded = atomics::guard(&guarded).unwrap_or(guarded);
+        invariance::add(zeroing::add(&guarded)).words()
     }
 
     fn header(&self) -> &ModuleHeader {
@@ -116,7 +127,7 @@ impl Module {
     fn function(&self, id: Word) -> &[Instruction] {
         let index = self
             .functions
-            .partition_point(|span| span.start < self.definitions[&id]);
+            .partition_point(|span| span.start < self.position(id));
         &self.instructions[self.functions[index].clone()]
     }
 
@@ -147,12 +158,16 @@ impl Module {
     }
 
     pub fn definition(&self, id: Word) -> &Instruction {
-        &self.instructions[self.definitions[&id]]
+        &self.instructions[self.position(id)]
     }
 
     /// The index of the instruction that defines `id`.
     pub fn position(&self, id: Word) -> usize {
-        self.definitions[&id]
+        self.find(id).expect("every id that is used is defined")
+    }
+
+    fn find(&self, id: Word) -> Option<usize> {
+        *self.definitions.get(id as usize)?
     }
 
     pub fn globals(&self) -> impl Iterator<Item = Variable> {
@@ -196,7 +211,7 @@ impl Module {
 
     /// The bits of a 32-bit constant.
     pub fn constant(&self, id: Word) -> Option<u32> {
-        let definition = &self.instructions[*self.definitions.get(&id)?];
+        let definition = &self.instructions[self.find(id)?];
         let is_constant = definition.class.opcode == Op::Constant;
         definition
             .operands
@@ -206,7 +221,7 @@ impl Module {
     }
 
     pub fn is_used(&self, variable: Word) -> bool {
-        self.mentioned.contains(&variable)
+        self.uses().variables.contains(&variable)
     }
 
     /// The variable that is this built-in, if the functions mention it.
@@ -224,7 +239,8 @@ impl Module {
     }
 
     pub fn is_member_used(&self, variable: Word, member: u32) -> bool {
-        self.uses.contains(&(variable, Some(member))) || self.uses.contains(&(variable, None))
+        let members = &self.uses().members;
+        members.contains(&(variable, Some(member))) || members.contains(&(variable, None))
     }
 
     /// The variable or the parameter that a pointer leads into.
@@ -266,8 +282,9 @@ impl Module {
     fn add(&mut self, instruction: Instruction) {
         use Operand::{Decoration, IdRef, LiteralBit32, LiteralString};
         let position = self.instructions.len();
-        self.definitions
-            .extend(instruction.result_id.map(|id| (id, position)));
+        if let Some(id) = instruction.result_id {
+            self.definitions[id as usize] = Some(position);
+        }
         match (instruction.class.opcode, &instruction.operands[..]) {
             (Op::Name, [IdRef(id), LiteralString(name)]) => {
                 self.names.insert((*id, None), name.clone());
@@ -291,19 +308,35 @@ impl Module {
         }
         if let Some(function) = self.functions.last_mut() {
             function.end = position + 1;
-            self.note_uses(&instruction);
         }
         self.instructions.push(instruction);
     }
 
-    fn note_uses(&mut self, instruction: &Instruction) {
-        self.mentioned.extend(ids(instruction));
-        match (instruction.class.opcode, &instruction.operands[..]) {
-            (Op::AccessChain, [Operand::IdRef(base), Operand::IdRef(index), ..]) => {
-                self.uses.insert((*base, self.constant(*index)));
+    fn uses(&self) -> &Uses {
+        self.uses.get_or_init(|| {
+            let mut uses = Uses::default();
+            let start = self.declarations().len();
+            let is_global = |id: &Word| {
+                self.find(*id).is_some_and(|position| position < start)
+                    && self.op(*id) == Op::Variable
+            };
+            for instruction in self.code() {
+                let member = match (instruction.class.opcode, &instruction.operands[..]) {
+                    (Op::AccessChain, [_, Operand::IdRef(index), ..]) => self.constant(*index),
+                    _ => None,
+                };
+                for variable in ids(instruction).filter(is_global) {
+                    uses.variables.insert(variable);
+                    uses.members.insert((variable, member));
+                }
             }
-            _ => self.uses.extend(ids(instruction).map(|id| (id, None))),
-        }
+            uses
+        })
+    }
+
+    fn set_header(&mut self, header: ModuleHeader) {
+        self.definitions = vec![None; header.bound as usize];
+        self.header = Some(header);
     }
 }
 
@@ -317,7 +350,7 @@ impl Consumer for Module {
     }
 
     fn consume_header(&mut self, header: ModuleHeader) -> ParseAction {
-        self.header = Some(header);
+        self.set_header(header);
         ParseAction::Continue
     }
 

@@ -12,8 +12,12 @@ use super::status::{Field, StatusBlock};
 /// Two would be too few, since Mesa moves the first increment ahead of the loop.
 const ROUNDS: u32 = 4;
 
+/// A quarter of the driver's allowance, since its compiler may add rounds of its own.
+const SAFE_ROUNDS: u32 = 1 << 14;
+
+/// The check costs as much as a cheap shader, so one that cannot fail it goes without.
 pub fn is_needed(module: &Module) -> bool {
-    module.all(Op::LoopMerge).next().is_some()
+    !module.loops_end_within(SAFE_ROUNDS)
 }
 
 /// Adds the function to call wherever an invocation ends. `zero` is a variable that holds a zero

@@ -29,7 +29,7 @@ impl Module {
 
     /// What a variable or a parameter points into. A plain value points nowhere.
     pub fn storage_class(&self, id: Word) -> Option<StorageClass> {
-        let ty = self.instructions[*self.definitions.get(&id)?].result_type?;
+        let ty = self.instructions[self.find(id)?].result_type?;
         match self.definition(ty).operands.first()? {
             Operand::StorageClass(class) => Some(*class),
             _ => None,

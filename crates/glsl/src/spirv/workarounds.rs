@@ -1,12 +1,12 @@
 //! Puts a new `main` around a shader, for the faults of one driver.
 
-use rspirv::spirv::{Op, StorageClass};
+use rspirv::spirv::{BuiltIn, Op, StorageClass, Word};
 
 use super::divisors::Divisor;
 use super::editor::Editor;
 use super::status::{Field, StatusBlock};
 use super::{DISCARDS, Module, sentinel};
-use crate::Stage;
+use crate::{Scalar, Stage};
 
 /// What a driver needs added to its shaders. Each takes buffer device addresses, and stores from
 /// every stage.
@@ -65,7 +65,10 @@ pub fn add(module: &Module, stage: Stage, wanted: Workarounds, binding: u32) -> 
         if reports_start {
             report_start(editor, &status);
         }
-        let value = status.get(editor, Field::Zero);
+        let value = match stage {
+            Stage::Fragment => sign_of_pixel(editor),
+            Stage::Vertex | Stage::Compute => status.get(editor, Field::Zero),
+        };
         editor.store(zero, value);
         editor.call(old_main, &[]);
         if let Some(sentinel) = sentinel {
@@ -73,6 +76,19 @@ pub fn add(module: &Module, stage: Stage, wanted: Workarounds, binding: u32) -> 
         }
     });
     Some(editor.finish())
+}
+
+/// A zero that the driver cannot foresee. Reading the status's would cost as much as a cheap shader,
+/// since lavapipe does it one fragment at a time. As a uniform, it can crash lavapipe 22's inliner.
+fn sign_of_pixel(editor: &mut Editor) -> Word {
+    let (uint, float) = (editor.uint_type(), editor.scalar_type(Scalar::Float));
+    let vec4 = editor.vector_type(float, 4);
+    let place = editor.built_in_input(BuiltIn::FragCoord, vec4);
+    let place = editor.compute(Op::Load, vec4, &[place]);
+    let (first, sign) = (editor.uint(0), editor.uint(31));
+    let x = editor.compute(Op::VectorExtractDynamic, float, &[place, first]);
+    let bits = editor.compute(Op::Bitcast, uint, &[x]);
+    editor.compute(Op::ShiftRightLogical, uint, &[bits, sign])
 }
 
 /// It looks first, so that the driver's threads do not fight over the word.

@@ -10,6 +10,7 @@ mod opengl;
 mod preprocessor;
 mod reflection;
 mod reuse;
+mod rounds;
 mod shadertoy;
 mod support;
 mod text;

@@ -1,6 +1,6 @@
 //! Mistakes that crash shaderc, or that it turns into SPIR-V which no driver should get.
 
-use rspirv::spirv::{ExecutionMode, Op};
+use rspirv::spirv::{BuiltIn, Decoration, ExecutionMode, Op};
 use vkmarble_glsl::{Executable, Shader, Workarounds};
 
 use crate::support::*;
@@ -63,6 +63,25 @@ fn a_mishandled_statement_is_an_error_at_its_line() {
         "textureQueryLod(s, vec2(0)); // here",
     );
     assert_refused("a.comp", &query, "only a fragment shader");
+}
+
+#[test]
+fn the_rewrites_share_a_pixel_position_that_the_shader_declares_but_never_reads() {
+    for declaration in [
+        "float unreached() { return gl_FragCoord.x; }",
+        "layout(origin_upper_left) in vec4 gl_FragCoord;",
+    ] {
+        let shader = accepted("a.frag", &fragment(declaration, "color /= color.r;"));
+        let words = Executable::new(&shader, Workarounds::ALL).unwrap().spirv;
+        let decoration = [Decoration::BuiltIn as u32, BuiltIn::FragCoord as u32];
+        let is_position =
+            |it: &&[u32]| it[0] == 4 << 16 | Op::Decorate as u32 && it[2..] == decoration;
+        assert_eq!(
+            words.windows(4).filter(is_position).count(),
+            1,
+            "{declaration}"
+        );
+    }
 }
 
 #[test]
