@@ -131,6 +131,8 @@ impl<A: Activity, Start: FnOnce(Arc<Window>) -> Result<A>> ApplicationHandler
             Ok(running) => self.running.insert(running).1.request_redraw(),
             Err(error) => self.fail(event_loop, error),
         }
+        // A call that came before there was a window would otherwise be lost.
+        self.step(event_loop, A::on_wake);
     }
 
     fn new_events(&mut self, event_loop: &ActiveEventLoop, cause: StartCause) {

@@ -160,12 +160,14 @@ impl ValueOptions {
         Ok(Arc::new(scene))
     }
 
-    /// Checks that these options fit a scene that is about to be watched. One that does not load
-    /// passes, because the user may be about to mend it.
-    pub fn check_if_it_loads(&self, loader: &mut Loader, source: &Source) -> Result<()> {
-        Ok(loader
-            .load(source, &|_| {})
-            .map_or(Ok(()), |scene| scene.check(&self.choices()))?)
+    /// A loader that has read a scene that is about to be watched, if these options fit that. One
+    /// that does not load passes, because the user may be about to mend it.
+    pub fn checked_loader(&self, source: &Source) -> Result<Loader> {
+        let mut loader = Loader::new();
+        if let Ok(scene) = loader.load(source, &|_| {}) {
+            scene.check(&self.choices())?;
+        }
+        Ok(loader)
     }
 }
 

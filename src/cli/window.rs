@@ -1,8 +1,9 @@
 //! `vkmarble [SCENE]`.
 
-use std::env;
 use std::io::{self, Write};
+use std::panic::resume_unwind;
 use std::process::Command;
+use std::{env, thread};
 
 use anyhow::Result;
 use clap::{Args, value_parser};
@@ -40,12 +41,19 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self) -> Result<()> {
         let source = self.values.source(&self.scene.path)?;
-        let outcome = self.device.validating(|gpu| match Display::connect() {
-            Ok(display) => self.open(display, source, gpu),
-            Err(reason) => {
-                say!("{reason}, so the picture goes to a file");
-                self.render_instead(&source, &gpu)
-            }
+        let outcome = self.device.validating(|gpu| {
+            // Loading takes about as long as reaching the display and the driver.
+            thread::scope(|scope| {
+                let loading = scope.spawn(|| self.values.checked_loader(&source));
+                let loader = || loading.join().unwrap_or_else(|panic| resume_unwind(panic));
+                match Display::connect() {
+                    Ok(display) => self.open(display, source.clone(), loader, gpu),
+                    Err(reason) => {
+                        say!("{reason}, so the picture goes to a file");
+                        self.render_instead(&source, loader()?, &gpu)
+                    }
+                }
+            })
         });
         match outcome {
             Err(error) if error.is::<NoNewDevice>() => {
@@ -56,11 +64,16 @@ impl Arguments {
         }
     }
 
-    fn open(&self, display: Display, source: Source, gpu: GpuChoices) -> Result<()> {
-        let (mut loader, camera, time) =
-            (Loader::new(), self.picture.camera()?, self.values.time()?);
+    fn open(
+        &self,
+        display: Display,
+        source: Source,
+        loader: impl FnOnce() -> Result<Loader>,
+        gpu: GpuChoices,
+    ) -> Result<()> {
+        let (camera, time) = (self.picture.camera()?, self.values.time()?);
         let prepare = move || {
-            self.values.check_if_it_loads(&mut loader, &source)?;
+            let loader = loader()?;
             match source.is_on_disk() {
                 true => say!("watching {source}: save any file of the scene to see the change"),
                 false => say!(
@@ -87,9 +100,9 @@ impl Arguments {
         display.edit(prepare, window, self.frames)
     }
 
-    fn render_instead(&self, source: &Source, gpu: &GpuChoices) -> Result<()> {
+    fn render_instead(&self, source: &Source, mut loader: Loader, gpu: &GpuChoices) -> Result<()> {
         let (scene, choices) = (
-            self.values.load(&mut Loader::new(), source)?,
+            self.values.load(&mut loader, source)?,
             self.values.choices(),
         );
         let (gpu, timeline) = (gpu.open()?, Timeline::from(self.values.time()?));

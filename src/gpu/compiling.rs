@@ -18,11 +18,19 @@ const ALLOWANCE: u32 = 12;
 /// Time passes in steps of at most this, so that a spell suspended by Ctrl+Z counts as only one.
 const LONGEST_STEP: Duration = Duration::from_millis(300);
 
-static MAKING_PIPELINES: Mutex<Duration> = Mutex::new(Duration::ZERO);
+/// The time spent making pipelines, and when the last of them was done.
+static MAKING_PIPELINES: Mutex<(Duration, Option<Instant>)> = Mutex::new((Duration::ZERO, None));
 
-/// How long drivers have taken to make this process's pipelines, in all.
+/// How long drivers have taken to make this process's pipelines, in all. Of those that were made
+/// side by side, the overlap counts once.
 pub fn time_in_driver() -> Duration {
-    *MAKING_PIPELINES.lock()
+    MAKING_PIPELINES.lock().0
+}
+
+fn count_time_since(start: Instant) {
+    let (total, last_end) = &mut *MAKING_PIPELINES.lock();
+    let now = Instant::now();
+    *total += now - last_end.replace(now).map_or(start, |end| end.max(start));
 }
 
 /// What a device knows of its driver's compiles.
@@ -82,7 +90,7 @@ impl Compiles {
                 let _finished = finished;
                 let start = Instant::now();
                 let made = make();
-                *MAKING_PIPELINES.lock() += start.elapsed();
+                count_time_since(start);
                 made
             })
             .context("starting a thread for the driver's compile")?;

@@ -44,6 +44,10 @@ impl Memory {
                 requirements.size >> 20
             )
         })?;
+        #[cfg(target_os = "linux")]
+        if device.driver.shades_on_cpu {
+            ask_for_huge_pages(&allocation);
+        }
         Ok(Self {
             allocation,
             device: device.clone(),
@@ -105,6 +109,22 @@ impl Drop for Memory {
             .allocator
             .lock()
             .free(mem::take(&mut self.allocation));
+    }
+}
+
+/// A software driver's memory is the process's own, and faulting it in 4 KiB at a time takes longer
+/// than filling it.
+#[cfg(target_os = "linux")]
+fn ask_for_huge_pages(allocation: &Allocation) {
+    const HUGE_PAGE: usize = 2 << 20;
+    let Some(start) = allocation.mapped_ptr().map(|it| it.as_ptr()) else {
+        return;
+    };
+    let skipped = start.align_offset(HUGE_PAGE);
+    let len = (allocation.size() as usize).saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
+    if len > 0 {
+        // SAFETY: the range is within the mapping, and this advice changes none of its bytes.
+        unsafe { libc::madvise(start.byte_add(skipped), len, libc::MADV_HUGEPAGE) };
     }
 }
 

@@ -140,8 +140,7 @@ impl Follower {
         loop {
             let wait = match self.pending {
                 Some(pending) => pending.due.saturating_duration_since(Instant::now()),
-                None if is_warm => RECHECK,
-                None => PATIENCE,
+                None => RECHECK,
             };
             match (inbox.recv_timeout(wait), self.pending) {
                 (Ok(Message::Quit), _) => return,
@@ -152,7 +151,7 @@ impl Follower {
                 }
                 (Err(_), Some(pending)) => self.load(pending),
                 (Err(_), None) if is_warm => self.recheck(),
-                // The compiler starts at the first lull, so that the first load does not wait for it.
+                // The compiler starts at the first lull, so that it does not slow the launch.
                 (Err(_), None) => {
                     self.loader.warm_up();
                     is_warm = true;

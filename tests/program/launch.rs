@@ -80,6 +80,16 @@ fn a_second_launch_loads_what_the_first_baked_and_never_what_is_stale_or_damaged
 }
 
 #[test]
+fn a_bake_that_was_made_for_a_draft_and_serves_the_full_picture_is_kept_too() {
+    let sandbox = ball();
+    sandbox.edit("s/scene.toml", "size = 12,", "size = 12, draft = 2,");
+    sandbox.edit("s/radius.comp", "4.0", "3.0");
+    assert!(launch_bakes(&sandbox, ""));
+    assert_eq!(entries(&sandbox).len(), 4);
+    assert!(!launch_bakes(&sandbox, ""));
+}
+
+#[test]
 fn the_cache_drops_its_oldest_entries_past_its_limit() {
     let sandbox = ball();
     let folder = folder(&sandbox);

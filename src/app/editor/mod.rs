@@ -6,9 +6,7 @@ mod frame_key;
 mod inquiry;
 mod trouble;
 
-use std::panic::resume_unwind;
 use std::sync::Arc;
-use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -31,29 +29,21 @@ const GRAPHED_FRAMES: usize = 240;
 impl Display {
     /// Opens the editing window. With `frames`, it draws that many without a pause, and closes.
     ///
-    /// `prepare` runs on another thread while the driver loads, and its error opens no window.
+    /// `prepare` is called once the driver has loaded, and its error opens no window.
     pub fn edit(
         self,
-        prepare: impl FnOnce() -> Result<Opening> + Send,
+        prepare: impl FnOnce() -> Result<Opening>,
         choices: WindowChoices,
         frames: Option<u64>,
     ) -> Result<()> {
-        let (opening, instance) = thread::scope(|scope| {
-            let opening = scope.spawn(prepare);
-            let instance = choices.gpu.instance_for(&self);
-            (
-                opening.join().unwrap_or_else(|panic| resume_unwind(panic)),
-                instance,
-            )
-        });
-        let (opening, instance) = (opening?, instance?);
-        let wake = self.waker();
+        let instance = choices.gpu.instance_for(&self);
+        let (opening, instance) = (prepare()?, instance?);
+        let mut state = EditorState::new(opening, self.waker())?;
         self.run(
-            choices.attributes(&format!("vkmarble: {}", opening.source.name())),
+            choices.attributes(&format!("vkmarble: {}", state.source.name())),
             |window| {
                 let timer = FrameTimer::new(GRAPHED_FRAMES);
                 let renderer = WindowRenderer::on(instance, window.clone(), &choices, &timer)?;
-                let mut state = EditorState::new(opening, wake)?;
                 state.start_worker(&renderer.gpu, renderer.picture)?;
                 Ok(Editor {
                     state,

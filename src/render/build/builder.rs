@@ -283,12 +283,8 @@ impl Builder {
                 let kind = if is_image { "image" } else { "buffer" };
                 let made = Cost::of(&mut context.costs, CostKind::Bake, name, make)
                     .with_context(|| format!("cannot bake the {kind} `{name}`"))?;
-                // A draft is soon replaced, and what follows the clock is not needed twice.
-                if let Some(keeper) = self
-                    .keeper
-                    .as_mut()
-                    .filter(|_| !plan.is_draft() && !group.follows_clock)
-                {
+                // What follows the clock is not needed twice. A draft's offer gives way to the next.
+                if let Some(keeper) = self.keeper.as_mut().filter(|_| !group.follows_clock) {
                     keeper.offer_bake(name, key, &made, start.elapsed());
                 }
                 made

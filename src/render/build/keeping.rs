@@ -19,7 +19,7 @@ use crate::texels::Format;
 
 /// About what it takes to load an image from the system's file cache.
 const LOAD_TIME: Duration = Duration::from_millis(3);
-const LOAD_TIME_A_MEBIBYTE: Duration = Duration::from_millis(2);
+const LOAD_TIME_A_MEBIBYTE: Duration = Duration::from_millis(1);
 
 pub struct Keeper {
     gpu: Gpu,

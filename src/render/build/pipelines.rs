@@ -1,7 +1,9 @@
 //! The pipelines of a scene's draws and dispatches.
 
 use std::mem::offset_of;
+use std::panic::resume_unwind;
 use std::sync::Arc;
+use std::thread::{self, ScopedJoinHandle};
 
 use anyhow::Result;
 use arrayvec::ArrayVec;
@@ -101,7 +103,13 @@ impl PipelineBuilder {
                 };
                 Pipeline::graphics(&self.device, &draw.name, shaders, &spec)
             };
-            let full = with_samples(spec.samples)?;
+            let (full, preview) = thread::scope(|scope| {
+                let preview = has_preview.then(|| scope.spawn(|| with_samples(1)));
+                let join = |it: ScopedJoinHandle<_>| {
+                    it.join().unwrap_or_else(|panic| resume_unwind(panic))
+                };
+                (with_samples(spec.samples), preview.map(join))
+            });
             let is_stock = !draw.has_own_vertex_shader && shaders[0].is_prebuilt;
             Ok(Pipelines {
                 covers: is_alone
@@ -109,7 +117,7 @@ impl PipelineBuilder {
                     && draw.cull == Cull::None
                     && !shaders[1].interface.can_discard,
                 writes_srgb: undecoded.is_some(),
-                ..Pipelines::new(full, has_preview.then(|| with_samples(1)).transpose()?)
+                ..Pipelines::new(full?, preview.transpose()?)
             })
         };
         self.graphics.get_or_make(&draw.name, key, || {
