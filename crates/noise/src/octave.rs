@@ -71,21 +71,27 @@ impl<S: Simd, const V: usize> Octave<S, V> {
     /// From this many cells a slice on, lines are too rarely used again to be worth storing. With
     /// shuffles of 64 bytes they are cheaper to make.
     const SPARSE_SLICES: f64 = if S::u8s::LEN == 64 { 1.0 } else { 1.5 };
+
     /// The most memory used for each lattice row and block.
-    pub const BYTES_PER_EDGE: usize = size_of::<LineSeed<S>>() + 2 * V * size_of::<Line<S>>();
+    pub fn bytes_per_edge(grid: &Grid, most_slices: usize) -> usize {
+        let planes = if has_thick_slabs(grid, most_slices) {
+            0
+        } else {
+            2
+        };
+        size_of::<LineSeed<S>>() + planes * V * size_of::<Line<S>>()
+    }
 
     pub fn new(grid: &Grid, index: usize, most_slices: usize) -> Self {
         let share = (1_u64 << index) as f64;
         let total = ((1_u64 << grid.octaves) - 1) as f64;
         let cells_per_slice = grid.scale[2].abs() * FREQUENCIES[index];
-        let has_thick_slabs =
-            most_slices >= THICK_SLAB && grid.scale[2].abs() * THICK_SLAB as f64 <= 1.0;
         Self {
             index,
             strength: f64::from(MID_LEVEL) * share / total / GRADIENT_GAIN,
             orientation: grid.orientation,
             keeps_lines: grid.slices.len() > 1
-                && !has_thick_slabs
+                && !has_thick_slabs(grid, most_slices)
                 && cells_per_slice < Self::SPARSE_SLICES,
             columns: SmallVec::new(),
             seeds: Vec::new(),
@@ -187,6 +193,10 @@ impl<S: Simd, const V: usize> Octave<S, V> {
             },
         );
     }
+}
+
+fn has_thick_slabs(grid: &Grid, most_slices: usize) -> bool {
+    most_slices >= THICK_SLAB && grid.scale[2].abs() * THICK_SLAB as f64 <= 1.0
 }
 
 /// Blends one block's lines for each slice of a slab.

@@ -44,15 +44,24 @@ fn bake_tiles<S: Simd, const V: usize>(simd: S, grid: &Grid, bytes: &mut [u8]) {
     let octaves = grid.octaves;
 
     let block_starts = block_starts(grid.width, Block::<S, V>::LEN);
-    let most_strips = (SPAN_BYTES / (octaves * size_of::<[Span<S>; V]>())).max(1);
+    // With shuffles of 64 bytes, making lines for a whole slab beats reading stored ones, even if
+    // its spans then outgrow the cache a little.
+    let wants_whole_slabs = S::u8s::LEN == 64
+        && grid.slices.len() >= MAX_SLAB
+        && scale_z.abs() * (MAX_SLAB - 2) as f64 <= 1.0;
+    let (span_bytes, least_slices) = match wants_whole_slabs {
+        true => (2 * SPAN_BYTES, MAX_SLAB),
+        false => (SPAN_BYTES, 2),
+    };
+    let most_strips = (span_bytes / (octaves * size_of::<[Span<S>; V]>())).max(1);
     let blocks = even_step(block_starts.len(), most_strips);
     // A narrow tile makes up its strips with more slices. A wide one still gains from two.
     let most_slices = (most_strips / blocks)
-        .clamp(2, MAX_SLAB)
+        .clamp(least_slices, MAX_SLAB)
         .min(most_strips)
         .min(grid.slices.len());
     let most_strips = most_strips.min(blocks * most_slices);
-    let lattice_rows = LATTICE_BYTES / (blocks * Octave::<S, V>::BYTES_PER_EDGE);
+    let lattice_rows = LATTICE_BYTES / (blocks * Octave::<S, V>::bytes_per_edge(grid, most_slices));
     let tile_height = (lattice_rows as f64 / Band::lattice_rows_per_row(scale_y, octaves)) as usize;
 
     let mut tile = Tile::<S, V>::new(simd, grid, most_strips, most_slices);
