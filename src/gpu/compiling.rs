@@ -3,8 +3,10 @@
 //! Most drivers compile when a pipeline is made. Lavapipe does half of it then, and half on the queue
 //! at the pipeline's first use. That half is over when the first vertex or invocation reports in.
 
-use std::sync::{Arc, Weak, mpsc};
-use std::thread;
+use std::panic::resume_unwind;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::sync::{Arc, Weak};
+use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
@@ -18,19 +20,41 @@ const ALLOWANCE: u32 = 12;
 /// Time passes in steps of at most this, so that a spell suspended by Ctrl+Z counts as only one.
 const LONGEST_STEP: Duration = Duration::from_millis(300);
 
-/// The time spent making pipelines, and when the last of them was done.
-static MAKING_PIPELINES: Mutex<(Duration, Option<Instant>)> = Mutex::new((Duration::ZERO, None));
+static WAITED: Mutex<Duration> = Mutex::new(Duration::ZERO);
 
-/// How long drivers have taken to make this process's pipelines, in all. Of those that were made
-/// side by side, the overlap counts once.
+/// How long this process has waited for drivers to make its pipelines, in all.
 pub fn time_in_driver() -> Duration {
-    MAKING_PIPELINES.lock().0
+    *WAITED.lock()
 }
 
-fn count_time_since(start: Instant) {
-    let (total, last_end) = &mut *MAKING_PIPELINES.lock();
-    let now = Instant::now();
-    *total += now - last_end.replace(now).map_or(start, |end| end.max(start));
+/// A compile that runs on a thread of its own.
+pub struct Compiling<T> {
+    thread: JoinHandle<Result<T>>,
+    /// Closes when the thread ends.
+    has_finished: Receiver<()>,
+    files: String,
+    limit: Duration,
+}
+
+impl<T> Compiling<T> {
+    /// A driver cannot be interrupted, so past the limit it is left to finish alone.
+    pub fn finish(self) -> Result<T> {
+        let (start, mut stopwatch) = (Instant::now(), Stopwatch::default());
+        while stopwatch.read() <= self.limit {
+            if self.has_finished.recv_timeout(LONGEST_STEP) == Err(RecvTimeoutError::Disconnected) {
+                *WAITED.lock() += start.elapsed();
+                return self
+                    .thread
+                    .join()
+                    .unwrap_or_else(|panic| resume_unwind(panic));
+            }
+        }
+        bail!(SlowCompile {
+            files: self.files,
+            limit: self.limit,
+            holds_queue: false
+        })
+    }
 }
 
 /// What a device knows of its driver's compiles.
@@ -73,40 +97,27 @@ impl Compiles {
         }
     }
 
-    /// Runs `make` on a thread. A driver cannot be interrupted, so past the limit it is left to
-    /// finish alone.
-    pub fn within_limit<T: Send + 'static>(
+    pub fn start<T: Send + 'static>(
         &self,
         files: String,
         make: impl FnOnce() -> Result<T> + Send + 'static,
-    ) -> Result<T> {
+    ) -> Result<Compiling<T>> {
         // A driver's compiler recurses, and expects a main thread's stack.
         const STACK_BYTES: usize = 8 << 20;
         let (finished, has_finished) = mpsc::channel::<()>();
-        let worker = thread::Builder::new()
+        let thread = thread::Builder::new()
             .name("pipeline".into())
             .stack_size(STACK_BYTES)
             .spawn(move || {
                 let _finished = finished;
-                let start = Instant::now();
-                let made = make();
-                count_time_since(start);
-                made
+                make()
             })
             .context("starting a thread for the driver's compile")?;
-        let mut stopwatch = Stopwatch::default();
-        while stopwatch.read() <= self.limit {
-            if has_finished.recv_timeout(LONGEST_STEP) == Err(mpsc::RecvTimeoutError::Disconnected)
-            {
-                return worker
-                    .join()
-                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-            }
-        }
-        bail!(SlowCompile {
+        Ok(Compiling {
+            thread,
+            has_finished,
             files,
             limit: self.limit,
-            holds_queue: false
         })
     }
 

@@ -10,6 +10,7 @@ use vkmarble_glsl::{HOST_SET, LOOSE_UNIFORM_BYTES, PUSH_CONSTANT_BYTES, Shader, 
 use super::bindings::{Bindings, Resource, SetLayout, Slot, SlotKind};
 use super::buffer::Buffer;
 use super::commands::Recording;
+use super::compiling::Compiling;
 use super::device::Device;
 use super::format;
 use super::owned::Owned;
@@ -95,6 +96,16 @@ impl Pipeline {
         shaders: [&Shader; 2],
         spec: &GraphicsSpec,
     ) -> Result<Arc<Self>> {
+        Self::start_graphics(device, name, shaders, spec)?.finish()
+    }
+
+    /// The same without the wait, so that several can be made side by side.
+    pub fn start_graphics(
+        device: &Arc<Device>,
+        name: &str,
+        shaders: [&Shader; 2],
+        spec: &GraphicsSpec,
+    ) -> Result<Compiling<Arc<Self>>> {
         for &color in spec.colors.iter().filter(|_| spec.blend.mixes()) {
             let format = format::on_device(color, &device.adapter);
             ensure!(
@@ -108,13 +119,13 @@ impl Pipeline {
         );
         let inputs = inputs_of(shaders[0], &spec.streams);
         let spec = spec.clone();
-        Self::new(device, name, &shaders, move |layout, stages| {
+        Self::start(device, name, &shaders, move |layout, stages| {
             create_graphics(layout, stages, &spec, &inputs)
         })
     }
 
     pub fn compute(device: &Arc<Device>, name: &str, shader: &Shader) -> Result<Arc<Self>> {
-        Self::new(device, name, &[shader], |layout, stages| {
+        Self::start(device, name, &[shader], |layout, stages| {
             let info = vk::ComputePipelineCreateInfo::default()
                 // So that a long bake can be cut into pieces.
                 .flags(vk::PipelineCreateFlags::DISPATCH_BASE | capture_flags(&layout.device))
@@ -127,7 +138,8 @@ impl Pipeline {
                     .raw
                     .create_compute_pipelines(vk::PipelineCache::null(), &[info], None)
             }
-        })
+        })?
+        .finish()
     }
 
     /// A descriptor set for it, or for any pipeline with the same shaders. `find` gives the image or
@@ -158,15 +170,15 @@ impl Pipeline {
         self.program.is_unstarted()
     }
 
-    /// `create` has the driver compile it, on another thread and within a time limit.
-    fn new(
+    /// `create` has the driver compile it, on another thread.
+    fn start(
         device: &Arc<Device>,
         name: &str,
         shaders: &[&Shader],
         create: impl FnOnce(&Owned<vk::PipelineLayout>, &[vk::PipelineShaderStageCreateInfo]) -> Created
         + Send
         + 'static,
-    ) -> Result<Arc<Self>> {
+    ) -> Result<Compiling<Arc<Self>>> {
         let set_layout = SetLayout::of(device, name, shaders)?;
         let program = Arc::new(Program::new(name, &set_layout, shaders)?);
         let layout = layout_for(name, &set_layout, &program)?;
@@ -175,7 +187,7 @@ impl Pipeline {
             _ => vk::PipelineBindPoint::GRAPHICS,
         };
         let name = name.to_owned();
-        device.compiles.within_limit(program.files(), move || {
+        device.compiles.start(program.files(), move || {
             let created = create(&layout, &program.stage_infos())
                 .map(|pipelines| pipelines[0])
                 .map_err(|(_, error)| error);

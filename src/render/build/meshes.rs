@@ -89,7 +89,7 @@ impl MeshBuilder {
             let key = Key::of((plan.mesh_key(name), treatment));
             geometries.push(self.meshes.get_or_make(&treated, key, || {
                 Cost::of(costs, CostKind::Mesh, &treated, || {
-                    let is_kept = plan.scene.meshes[name].image().is_some() && !plan.is_draft();
+                    let is_kept = plan.scene.meshes[name].image().is_some();
                     let make = || mesh_of(gpu, request, baked, name);
                     let mesh = match keeper.as_deref_mut().filter(|_| is_kept) {
                         Some(keeper) => Cow::Owned(keeper.contour(

@@ -1,9 +1,7 @@
 //! The pipelines of a scene's draws and dispatches.
 
 use std::mem::offset_of;
-use std::panic::resume_unwind;
 use std::sync::Arc;
-use std::thread::{self, ScopedJoinHandle};
 
 use anyhow::Result;
 use arrayvec::ArrayVec;
@@ -101,15 +99,10 @@ impl PipelineBuilder {
                     samples,
                     ..spec.clone()
                 };
-                Pipeline::graphics(&self.device, &draw.name, shaders, &spec)
+                Pipeline::start_graphics(&self.device, &draw.name, shaders, &spec)
             };
-            let (full, preview) = thread::scope(|scope| {
-                let preview = has_preview.then(|| scope.spawn(|| with_samples(1)));
-                let join = |it: ScopedJoinHandle<_>| {
-                    it.join().unwrap_or_else(|panic| resume_unwind(panic))
-                };
-                (with_samples(spec.samples), preview.map(join))
-            });
+            let full = with_samples(spec.samples)?;
+            let preview = has_preview.then(|| with_samples(1)).transpose()?;
             let is_stock = !draw.has_own_vertex_shader && shaders[0].is_prebuilt;
             Ok(Pipelines {
                 covers: is_alone
@@ -117,7 +110,7 @@ impl PipelineBuilder {
                     && draw.cull == Cull::None
                     && !shaders[1].interface.can_discard,
                 writes_srgb: undecoded.is_some(),
-                ..Pipelines::new(full?, preview.transpose()?)
+                ..Pipelines::new(full.finish()?, preview.map(|it| it.finish()).transpose()?)
             })
         };
         self.graphics.get_or_make(&draw.name, key, || {

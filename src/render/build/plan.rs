@@ -108,10 +108,6 @@ impl<'a> Plan<'a> {
         plan
     }
 
-    pub fn is_draft(&self) -> bool {
-        !self.drafts.is_empty()
-    }
-
     /// The image `name`, with the user's settings, and coarse if it is a draft.
     pub fn image(&self, name: &str) -> Image {
         let volume = self.scene.volume(name, self.request.choices);

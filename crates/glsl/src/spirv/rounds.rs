@@ -88,5 +88,7 @@ fn rounds_of_loop(module: &Module, code: &[Instruction], merge: usize) -> Option
     let (start, end, step) = (constant(set)?, constant(compare)?, constant(add)?);
     // Counted from zero, so that a step too small to change a large float gives a large bound.
     let distance = start.abs() + end.abs();
-    (step > 0.0 && distance + step < LARGEST_COUNTER).then(|| distance / step + 2.0)
+    // The driver takes a subnormal step for zero.
+    (step >= f32::MIN_POSITIVE.into() && distance + step < LARGEST_COUNTER)
+        .then(|| distance / step + 2.0)
 }

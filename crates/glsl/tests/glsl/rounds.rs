@@ -45,6 +45,7 @@ fn only_loops_that_count_a_short_way_go_unchecked() {
         "for (uint i = 0u; i <= 0xffffffffu; i++) color++;",
         "for (int i = 0; i <= 2147483647; i += 1000000000) color++;",
         "for (float t = 1e5; t < 100001.0; t += 0.001) color++;",
+        "for (float t = 0.0; t < 1e-37; t += 1e-40) color++;",
         "do color++; while (color.r < 9.0);",
     ] {
         assert!(is_checked(functions, body), "{body}");
