@@ -2,6 +2,7 @@
 
 use std::iter::zip;
 use std::ops::Range;
+use std::slice;
 
 use fearless_simd::prelude::*;
 use smallvec::SmallVec;
@@ -14,8 +15,6 @@ use super::line::{Column, Line, LineSeed};
 /// The byte value of zero noise, and also the number of levels to one unit of noise.
 pub const MID_LEVEL: f32 = 127.5;
 
-/// From this many slices a slab on, making lines for each slab costs no more than storing them.
-const THICK_SLAB: usize = 5;
 /// The most slices that are baked together.
 pub const MAX_SLAB: usize = 10;
 
@@ -74,12 +73,20 @@ impl<S: Simd, const V: usize> Octave<S, V> {
 
     /// The most memory used for each lattice row and block.
     pub fn bytes_per_edge(grid: &Grid, most_slices: usize) -> usize {
-        let planes = if has_thick_slabs(grid, most_slices) {
-            0
-        } else {
-            2
+        let planes = match Self::has_thick_slabs(grid, most_slices) {
+            true => 0,
+            false => 2,
         };
         size_of::<LineSeed<S>>() + planes * V * size_of::<Line<S>>()
+    }
+
+    /// Whether making lines for each slab costs no more than storing them. It always costs more
+    /// without shuffles of 64 bytes.
+    fn has_thick_slabs(grid: &Grid, most_slices: usize) -> bool {
+        const THICK_SLAB: usize = 5;
+        S::u8s::LEN == 64
+            && most_slices >= THICK_SLAB
+            && grid.scale[2].abs() * THICK_SLAB as f64 <= 1.0
     }
 
     pub fn new(grid: &Grid, index: usize, most_slices: usize) -> Self {
@@ -91,7 +98,7 @@ impl<S: Simd, const V: usize> Octave<S, V> {
             strength: f64::from(MID_LEVEL) * share / total / GRADIENT_GAIN,
             orientation: grid.orientation,
             keeps_lines: grid.slices.len() > 1
-                && !has_thick_slabs(grid, most_slices)
+                && !Self::has_thick_slabs(grid, most_slices)
                 && cells_per_slice < Self::SPARSE_SLICES,
             columns: SmallVec::new(),
             seeds: Vec::new(),
@@ -150,8 +157,7 @@ impl<S: Simd, const V: usize> Octave<S, V> {
 
     /// Calls `visit(strip, vector, edge)` for all the edges of `blocks` at one of the lattice rows.
     ///
-    /// A strip is one block in one slice. They are numbered by block, and within it by slice, so
-    /// that each line is read or made once for the whole slab.
+    /// A strip is one block in one slice. They are numbered by block, and within it by slice.
     #[inline(always)]
     pub fn edges(
         &self,
@@ -166,15 +172,14 @@ impl<S: Simd, const V: usize> Octave<S, V> {
         if self.keeps_lines {
             let near = &self.planes[parity(near_z)][seeds.clone()];
             let far = &self.planes[parity(far_z)][seeds];
-            for (block, (near, far)) in zip(near, far).enumerate() {
-                blend(near, far, weights_z, block, &mut visit);
-            }
+            blend([near, far], weights_z, 0, &mut visit);
         } else {
             let seeds = zip(&self.columns[blocks], &self.seeds[seeds]);
             for (block, (column, seed)) in seeds.enumerate() {
                 let near = column.lines(seed.gradients(self.orientation, near_z));
                 let far = column.lines(seed.gradients(self.orientation, far_z));
-                blend(&near, &far, weights_z, block, &mut visit);
+                let planes = [slice::from_ref(&near), slice::from_ref(&far)];
+                blend(planes, weights_z, block, &mut visit);
             }
         }
     }
@@ -195,26 +200,21 @@ impl<S: Simd, const V: usize> Octave<S, V> {
     }
 }
 
-fn has_thick_slabs(grid: &Grid, most_slices: usize) -> bool {
-    most_slices >= THICK_SLAB && grid.scale[2].abs() * THICK_SLAB as f64 <= 1.0
-}
-
-/// Blends one block's lines for each slice of a slab.
+/// Blends the lines of some blocks for each slice of a slab. A slice's weights stay in registers.
 #[inline(always)]
 fn blend<S: Simd, const V: usize>(
-    near: &[Line<S>; V],
-    far: &[Line<S>; V],
+    [near, far]: [&[[Line<S>; V]]; 2],
     slices: &[[SideWeights<f32>; 2]],
-    block: usize,
+    first_block: usize,
     visit: &mut impl FnMut(usize, usize, Edge<S>),
 ) {
     for (slice, &weights) in slices.iter().enumerate() {
-        for v in 0..V {
-            visit(
-                block * slices.len() + slice,
-                v,
-                Edge::between(&near[v], &far[v], weights),
-            );
+        let mut strip = first_block * slices.len() + slice;
+        for (near, far) in zip(near, far) {
+            for v in 0..V {
+                visit(strip, v, Edge::between(&near[v], &far[v], weights));
+            }
+            strip += slices.len();
         }
     }
 }

@@ -17,6 +17,8 @@ use super::tile::Tile;
 const SPAN_BYTES: usize = 24 << 10;
 /// Keeps a tile's lattice lines in the second-level cache.
 const LATTICE_BYTES: usize = 384 << 10;
+/// More strips save little, and their slices compete for the same sets of the cache.
+const ENOUGH_STRIPS: usize = 16;
 /// The plans for this many rows are made at a time, and shared by the tiles across.
 const PLANNED_ROWS: usize = 512;
 
@@ -56,7 +58,7 @@ fn bake_tiles<S: Simd, const V: usize>(simd: S, grid: &Grid, bytes: &mut [u8]) {
     let most_strips = (span_bytes / (octaves * size_of::<[Span<S>; V]>())).max(1);
     let blocks = even_step(block_starts.len(), most_strips);
     // A narrow tile makes up its strips with more slices. A wide one still gains from two.
-    let most_slices = (most_strips / blocks)
+    let most_slices = (most_strips.min(ENOUGH_STRIPS) / blocks)
         .clamp(least_slices, MAX_SLAB)
         .min(most_strips)
         .min(grid.slices.len());
