@@ -1,6 +1,7 @@
 //! The formats of 2D images. In all of them the first row is the top one.
 
 use std::io::Write;
+use std::iter::zip;
 
 use anyhow::{Result, ensure};
 use exr::prelude::{AnyChannel, AnyChannels, FlatSamples, Image, WritableImage};
@@ -9,9 +10,10 @@ use png::{BitDepth, ColorType};
 use crate::output::Writer;
 use crate::png_mark;
 use crate::texels::{
-    Content, Format, ImageDesc, Scalar, TexelFormat, Texels, encode_srgba, linear_to_srgb,
-    sixteen_bits, srgb_to_linear,
+    Content, ImageDesc, Scalar, Texels, encode_srgba, linear_to_srgb, sixteen_bits, srgb_to_linear,
 };
+
+const RGBA: [&str; 4] = ["R", "G", "B", "A"];
 
 /// What the fourth channel of a picture means.
 #[derive(Clone, Copy, PartialEq)]
@@ -111,19 +113,39 @@ pub fn exr(file: &mut Writer, texels: &Texels) -> Result<()> {
     let names: &[&str] = match format.channels() {
         1 => &["Y"],
         2 => &["R", "G", "B"],
-        _ => &["R", "G", "B", "A"],
+        _ => &RGBA,
     };
-    let channel = |(index, name): (usize, &&str)| {
-        let samples = if format.scalar() == Scalar::Uint {
-            let numbers = texels.whole_numbers().skip(index).step_by(names.len());
-            FlatSamples::U32(numbers.map(|number| number as u32).collect())
-        } else {
-            FlatSamples::F32(texels.values().map(|texel| texel[index]).collect())
-        };
-        AnyChannel::new(*name, samples)
+    let whole_plane = |index| {
+        let numbers = texels.whole_numbers().skip(index).step_by(names.len());
+        FlatSamples::U32(numbers.map(|number| number as u32).collect())
     };
-    let channels = AnyChannels::sort(names.iter().enumerate().map(channel).collect());
-    let [width, height, _] = texels.desc.size.map(|side| side as usize);
+    let planes = match format.scalar() {
+        Scalar::Uint => (0..names.len()).map(whole_plane).collect(),
+        _ => planes_of(texels.values(), names.len(), texels.desc),
+    };
+    write_exr(file, texels.desc, names, planes)
+}
+
+/// The first `count` channels, each on its own.
+fn planes_of(
+    texels: impl Iterator<Item = [f32; 4]>,
+    count: usize,
+    desc: ImageDesc,
+) -> Vec<FlatSamples> {
+    let mut planes = Vec::from_iter((0..count).map(|_| Vec::with_capacity(desc.texel_count())));
+    texels.for_each(|texel| zip(&mut planes, texel).for_each(|(plane, value)| plane.push(value)));
+    planes.into_iter().map(FlatSamples::F32).collect()
+}
+
+fn write_exr(
+    file: &mut Writer,
+    desc: ImageDesc,
+    names: &[&str],
+    planes: Vec<FlatSamples>,
+) -> Result<()> {
+    let channels = zip(names, planes).map(|(name, plane)| AnyChannel::new(*name, plane));
+    let channels = AnyChannels::sort(channels.collect());
+    let [width, height, _] = desc.size.map(|side| side as usize);
     // Rows in order and ZIP compression are what every reader of the format can open.
     let image = Image::from_encoded_channels(
         (width, height),
@@ -140,15 +162,8 @@ pub fn color_exr(file: &mut Writer, texels: &Texels, alpha: Alpha) -> Result<()>
         (Alpha::Straight, a) => [r * a, g * a, b * a, a],
         (Alpha::Premultiplied, a) => [r, g, b, a],
     };
-    let values = texels.values().flat_map(premultiplied);
-    let picture = Texels {
-        desc: ImageDesc {
-            format: Format::Linear(TexelFormat::Rgba32f),
-            ..texels.desc
-        },
-        bytes: values.flat_map(f32::to_ne_bytes).collect(),
-    };
-    exr(file, &picture)
+    let planes = planes_of(texels.values().map(premultiplied), RGBA.len(), texels.desc);
+    write_exr(file, texels.desc, &RGBA, planes)
 }
 
 fn png(
