@@ -11,7 +11,7 @@ use clap::{Args, value_parser};
 use super::options::{DeviceOptions, PictureOptions, SceneArgument, ValueOptions};
 use crate::app::{Display, Opening, WindowChoices};
 use crate::export;
-use crate::gpu::{NoNewDevice, PresentMode};
+use crate::gpu::{NoNewDevice, PresentMode, load_drivers};
 use crate::render::{
     BuildRequest, Builder, DEFAULT_SIZE, FrameTimer, GpuChoices, Player, Renderer,
 };
@@ -42,8 +42,9 @@ impl Arguments {
     pub fn run(self) -> Result<()> {
         let source = self.values.source(&self.scene.path)?;
         let outcome = self.device.validating(|gpu| {
-            // Loading takes about as long as reaching the display and the driver.
+            // The display, the drivers and the scene each take a while, and none needs another.
             thread::scope(|scope| {
+                let _drivers = scope.spawn(load_drivers);
                 let loading = scope.spawn(|| self.values.checked_loader(&source));
                 let loader = || loading.join().unwrap_or_else(|panic| resume_unwind(panic));
                 match Display::connect() {

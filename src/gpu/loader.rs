@@ -21,6 +21,13 @@ pub(super) fn load() -> Result<Entry, LoadingError> {
     }
 }
 
+/// Loads the drivers' libraries, which is most of the time that an instance takes to make. They
+/// stay for as long as the result is kept. Any failure will recur for the instance.
+pub fn load_drivers() -> impl Send {
+    // SAFETY: a query, which has no preconditions.
+    load().inspect(|entry| drop(unsafe { entry.enumerate_instance_extension_properties(None) }))
+}
+
 /// On macOS, a bare name is looked for in none of the folders that a loader is installed to.
 fn other_places(system: &str, sdk: Option<OsString>) -> Vec<PathBuf> {
     let prefixes = sdk

@@ -55,6 +55,7 @@ pub use hazard::plant_hazard;
 pub use image::{Image, ImageUse, Writer};
 pub use instance::{INSTALL_LAYER, Instance, is_driver_in_use};
 pub use label::Label;
+pub use loader::load_drivers;
 pub use messages::{MessageLog, Severity};
 pub use occlusion::Occlusion;
 pub use pass::{Attachment, Rect, RenderPass, Start};
