@@ -4,6 +4,7 @@ mod events;
 mod frame;
 mod frame_key;
 mod inquiry;
+mod title;
 mod trouble;
 
 use std::sync::Arc;
@@ -23,6 +24,7 @@ use crate::render::FrameTimer;
 use crate::scene::Camera;
 use frame_key::{FrameKey, PreviewUntil};
 use inquiry::Inquiry;
+use title::Title;
 
 const GRAPHED_FRAMES: usize = 240;
 
@@ -63,7 +65,7 @@ impl Display {
                     size: window.inner_size().into(),
                     wants_screenshot: false,
                     frames_left: frames,
-                    title: String::new(),
+                    title: Title::default(),
                     timer,
                     choices,
                     window,
@@ -100,7 +102,7 @@ struct Editor {
     size: [u32; 2],
     wants_screenshot: bool,
     frames_left: Option<u64>,
-    title: String,
+    title: Title,
     choices: WindowChoices,
     window: Arc<Window>,
 }
@@ -159,24 +161,5 @@ impl Editor {
     fn show_saving(&mut self) {
         self.overlay.is_visible = true;
         self.panels.saving.wishes_to_open = true;
-    }
-
-    /// The title tells of a problem even when the overlay is hidden or cannot be drawn.
-    fn update_title(&mut self) {
-        let trouble = match (self.state.recovery.is_waiting(), self.state.message()) {
-            (true, _) => " (error: waiting for the GPU to finish or be reset)",
-            (_, Some(_)) => " (error: see the terminal)",
-            (_, None) => "",
-        };
-        let mark = if self.state.has_unsaved_changes() {
-            "*"
-        } else {
-            ""
-        };
-        let title = format!("vkmarble: {}{mark}{trouble}", self.state.source.name());
-        if title != self.title {
-            self.window.set_title(&title);
-            self.title = title;
-        }
     }
 }
