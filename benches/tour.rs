@@ -196,13 +196,15 @@ fn commands(sandbox: &Sandbox) {
 
 /// Milliseconds, and the peak of resident memory in MiB.
 fn run(sandbox: &Sandbox, arguments: &str) -> (f64, f64) {
-    let time = median(|| {
+    let time = || {
         let _ = std::fs::remove_dir_all(sandbox.path("fresh"));
         let mut command = sandbox.shell(&format!("exec time -f %M -o memory vkmarble {arguments}"));
         milliseconds(|| drop(Outcome::of(&mut command).succeeded()))
-    });
+    };
+    // This fills the driver's cache, so that both sizes of a command are timed alike.
+    time();
     (
-        time,
+        median(time),
         sandbox.text("memory").trim().parse::<f64>().unwrap() / 1024.0,
     )
 }
