@@ -110,7 +110,9 @@ fn act(window: &Window, sandbox: &Sandbox, scene: &str, random: &mut Rng) {
 fn export(sandbox: &Sandbox, scene: &str, random: &mut Rng) {
     let product = random.choice(["-o soak.glb", "--maps maps", "--maps tile --tile"]);
     let command = match scene {
-        "marble" | "wobble" | "carrara" => format!("export {scene} {} --size 64", product.unwrap()),
+        "marble" | "carrara" => format!("export {scene} {} --size 64", product.unwrap()),
+        // It has no material, and so no maps.
+        "wobble" => format!("export {scene} -o soak.glb --size 64"),
         _ => format!("render {scene} -o soak.exr --size 64x48 --frame 1 --supersample 2"),
     };
     sandbox.validate(&command);
