@@ -296,3 +296,13 @@ fn a_bad_environment_is_blamed_on_what_named_it() {
         checked.failed(1, "s/scene.toml:2: error").said(file);
     }
 }
+
+#[test]
+fn a_material_on_a_screen_is_refused_at_its_own_draw() {
+    let sandbox = Sandbox::new();
+    sandbox.run("new s --from blank").succeeded();
+    let material = "#include <vkmarble/material.glsl>
+        Material material(Point point) { return default_material(); }";
+    sandbox.write("s/paint.frag", format!("#version 450\n{material}"));
+    (sandbox.run("check s").failed(1, "needs a solid")).said("s/scene.toml:");
+}

@@ -157,14 +157,18 @@ fn add_draws(manifest: &Manifest, scene: &mut Scene, reading: &mut Reading) -> L
     let lit = Vec::from_iter(scene.draws.iter().filter(|draw| draw.is_in_studio));
     let each_views = lit.iter().map(|draw| draw.views.clone());
     let views = Option::<Vec<_>>::from_iter(each_views).map(|lists| lists.concat());
+    let is_screen = |(name, _): &(String, _)| scene.meshes[name].is_screen();
+    let is_solid = |draw: &&&Draw| draw.count > 1 || !draw.meshes.iter().all(is_screen);
+    let solids = Vec::from_iter(lit.iter().filter(is_solid));
+    if let ([flat, ..], []) = (&lit[..], &solids[..]) {
+        let message = "the studio needs a solid to show a material on: \
+                       put `sphere = {}` or `torus = {}` in place of this draw's `screen = {}`";
+        return refuse(&flat.place, message);
+    }
     let mut added = Vec::new();
     for entry in &manifest.draw {
         if entry.get_ref().for_materials {
-            let is_screen = |(name, _): &(String, _)| scene.meshes[name].is_screen();
-            for subject in lit
-                .iter()
-                .filter(|it| it.count > 1 || !it.meshes.iter().all(is_screen))
-            {
+            for subject in &solids {
                 added.push(draws::for_material(entry, subject, scene, reading)?);
             }
         } else {
