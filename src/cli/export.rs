@@ -9,6 +9,7 @@ use clap::Args;
 
 use super::options::{DeviceOptions, FrameOptions, ValueOptions};
 use super::{progress, values};
+use crate::output::FileKind;
 use crate::render::{
     BuildRequest, Builder, DEFAULT_MAP_SIZE, DEFAULT_SIZE, Item, MAP_SIDES, OpeningGpu,
     PictureSpec, Product, Sort,
@@ -87,6 +88,15 @@ impl Arguments {
     }
 
     fn item(&self, gpu: OpeningGpu, mut scene: Arc<Scene>, name: &str, file: &Path) -> Result<()> {
+        let may_mean_view = scene.view_names().any(|view| view == name)
+            && FileKind::of(file, &[FileKind::Glb]).is_ok()
+            && !scene.meshes.contains_key(name);
+        ensure!(
+            !may_mean_view,
+            WrongChoice(format!(
+                "`{name}` is not a mesh. For the view, write `--view {name}`"
+            ))
+        );
         let (item, output) = Item::claim(&scene, name, file)?;
         let size = self.resize(Arc::make_mut(&mut scene), &item)?;
         let choices = self.values.choices();

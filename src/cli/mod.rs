@@ -19,16 +19,18 @@ mod render;
 mod values;
 mod window;
 
-use std::io;
+use std::path::Path;
 use std::process::ExitCode;
+use std::{env, io};
 
 use anyhow::Result;
-use clap::{Parser, Subcommand};
+use clap::error::ErrorKind;
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::export::{Clash, WrongExtension};
 use crate::live::Explained;
 use crate::noise::VolumeError;
-use crate::scene::WrongChoice;
+use crate::scene::{WrongChoice, is_typo_of, unknown};
 
 /// A raw-Vulkan studio for procedural materials and worlds.
 ///
@@ -119,7 +121,8 @@ Examples:
 
 /// Runs the program. The status is 0 for success, 1 for a failure, and 2 for a wrong command line.
 pub fn run() -> ExitCode {
-    let arguments = CommandLine::parse();
+    let arguments =
+        CommandLine::try_parse().unwrap_or_else(|error| mistyped_command().unwrap_or(error).exit());
     // If this fails, an interrupt only leaves a temporary file behind.
     let _ = crate::output::catch_interrupts();
     let outcome: Result<()> = match arguments.command {
@@ -142,6 +145,17 @@ pub fn run() -> ExitCode {
         signal_hook::low_level::exit(status.into());
     }
     ExitCode::from(status)
+}
+
+/// Such a word is taken for a scene, and clap then blames what follows it.
+fn mistyped_command() -> Option<clap::Error> {
+    let word = env::args_os().nth(1)?.into_string().ok()?;
+    let program = CommandLine::command();
+    let mut names = program.get_subcommands().map(clap::Command::get_name);
+    let meant = names.find(|name| *name != word && is_typo_of(&word, name))?;
+    let message = unknown("command", &word, [meant]);
+    (!Path::new(&word).exists())
+        .then(|| clap::Error::raw(ErrorKind::InvalidSubcommand, message + "\n"))
 }
 
 /// Tells the user, and gives the status to end with.

@@ -71,7 +71,7 @@ pub use ladder::{Ladder, Rung, halved};
 pub use literal::Literal;
 pub use load::{CheckedPart, Loader, Part, Unfolding};
 pub use meshes::{Instances, MeshRecipe};
-pub use names::unknown;
+pub use names::{is_typo_of, unknown};
 pub use parameter::{CLOCK, Parameter, Value};
 pub use passes::{
     Cadence, Dispatch, Group, PREVIOUS, Pass, Read, ReadKind, Repeat, Work, names_used_by,

@@ -9,7 +9,7 @@ use vkmarble_glsl::Define;
 
 use super::builtin::{self, DEFAULT_SCENE, EMBEDDED, MATERIAL_MANIFEST, MATERIALS};
 use super::manifest::MANIFEST;
-use super::names::has_extension;
+use super::names::{has_extension, is_typo_of};
 use super::stand_in::StandIn;
 use crate::mesh::MODEL_EXTENSIONS;
 
@@ -66,9 +66,11 @@ impl Source {
         }
         if !scene.exists() {
             let names: Vec<_> = builtin::scene_names().collect();
+            let meant = (names.iter()).find(|name| is_typo_of(&shown.to_string(), name));
             bail!(
-                "{shown} is not a file, a folder or a built-in scene ({})",
-                names.join(", ")
+                "{shown} is not a file, a folder or a built-in scene ({}){}",
+                names.join(", "),
+                meant.map_or(String::new(), |name| format!(": did you mean `{name}`?"))
             );
         }
         match extension.as_str() {

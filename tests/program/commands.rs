@@ -13,6 +13,8 @@ fn a_wrong_command_line_has_status_2_and_spoils_no_file() {
         ("render -o old.png --size 0x0", "from 1 to"),
         ("render -o old.png --size 99999x99999", "from 1 to"),
         ("render -o old.png --size big", "WIDTHxHEIGHT"),
+        ("rendr marble -o old.png", "did you mean `render`"),
+        ("export planet level -o a.glb", "write `--view level`"),
         (
             "render -o old.png --set frequncy=3",
             "did you mean `frequency`",
@@ -189,4 +191,9 @@ fn render_watch_follows_saves_and_keeps_the_last_good_file() {
     sandbox.write("s/paint.frag", flat([0, 90, 0]));
     becomes([0, 90, 0]);
     assert!(!program.stderr().contains("validation"));
+}
+
+#[test]
+fn a_mistyped_built_in_scene_is_named() {
+    (Sandbox::new().run("check carara")).failed(1, "did you mean `carrara`");
 }
