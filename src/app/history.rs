@@ -12,6 +12,7 @@ pub struct History<T> {
     future: Vec<T>,
     /// The gesture under way has its step already.
     has_step: bool,
+    is_extended: bool,
 }
 
 impl<T: Clone + PartialEq> History<T> {
@@ -21,6 +22,7 @@ impl<T: Clone + PartialEq> History<T> {
             present,
             future: Vec::new(),
             has_step: false,
+            is_extended: false,
         }
     }
 
@@ -50,6 +52,16 @@ impl<T: Clone + PartialEq> History<T> {
     /// The state is `now`, and the user has not done that.
     pub fn amend(&mut self, now: T) {
         self.present = now;
+    }
+
+    /// Makes it possible to undo as far as `change` of the earliest state. Only the first call counts.
+    pub fn extend_back(&mut self, change: impl FnOnce(&mut T)) {
+        let earliest = self.past.front().unwrap_or(&self.present);
+        let mut earlier = earliest.clone();
+        change(&mut earlier);
+        if !mem::replace(&mut self.is_extended, true) && earlier != *earliest {
+            self.past.push_front(earlier);
+        }
     }
 
     /// Every state but the present one.

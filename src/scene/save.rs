@@ -259,12 +259,12 @@ fn replace_shape(
     set(mesh, key, value);
     // The old shape stays as a comment, where TOML has room for one.
     if let (Some(old), Some(mut key)) = (old, mesh.key_mut(key)) {
-        let lines = old.lines().skip_while(|line| !line.contains('='));
-        let notes = old.lines().take_while(|line| !line.contains('='));
-        let notes = notes.filter(|line| line.trim_start().starts_with('#'));
-        let mut comment: String = notes.map(|line| format!("{line}\n")).collect();
-        comment.extend(lines.map(|line| format!("# {line}\n")));
-        key.leaf_decor_mut().set_prefix(comment);
+        let lines = old.lines().filter(|line| !line.trim().is_empty());
+        let comment = |line: &str| match line.trim_start().starts_with('#') {
+            true => format!("{line}\n"),
+            false => format!("# {line}\n"),
+        };
+        (key.leaf_decor_mut()).set_prefix(String::from_iter(lines.map(comment)));
     }
     Ok(())
 }

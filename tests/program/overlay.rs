@@ -311,6 +311,34 @@ fn a_drag_is_one_step_to_undo_even_after_a_save_and_the_title_marks_what_is_unsa
 }
 
 #[test]
+fn undo_brings_back_the_values_that_a_save_of_the_opening_preset_replaced() {
+    let sandbox = Sandbox::painting(&paint(BLOCK, COLOR));
+    let looks = "values.level = 100\npreset.bright.level = 250";
+    sandbox.write("s/scene.toml", format!("{looks}\n{SCREEN_SCENE}"));
+    let mut window = Window::open(&sandbox, "s --size 480x360 --preset bright");
+    window.turns([250, 0, 0]);
+    window.press("ctrl+s");
+    window.program.hear("reloaded");
+    window.press("ctrl+z");
+    window.turns([100, 0, 0]);
+    window.quit();
+}
+
+#[test]
+fn a_save_clears_the_mark_in_the_title_while_a_shader_is_broken() {
+    let sandbox = Sandbox::painting(&paint(BLOCK, COLOR));
+    let mut window = open(&sandbox);
+    window.drag(SLIDER, SLIDER_END);
+    window.turns([250, 0, 0]);
+    sandbox.write("s/paint.frag", "broken");
+    window.program.hear("error");
+    until(|| window.title().contains("s* (error").then_some(())).unwrap();
+    window.press("ctrl+s");
+    until(|| window.title().contains("s (error").then_some(())).unwrap();
+    window.quit();
+}
+
+#[test]
 fn a_group_unfolds_and_its_colour_takes_a_hex_code() {
     const GROUP: [u32; 2] = [50, 124];
     const SWATCH: [u32; 2] = [180, 148];

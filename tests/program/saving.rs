@@ -123,6 +123,16 @@ fn a_model_from_the_command_line_or_a_drop_is_saved() {
 }
 
 #[test]
+fn each_replaced_shape_stays_as_a_plain_comment() {
+    let sandbox = Sandbox::new();
+    sandbox.run("new s").succeeded();
+    save(&sandbox, "--mesh sphere");
+    save(&sandbox, "--mesh torus");
+    let shapes = "\n# torus = { inner = 0.4, outer = 1.0 }\n# sphere = {}\ntorus = {}\n";
+    assert!(sandbox.text(MANIFEST).contains(shapes));
+}
+
+#[test]
 fn a_save_changes_only_the_numbers_in_any_encoding_and_under_every_name() {
     let block = "layout(push_constant) uniform P { vec3 tint; };";
     let sandbox = Sandbox::painting(&paint(block, "tint"));

@@ -13,6 +13,7 @@ pub struct Title {
     source: Source,
     choices: Choices,
     built: Weak<GpuScene>,
+    has_just_saved: bool,
     trouble: &'static str,
 }
 
@@ -27,6 +28,7 @@ impl Editor {
         let built = (state.shown.as_ref()).map_or(Weak::new(), |it| Arc::downgrade(&it.built));
         if !old.text.is_empty()
             && old.built.ptr_eq(&built)
+            && old.has_just_saved == state.has_just_saved()
             && (&old.source, &old.choices, old.trouble) == (&state.source, &state.choices, trouble)
         {
             return;
@@ -41,6 +43,7 @@ impl Editor {
             source: state.source.clone(),
             choices: state.choices.clone(),
             built,
+            has_just_saved: state.has_just_saved(),
             trouble,
         };
     }

@@ -32,6 +32,8 @@ impl EditorState {
             source.model = None;
             source.environment = None;
             self.opening_camera.1 = CameraChoices::default();
+            // The window may have opened with choices, and the file's own look is about to go.
+            (self.history).extend_back(|look| look.choices = Choices::default());
             for look in self.history.others_mut() {
                 scene.pin(&mut look.choices, &self.choices);
             }

@@ -1,9 +1,11 @@
 //! Undo and redo, and whether anything is unsaved.
 
+use std::sync::Arc;
+
 use super::EditorState;
 use super::look::Look;
 use crate::app::history::History;
-use crate::scene::Choices;
+use crate::scene::{Choices, Scene};
 
 impl EditorState {
     /// What the user changes from now on is a new step to undo.
@@ -23,7 +25,13 @@ impl EditorState {
     pub fn has_unsaved_changes(&self) -> bool {
         let stands_in = self.source.model.is_some() || self.source.environment.is_some();
         let mut scenes = self.shown.iter().map(|shown| &shown.built.scene);
-        stands_in || scenes.any(|scene| scene.is_changed_by(&self.choices))
+        let is_changed = |scene: &Arc<Scene>| scene.is_changed_by(&self.choices);
+        stands_in || (!self.has_just_saved() && scenes.any(is_changed))
+    }
+
+    /// Whether the choices are in files that have not loaded yet, as when a shader is broken.
+    pub fn has_just_saved(&self) -> bool {
+        (self.saved.as_ref()).is_some_and(|(saved, _)| *saved == self.choices)
     }
 
     pub(super) fn record_step(&mut self) {
