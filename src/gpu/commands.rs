@@ -10,6 +10,7 @@ use ash::vk;
 
 use super::access::Access;
 use super::barrier::Tracker;
+use super::disposal::Serial;
 use super::journal::Journal;
 use super::owned::Owned;
 use super::pool::Pool;
@@ -40,6 +41,7 @@ pub struct Commands {
     tracker: Tracker,
     watch: Watch,
     is_pending: bool,
+    serial: Serial,
 }
 
 impl Commands {
@@ -59,6 +61,7 @@ impl Commands {
             tracker: Tracker::default(),
             watch: Watch::default(),
             is_pending: false,
+            serial: Serial::default(),
         })
     }
 
@@ -141,6 +144,8 @@ impl Commands {
         // SAFETY: the fence has been signalled, so the queue is done with it.
         unsafe { self.pool.device.raw.reset_fences(&[self.fence.raw]) }?;
         self.is_pending = false;
+        let device = &self.pool.device;
+        device.disposal.end_submission(&device.raw, self.serial);
         self.held.clear();
         self.tracker.clear();
         self.watch.retire()?;
@@ -358,6 +363,7 @@ impl Recording<'_> {
         }
         // It stays locked throughout, since only the last submission leaves everything at rest.
         let queue = device.queue.lock();
+        self.0.serial = device.disposal.begin_submission();
         for pool in &self.0.earlier_pools {
             let buffers = [vk::CommandBufferSubmitInfo::default().command_buffer(pool.raw.buffer)];
             let earlier = vk::SubmitInfo2::default().command_buffer_infos(&buffers);

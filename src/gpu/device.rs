@@ -17,6 +17,7 @@ use vkmarble_glsl::{Stage, Workarounds};
 use super::adapter::QueueFamily;
 use super::clock::Clock;
 use super::compiling::Compiles;
+use super::disposal::Disposal;
 use super::journal::Journal;
 use super::label::c_string;
 use super::{Adapter, DriverTraits, Surface};
@@ -62,6 +63,7 @@ pub struct Device {
     pub(super) compiles: Compiles,
     /// What commands held that were dropped while the GPU was stuck. It holds the device in turn.
     pub(super) stranded: Mutex<Vec<Box<dyn Any + Send>>>,
+    pub(super) disposal: Disposal,
     is_abandoned: AtomicBool,
 }
 
@@ -204,6 +206,7 @@ impl Device {
             present_queue: present_queue.map(Mutex::new),
             spare_pools: Mutex::default(),
             stranded: Mutex::default(),
+            disposal: Disposal::default(),
             is_abandoned: false.into(),
             compiles: Compiles::new(timeout),
             driver,
@@ -279,6 +282,7 @@ impl Device {
 
 impl Drop for Device {
     fn drop(&mut self) {
+        self.disposal.clear(&self.raw);
         // SAFETY: every child object holds an `Arc` of the device, so none is left, and all
         // `Commands` have finished. The allocator is not used again.
         unsafe {

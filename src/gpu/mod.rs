@@ -17,6 +17,7 @@ mod clock;
 mod commands;
 mod compiling;
 mod device;
+mod disposal;
 mod driver;
 mod format;
 mod hazard;

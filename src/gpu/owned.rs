@@ -8,8 +8,15 @@ use ash::vk;
 
 use super::Device;
 
+/// To be destroyed, on a driver that blocks on its queue.
+const NEED_AN_IDLE_QUEUE: [vk::ObjectType; 3] = [
+    vk::ObjectType::PIPELINE,
+    vk::ObjectType::IMAGE_VIEW,
+    vk::ObjectType::SAMPLER,
+];
+
 /// A handle that its device destroys with one call.
-pub(super) trait Destroy: vk::Handle + Copy {
+pub(super) trait Destroy: vk::Handle + Copy + Send + 'static {
     /// # Safety
     /// The handle must belong to `device`, and be out of use by both the host and the GPU.
     unsafe fn destroy(self, device: &ash::Device);
@@ -64,7 +71,12 @@ impl<H: Destroy> Drop for Owned<H> {
         if self.device.is_abandoned() {
             return;
         }
+        let (raw, device) = (self.raw, &self.device);
         // SAFETY: this is the only owner, and `Commands` keeps it alive while the GPU uses it.
-        unsafe { self.raw.destroy(&self.device.raw) }
+        let destroy = move |device: &ash::Device| unsafe { raw.destroy(device) };
+        match device.driver.blocks_on_queue && NEED_AN_IDLE_QUEUE.contains(&H::TYPE) {
+            true => device.disposal.dispose(&device.raw, Box::new(destroy)),
+            false => destroy(&device.raw),
+        }
     }
 }

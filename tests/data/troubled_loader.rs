@@ -242,7 +242,11 @@ intercept! {
         let is_fatal = HAS_DESTROYED_A_POOL.load(SeqCst) && is_asked("read-old-submissions");
         assert!(!is_fatal, "a submission follows the end of a command pool");
         report("submit");
-        on_real_queue(queue, |queue| real(queue, count, submissions, fence))
+        let result = on_real_queue(queue, |queue| real(queue, count, submissions, fence));
+        if is_asked("slow-submits") {
+            std::thread::sleep(Duration::from_millis(200));
+        }
+        result
     };
     vkAcquireNextImageKHR(device: usize, swapchain: u64, limit: u64, semaphore: u64, fence: u64, index: usize) -> i32 = |real| {
         if is_asked_once("out-of-date") { OUT_OF_DATE } else { real(device, swapchain, limit, semaphore, fence, index) }

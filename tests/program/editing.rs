@@ -341,7 +341,7 @@ const ENDLESS: &str =
 
 /// The validation layer is left out, since an abandoned device is leaked on purpose.
 fn open_impatient(sandbox: &Sandbox) -> Window {
-    let mut command = sandbox.command("s --size 1280x720 --no-overlay --timeout 3");
+    let mut command = troubled(sandbox, "s --size 1280x720 --no-overlay --timeout 3");
     // These loops really run, and nothing can reset lavapipe.
     let window = Desktop::new().open(command.env_remove(AS_GPU));
     window.turns(RED);
@@ -356,8 +356,11 @@ fn a_loop_that_never_ends_gets_a_message_and_editing_goes_on() {
         paint(ENDLESS, "vec3(forever(gl_FragCoord.x))"),
     );
     let mut window = open_impatient(&sandbox);
+    // So that the loop is already running when the window lets go of the old scene.
+    sandbox.write("slow-submits", "");
     sandbox.write(SHADER, &endless);
     assert!(window.program.hear("never ends").contains("paint.frag"));
+    std::fs::remove_file(sandbox.path("slow-submits")).unwrap();
     window.xdotool("windowsize WINDOW 64 64");
     window.sees("the old scene, drawn again", |seen| {
         seen.size() == [64, 64] && seen.is([0, 0], RED)
